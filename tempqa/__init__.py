@@ -1,0 +1,35 @@
+"""tempqa answers questions about time from a knowledge base, and shows its work.
+
+The names in `__all__` are the public API. Every submodule is internal, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tempqa.errors import InputError, KBError, TempQAError
+from tempqa.result import Answer, Evidence, Result
+
+if TYPE_CHECKING:
+    from tempqa.kb.store import load
+    from tempqa.pipeline import Pipeline, ask
+
+__all__ = [
+    "Answer",
+    "Evidence",
+    "InputError",
+    "KBError",
+    "Pipeline",
+    "Result",
+    "TempQAError",
+    "ask",
+    "load",
+]
+
+# Imported on first use, so that `tempqa --help` and `tempqa score` start at once.
+_LAZY = {"Pipeline": "tempqa.pipeline", "ask": "tempqa.pipeline", "load": "tempqa.kb.store"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'tempqa' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

@@ -1,0 +1,136 @@
+"""From matches to answers: entities, dates, durations, ages, counts, yes and no."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tempqa.answer.evidence import Labelled
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason import Match, Outcome
+from tempqa.reason.plan import Plan, Time
+from tempqa.result import Answer, Kind
+from tempqa.sparql.terms import XSD, Iri, Literal
+from tempqa.temporal import Date, Day, Duration, Precision, Span, ages
+
+_NUMBER_TYPES = {XSD + name for name in ("decimal", "integer", "int", "double", "float")}
+_MOST_AGES = 2  # a date so coarse that it allows more gives no age
+
+
+class _Value(NamedTuple):
+    kind: Kind
+    value: str
+    label: str
+
+
+_Found = tuple[_Value, Sequence[Match]]
+_YES, _NO = _Value("boolean", "true", "yes"), _Value("boolean", "false", "no")
+
+
+def answers_of(outcome: Outcome, kb: KnowledgeBase, as_of: Day) -> tuple[Answer, ...]:
+    """Certain answers before possible ones, and then in the order of time."""
+    if outcome.is_blocked:
+        return ()
+    labelled = Labelled(kb, outcome)
+    grouped: dict[_Value, list[Match]] = defaultdict(list)
+    for value, matches in _values(outcome, labelled, as_of):
+        grouped[value] += matches
+    answers = [
+        Answer(
+            *value,
+            certain=not matches or any(match.certain for match in matches),
+            evidence=labelled.evidence(matches),
+            undated=bool(matches) and all(match.undated for match in matches),
+        )
+        for value, matches in grouped.items()
+    ]
+    return tuple(sorted(answers, key=lambda answer: not answer.certain))
+
+
+def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found]:
+    plan = outcome.plan
+    matches = sorted(outcome.matches, key=lambda match: _chronology(match, labelled))
+    if plan.member is not None:
+        found = [match for match in matches if match.value and match.value.value in outcome.sought]
+        if matches:
+            yield (_YES, found) if found else (_NO, matches)
+    elif plan.output == "truth":
+        yield (_YES, matches) if matches else (_NO, outcome.near_misses[:50])
+    elif plan.counts:
+        yield from _count(plan, matches, outcome.near_misses[:50])
+    elif plan.time is None:
+        yield from ((_plain(match, labelled), [match]) for match in matches)
+    elif plan.output == "duration":
+        yield from _duration(plan.time, matches, as_of)
+    elif plan.output == "age":
+        yield from _ages(outcome, plan.time, matches)
+    else:
+        dates = [(date, match) for match in matches for date in _dates(plan, plan.time, match)]
+        for date, match in sorted(dates, key=lambda pair: pair[0]):
+            yield _Value("date", str(date), date.label), [match]
+
+
+def _chronology(match: Match, labelled: Labelled) -> tuple[bool, list[Date], str]:
+    dates = [date for period in match.periods.values() if period and (date := period.start or period.end)]
+    value = match.value.value if match.value else ""
+    return not dates, dates, labelled.labels.get(value, value)
+
+
+def _plain(match: Match, labelled: Labelled) -> _Value:
+    value = match.value
+    assert value is not None
+    if isinstance(value, Iri):
+        return _Value("entity", value.value, labelled.labels[value.value])
+    if isinstance(value, Literal) and value.datatype in _NUMBER_TYPES:
+        return _Value("number", value.value.lstrip("+"), value.value.lstrip("+"))
+    return _Value("text", value.value, value.value)
+
+
+def _count(plan: Plan, matches: Sequence[Match], near_misses: Sequence[Match]) -> Iterator[_Found]:
+    """Things are counted once each; times, once for each fact."""
+    distinct = {m.value if plan.time is None else (m.identity(plan), m.witnesses[:1][0][:3] if m.witnesses else ()) for m in matches}
+    if matches or near_misses:
+        yield _Value("number", str(len(distinct)), str(len(distinct))), matches or near_misses
+
+
+def _dates(plan: Plan, time: Time, match: Match) -> list[Date]:
+    period = match.periods[time.clock]
+    if period is None:
+        return []
+    dates = {"start": [period.start], "end": [period.end], "whole": [period.start, period.end]}[time.part]
+    found = [date for date in dates if date]
+    if plan.order and time.part == "whole":  # the first time is a start, and the last an end
+        found = found[-1:] if plan.order.descending else found[:1]
+    return [date.coarsened(Precision.YEAR) for date in found] if plan.output == "year" else found
+
+
+def _duration(time: Time, matches: Sequence[Match], as_of: Day) -> Iterator[_Found]:
+    periods = {match.periods[time.clock]: match for match in matches}
+    today = Date.around(as_of)
+    spans = [
+        Span(span.start, min(span.end, today) if span.start < today else span.end)
+        for period in periods
+        if period and period.start and not (span := period.span(as_of)).is_point
+    ]
+    if spans:
+        total = Duration.total(spans)
+        yield _Value("duration", str(total), total.label), matches
+
+
+def _ages(outcome: Outcome, time: Time, matches: Sequence[Match]) -> Iterator[_Found]:
+    """The age when an event began, or every age that was held within a stated date."""
+    assert outcome.plan.at is not None
+    is_stated = isinstance(outcome.plan.at.source, Span)
+    for match in matches:
+        life = match.periods[time.clock]
+        if life is None or life.start is None:
+            continue
+        death = life.end if life.end != life.start else None
+        for span in outcome.at:
+            first, last = span.start.first, (span.end if is_stated else span.start).last
+            if death and death.last < first:
+                continue
+            possible = ages(life.start, first, min(last, death.last) if death else last)
+            is_sure = len(possible) == 1 or (is_stated and life.start.precision == Precision.DAY)
+            for age in possible if len(possible) <= _MOST_AGES or is_sure else ():
+                yield _Value("number", str(age), str(age)), [replace(match, certain=match.certain and is_sure)]

@@ -1,0 +1,130 @@
+"""The one object through which the stages see a KB."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from tempqa.errors import InputError
+from tempqa.kb.engine import Engine
+from tempqa.kb.lexicon import Lexicon
+from tempqa.kb.schema import Edge, Schema
+from tempqa.sparql.printer import abbreviate, to_text
+from tempqa.sparql.terms import Row, Select
+
+#: How many of an entity's incoming facts are read. An entity that has more is a hub.
+INCOMING_SAMPLE = 80
+_CACHED_EDGES = 200_000
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class KnowledgeBase:
+    """A schema, an engine and a lexicon. Each method makes one round trip at most."""
+
+    def __init__(
+        self, name: str, schema: Schema, engine: Engine, lexicon: Lexicon, *, caveat: str = ""
+    ) -> None:
+        self.name = name
+        self.schema = schema
+        self.engine = engine
+        self.lexicon = lexicon
+        #: Added to the message when there is no answer.
+        self.caveat = caveat
+        self._outgoing = _EdgeCache[str]()
+        self._incoming = _EdgeCache[tuple[str, str | None]]()
+        self._glances = _EdgeCache[tuple[str, tuple[str, ...]]]()
+
+    def text(self, query: Select) -> str:
+        return to_text(query, self.schema.prefixes)
+
+    def run(self, query: Select) -> Iterator[Row]:
+        return self.engine.select(self.text(query))
+
+    def outgoing(self, entities: Iterable[str]) -> dict[str, list[Edge]]:
+        def fetch(missing: list[str]) -> Iterable[tuple[str, Edge]]:
+            return ((edge.subject, edge) for edge in self.schema.outgoing(self.run, missing))
+
+        return self._outgoing.get(entities, fetch)
+
+    def incoming(
+        self, targets: Iterable[tuple[str, str | None]]
+    ) -> dict[tuple[str, str | None], list[Edge]]:
+        """A sample of the facts that point at each (entity, relation); None is any relation."""
+
+        def fetch(
+            missing: list[tuple[str, str | None]],
+        ) -> Iterator[tuple[tuple[str, str | None], Edge]]:
+            for edge in set(self.schema.incoming(self.run, missing, INCOMING_SAMPLE)):
+                assert edge.entity is not None
+                yield (edge.entity, edge.relation), edge
+                yield (edge.entity, None), edge
+
+        return self._incoming.get(targets, fetch)
+
+    def glance(self, entities: Iterable[str], relations: Sequence[str]) -> dict[str, list[Edge]]:
+        """The entities' present values for a few relations: cheaper than `outgoing`."""
+        wanted = tuple(relations)
+
+        def fetch(
+            missing: list[tuple[str, tuple[str, ...]]],
+        ) -> Iterable[tuple[tuple[str, tuple[str, ...]], Edge]]:
+            edges = self.schema.glance(self.run, [entity for entity, _ in missing], wanted)
+            return (((edge.subject, wanted), edge) for edge in edges)
+
+        found = self._glances.get(((entity, wanted) for entity in entities if wanted), fetch)
+        return {entity: edges for (entity, _), edges in found.items()}
+
+    @cached_property
+    def date_relations(self) -> frozenset[str]:
+        known = {relation for pair in self.schema.landmarks.lifetimes for relation in pair}
+        return frozenset(filter(None, known)) | self.schema.date_relations(self.run)
+
+    def labels(self, iris: Collection[str]) -> dict[str, str]:
+        """A label for each IRI; for one that has none, its short form."""
+        entries = self.lexicon.entries(iris)
+        return {iri: entries[iri].label if iri in entries else self.shorten(iri) for iri in iris}
+
+    def shorten(self, iri: str) -> str:
+        """An IRI as λ writes it."""
+        return abbreviate(iri, self.schema.prefixes)
+
+    def expand(self, name: str) -> str:
+        """The IRI for a name in λ."""
+        if name.startswith("<"):
+            return name[1:-1]
+        prefix, _, local = name.partition(":")
+        if prefix not in self.schema.prefixes:
+            known = ", ".join(self.schema.prefixes)
+            raise InputError(f"The prefix of {name} is not one of this KB's: {known}.")
+        return self.schema.prefixes[prefix] + local
+
+
+class _EdgeCache(Generic[Key]):
+    """Remembers the most recently used lists of edges, and fetches the rest in one batch."""
+
+    def __init__(self) -> None:
+        self._edges: OrderedDict[Key, list[Edge]] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get(
+        self, keys: Iterable[Key], fetch: Callable[[list[Key]], Iterable[tuple[Key, Edge]]]
+    ) -> dict[Key, list[Edge]]:
+        wanted = list(dict.fromkeys(keys))
+        with self._lock:
+            found = {key: self._edges[key] for key in wanted if key in self._edges}
+        if missing := [key for key in wanted if key not in found]:
+            fetched = defaultdict(list)
+            for key, edge in fetch(missing):
+                fetched[key].append(edge)
+            found |= {key: sorted(fetched[key], key=str) for key in missing}
+        with self._lock:
+            for key, edges in found.items():
+                self._size += 0 if key in self._edges else 1 + len(edges)
+                self._edges.setdefault(key, edges)
+                self._edges.move_to_end(key)
+            while self._size > _CACHED_EDGES:
+                self._size -= 1 + len(self._edges.popitem(last=False)[1])
+        return {key: found[key] for key in wanted}

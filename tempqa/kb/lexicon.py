@@ -1,0 +1,38 @@
+"""How a name finds an entity, and an entity its names."""
+
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+
+class Entry(NamedTuple):
+    label: str
+    names: tuple[str, ...]  # the label first
+    popularity: float  # from 0 to 1
+
+
+class Hit(NamedTuple):
+    entity: str
+    quality: float  # of the match, from 0 to 1; see `matching`
+    popularity: float
+
+
+class Lexicon(Protocol):
+    """Every method takes a batch, since a remote lexicon allows few round trips."""
+
+    def find(
+        self, phrases: Collection[str], among: Collection[str] | None = None
+    ) -> dict[str, list[Hit]]:
+        """The best entities that each phrase may name, best first; `among` narrows the search."""
+        ...
+
+    def whole_names(self, phrases: Collection[str]) -> set[str]:
+        """Those of the phrases that are a whole name, give or take an article or a typo."""
+        ...
+
+    def entries(self, iris: Collection[str]) -> dict[str, Entry]:
+        """The names of those entities and relations that have any."""
+        ...
+
+    def relations(self, phrases: Collection[str]) -> list[str]:
+        """Relations that have one of the phrases for a name, in any inflection."""
+        ...

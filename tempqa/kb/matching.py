@@ -1,0 +1,91 @@
+"""How well a phrase matches a name: whole, in part, or in another spelling."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from tempqa.text import content, word_set
+
+#: The spellings that a word of the question may have in a name, each with its quality.
+Spellings = Mapping[str, float]
+
+WHOLE = 0.9  # the least quality of a match, in a right spelling, that leaves none of the name out
+TYPO = 0.9
+
+# A name that has one of these words is about something else than the name without it.
+_CONTRASTS = word_set(
+    """vice deputy assistant associate shadow acting lieutenant under lady spouse elect
+    supporting junior jr reserves youth womens election list pro"""
+)
+_FILLERS = word_set("fc cf afc sc ac sir de la van von inc")
+
+_NUMERALS = [
+    numerals.split()
+    for numerals in (
+        *("1 i one", "2 ii two", "3 iii three", "4 iv four", "5 v five"),
+        *("6 vi six", "7 vii seven", "8 viii eight", "9 ix nine", "10 x ten"),
+    )
+]
+_SHORT_FORMS = {
+    **{"st": "saint", "mt": "mount", "utd": "united", "oscar": "academy", "oscars": "academy"},
+    **{"pres": "president", "gov": "governor", "defence": "defense", "harbor": "harbour"},
+    **{"defense": "defence", "harbour": "harbor", "award": "prize", "prize": "award"},
+}
+_DEMONYM_ENDINGS = [
+    *(("n", ""), ("an", ""), ("ian", ""), ("ian", "y"), ("ian", "a"), ("an", "o"), ("an", "y")),
+    *(("ese", ""), ("ese", "a"), ("i", ""), ("ish", "en"), ("ish", "ey"), ("ian", "e")),
+]
+_IRREGULAR_DEMONYMS = dict(
+    pair.split(":")
+    for pair in word_set(
+        """british:britain english:england scottish:scotland welsh:wales irish:ireland
+        french:france spanish:spain dutch:netherlands swiss:switzerland danish:denmark
+        finnish:finland polish:poland greek:greece portuguese:portugal norwegian:norway
+        belgian:belgium thai:thailand filipino:philippines peruvian:peru argentine:argentina"""
+    )
+)
+
+
+def variants(word: str) -> dict[str, float]:
+    """What else `word` may stand for: its singular, its country, the same number."""
+    found: dict[str, float] = {}
+    for ending, base in _DEMONYM_ENDINGS:
+        if word.endswith(ending) and len(word) >= len(ending) + 4:
+            found[word.removesuffix(ending) + base] = 0.92
+    if word in _IRREGULAR_DEMONYMS:
+        found[_IRREGULAR_DEMONYMS[word]] = 0.94
+    if word in _SHORT_FORMS:
+        found[_SHORT_FORMS[word]] = 0.94
+    if word.endswith("s") and len(word) > 3:
+        found[word[:-3] + "y" if word.endswith("ies") else word[:-1]] = 0.95
+    if word.endswith("men"):
+        found[word[:-3] + "man"] = 0.95
+    for numerals in _NUMERALS:
+        if word in numerals:
+            found |= dict.fromkeys(numerals, 0.96)
+    return found | {word: 1.0}
+
+
+def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[str, ...]) -> float:
+    """From 1, for the very name, to 0, if one of the content words is not in it.
+
+    `spellings` has an item for each of `content(words)`.
+    """
+    name_words = content(name)
+    places: list[int] = []
+    fits = []
+    for forms in spellings:
+        free = [(forms[w], -i) for i, w in enumerate(name_words) if w in forms and i not in places]
+        if not free:
+            return 0.0
+        fit, place = max(free)
+        fits.append(fit)
+        places.append(-place)
+    in_order = places == sorted(places)
+    left_out = [word for i, word in enumerate(name_words) if i not in places]
+    if not left_out:
+        same_shape = len(words) - (words[0] == "the") == len(name) - (name[0] == "the")
+        return prod(fits) * (1.0 if in_order and same_shape else 0.97 if in_order else 0.95)
+    missing = sum(0.2 if len(word) == 1 or word in _FILLERS else 1.0 for word in left_out)
+    score = 0.58 + 0.22 * len(places) / (len(places) + missing)
+    score += 0.06 * (len(name_words) - 1 in places) + 0.04 * (0 in places) - 0.03 * (not in_order)
+    return prod(fits) * score * (0.7 if _CONTRASTS.intersection(left_out) else 1.0)

@@ -1,0 +1,151 @@
+"""The local lexicon: a SQLite file with a full-text index, searched exactly, by word, then fuzzily."""
+
+import json
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from tempqa.errors import KBError
+from tempqa.kb import matching
+from tempqa.kb.lexicon import Entry, Hit
+from tempqa.kb.name_tables import entity_key, relation_key
+from tempqa.kb.schema import ALIAS
+from tempqa.text import content, fold
+
+_HITS = 12
+_NAMES_READ = 60  # for a phrase, most popular first
+_RESPELLINGS = 24
+_RARE = 3  # a word in fewer names than this may itself be a slip
+_IN = "IN (SELECT value FROM json_each(?))"
+_COLUMNS = "iri, text, rank, popularity"
+
+_NameRow = tuple[str, str, int, float]
+
+
+class NameIndex:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._spellings = lru_cache(maxsize=20_000)(self._find_spellings)
+
+    @classmethod
+    def read(cls, path: Path) -> "NameIndex":
+        try:
+            address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+            return cls(sqlite3.connect(address, uri=True, check_same_thread=False))
+        except sqlite3.Error as error:
+            raise KBError(f"The name index {path} cannot be opened: {error}") from error
+
+    def find(
+        self, phrases: Collection[str], among: Collection[str] | None = None
+    ) -> dict[str, list[Hit]]:
+        by_word = defaultdict(list)
+        for row in self._names_of(among or ()):
+            for word in set(fold(row[1])):
+                by_word[word].append(row)
+        found = {}
+        for phrase in phrases:
+            words = fold(phrase)
+            spellings = [self._spellings(word) for word in content(words)]
+            if not spellings or not all(spellings):
+                rows = []
+            elif among is not None:
+                rows = [row for form in spellings[0] for row in by_word.get(form, ())]
+            else:
+                rows = self._named_exactly(spellings) + self._named_with(spellings)
+            found[phrase] = _best_hits(words, spellings, rows)
+        return found
+
+    def whole_names(self, phrases: Collection[str]) -> set[str]:
+        found = set()
+        for phrase in phrases:
+            words = fold(phrase)
+            spellings = [self._spellings(word) for word in content(words)]
+            if spellings and all(spellings):
+                names = (fold(text) for _, text, _, _ in self._named_exactly(spellings))
+                if any(self._same_words(words, name) for name in names):
+                    found.add(phrase)
+        return found
+
+    def entries(self, iris: Collection[str]) -> dict[str, Entry]:
+        names, popularity = defaultdict(list), {}
+        for iri, text, _, popularity[iri] in sorted(self._names_of(iris), key=lambda row: row[2]):
+            names[iri].append(text)
+        return {iri: Entry(texts[0], tuple(texts), popularity[iri]) for iri, texts in names.items()}
+
+    def relations(self, phrases: Collection[str]) -> list[str]:
+        keys = json.dumps([relation_key(phrase) for phrase in phrases])
+        sql = f"SELECT iri FROM names WHERE key {_IN} GROUP BY iri ORDER BY min(rank), length(iri)"
+        return [iri for (iri,) in self._query(sql, keys)]
+
+    def _same_words(self, words: tuple[str, ...], name: tuple[str, ...]) -> bool:
+        words, name = (side[side[0] == "the" :] for side in (words, name))
+        if len(words) != len(name):
+            return False
+        changed = [(word, other) for word, other in zip(words, name, strict=True) if word != other]
+        allowed = int(len(words) > 1)
+        return len(changed) <= allowed and all(b in self._spellings(a) for a, b in changed)
+
+    def _names_of(self, iris: Collection[str]) -> list[_NameRow]:
+        return self._query(f"SELECT {_COLUMNS} FROM names WHERE iri {_IN}", json.dumps(list(iris)))
+
+    def _named_exactly(self, spellings: list[dict[str, float]]) -> list[_NameRow]:
+        keys = [entity_key(words) for words in islice(product(*spellings), _RESPELLINGS)]
+        sql = f"SELECT {_COLUMNS} FROM names WHERE key {_IN} ORDER BY id LIMIT {_NAMES_READ}"
+        return self._query(sql, json.dumps(keys))
+
+    def _named_with(self, spellings: list[dict[str, float]]) -> list[_NameRow]:
+        # Folded words hold only letters and digits, so quoting them is enough.
+        groups = (" OR ".join(f'"{form}"' for form in forms) for forms in spellings)
+        matches = f"SELECT rowid FROM search WHERE search MATCH ? LIMIT {_NAMES_READ}"
+        sql = f"SELECT {_COLUMNS} FROM names WHERE id IN ({matches})"
+        return self._query(sql, " AND ".join(f"({group})" for group in groups))
+
+    def _find_spellings(self, word: str) -> dict[str, float]:
+        """The forms of `word` that occur in some name, best first."""
+        forms = matching.variants(word)
+        sql = f"SELECT word, names FROM words WHERE word {_IN}"
+        counts = dict(self._query(sql, json.dumps(list(forms))))
+        found = {form: forms[form] for form in counts}
+        if sum(counts.values()) < _RARE and len(word) >= 4 + bool(counts) and word.isalpha():
+            fit = matching.TYPO - 0.1 * bool(counts)
+            found = {near: fit**edits for near, edits in self._near_misses(word)} | found
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+    def _near_misses(self, word: str) -> list[tuple[str, int]]:
+        # One slip leaves either the first two letters or the last two as they were.
+        sql = """SELECT word FROM words WHERE (head = ? OR tail = ?) AND size BETWEEN ? AND ?
+                 ORDER BY names DESC, word"""
+        edits = 1 + (len(word) >= 10)
+        rows = self._query(sql, word[:2], word[-2:], len(word) - edits, len(word) + edits)
+        near = process.extract(
+            word, [other for (other,) in rows], scorer=OSA.distance, score_cutoff=edits, limit=5
+        )
+        return [(other, int(distance)) for other, distance, _ in near if distance]
+
+    def _query(self, sql: str, *parameters: str | int) -> list[Any]:
+        try:
+            with self._lock:
+                return self._database.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise KBError(f"The name index is damaged ({error}). Load the KB again.") from error
+
+
+def _best_hits(
+    words: tuple[str, ...], spellings: list[dict[str, float]], rows: Iterable[_NameRow]
+) -> list[Hit]:
+    best: dict[str, Hit] = {}
+    for iri, text, rank, popularity in set(rows):
+        quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank == ALIAS)
+        if quality > (best[iri].quality if iri in best else 0):
+            best[iri] = Hit(iri, quality, popularity)
+    ranked = sorted(best.values(), key=lambda h: (-h.quality - 0.3 * h.popularity, h.entity))
+    return ranked[:_HITS]

@@ -1,0 +1,32 @@
+"""The embedded engine."""
+
+from collections.abc import Iterator
+
+import pyoxigraph as ox
+
+from tempqa.errors import KBError
+from tempqa.sparql.terms import Blank, Iri, Literal, Row, Value
+
+
+class OxigraphEngine:
+    def __init__(self, store: ox.Store) -> None:
+        self._store = store
+
+    def select(self, query: str) -> Iterator[Row]:
+        try:
+            solutions = self._store.query(query)
+            assert isinstance(solutions, ox.QuerySolutions)
+            names = [variable.value for variable in solutions.variables]
+            for solution in solutions:
+                terms = zip(names, solution, strict=True)
+                yield {name: _value(term) for name, term in terms if term is not None}
+        except (OSError, RuntimeError, SyntaxError) as error:
+            raise KBError(f"The store could not run a query: {error}") from error
+
+
+def _value(term: object) -> Value:
+    if isinstance(term, ox.NamedNode):
+        return Iri(term.value)
+    if isinstance(term, ox.Literal):
+        return Literal(term.value, term.datatype.value, term.language)
+    return Blank(str(term))

@@ -1,0 +1,163 @@
+"""How a KB lays out its facts, their dates, its names and its types.
+
+A relation is known by one IRI, however many triples a fact of it takes.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal as OneOf
+from typing import NamedTuple, Protocol
+
+from tempqa.sparql.terms import Expression, Literal, Pattern, Row, Select, Term, Value, Var
+from tempqa.temporal import Date, Day
+
+Run = Callable[[Select], Iterator[Row]]
+Side = OneOf["subject", "value"]
+
+
+class Edge(NamedTuple):
+    """A fact as the linker sees it."""
+
+    subject: str
+    relation: str
+    entity: str | None  # the value, unless it is a date, a number or a text
+    dated: bool = False
+    qualifiers: tuple[tuple[str, str], ...] = ()  # (qualifier, entity)
+
+
+class Naming(NamedTuple):
+    iri: str
+    text: str
+    rank: int  # 0 for the preferred label; up to ALIAS - 1 for other labels
+    is_relation: bool
+
+
+ALIAS = 9
+
+
+class Stamp(NamedTuple):
+    """The variables that hold one date in a query. The precision is a `Precision`'s number."""
+
+    value: Var
+    precision: Var
+
+    @classmethod
+    def named(cls, name: str) -> "Stamp":
+        return cls(Var(name), Var(name + "Precision"))
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """The relations that have a meaning of their own to the stages. Any may be absent."""
+
+    instance_of: str | None = None
+    subclass_of: str | None = None
+    birth: str | None = None
+    death: str | None = None
+    start: str | None = None
+    end: str | None = None
+    moment: str | None = None
+    release: str | None = None
+    founding: str | None = None
+    dissolution: str | None = None
+    holds_office: str | None = None
+    #: From a country or a body to the office of its head.
+    head_offices: tuple[str, ...] = ()
+    #: From an office to the place that it governs.
+    jurisdictions: tuple[str, ...] = ()
+    #: From one edition, season or part to its series.
+    editions: tuple[str, ...] = ()
+    #: What kind of thing something is: its type, occupation, nationality.
+    traits: tuple[str, ...] = ()
+    #: Relations that may have one holder at a time, each with the side on which the post stands.
+    posts: Mapping[str, Side] = field(default_factory=dict)
+    #: Relations that end with the death of either side.
+    partnerships: tuple[str, ...] = ()
+
+    @property
+    def lifetimes(self) -> list[tuple[str, str | None]]:
+        """The (start, end) relations that may date a thing, best first. A moment is both."""
+        pairs = [
+            (self.start, self.end),
+            (self.moment, self.moment),
+            (self.release, self.release),
+            (self.birth, self.death),
+            (self.founding, self.dissolution),
+        ]
+        return [(start, end) for start, end in pairs if start]
+
+
+class Schema(Protocol):
+    name: str
+    prefixes: Mapping[str, str]
+    landmarks: Landmarks
+
+    def fits(self, run: Run) -> bool:
+        """Whether a KB is laid out this way."""
+        ...
+
+    # Patterns, for the compiler.
+
+    def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
+        """Match the facts of a relation that count, binding `node` to the record of each."""
+        ...
+
+    def qualifier(self, relation: str, node: Var, value: Term) -> list[Pattern]:
+        """Match a detail of the fact at `node`."""
+        ...
+
+    def trait(self, relation: str, subject: Term, values: Sequence[Term]) -> Expression:
+        """Whether `subject` has one of `values` at present."""
+        ...
+
+    def fact_dates(
+        self, relation: str, node: Var, start: Stamp, end: Stamp, moment: Stamp
+    ) -> list[Pattern]:
+        """Optionally bind when the fact at `node` began, ended or took place."""
+        ...
+
+    def date(
+        self, relation: str, subject: Term, stamp: Stamp, node: Var, *, only_first: bool
+    ) -> list[Pattern]:
+        """Optionally bind the date that a date relation gives to `subject`."""
+        ...
+
+    def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
+        """Optionally bind the fact's recorded place in its series."""
+        ...
+
+    def day(self, day: Day) -> Literal:
+        """A constant that compares with a stamp's value, which is a day within its date."""
+        ...
+
+    def read_date(self, value: Value, precision: Value | None) -> Date | None: ...
+
+    def is_known(self, value: Value) -> bool:
+        """False for a placeholder that says "there is one, but we don't know which"."""
+        ...
+
+    # Exploring, for the linker. Each is one query, however many entities it is given.
+
+    def outgoing(self, run: Run, entities: Sequence[str]) -> list[Edge]:
+        """Every fact of the entities."""
+        ...
+
+    def incoming(
+        self, run: Run, targets: Sequence[tuple[str, str | None]], limit: int
+    ) -> list[Edge]:
+        """Up to `limit` facts that point at each (entity, relation); None is any relation."""
+        ...
+
+    def glance(self, run: Run, entities: Sequence[str], relations: Sequence[str]) -> list[Edge]:
+        """The entities' present values for a few relations, with no dates or qualifiers."""
+        ...
+
+    def date_relations(self, run: Run) -> set[str]: ...
+
+    # Whole-KB listings, for building a name index.
+
+    def namings(self, run: Run) -> Iterator[Naming]: ...
+
+    def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
+        """Counts, to be summed for each entity, of how much it is referred to."""
+        ...

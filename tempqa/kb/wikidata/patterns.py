@@ -1,0 +1,90 @@
+"""The patterns for a statement and its dates.
+
+Every OPTIONAL and EXISTS here holds one triple and nests the next. Oxigraph orders the triples
+within one without regard to what is bound outside it, and may then scan the whole store.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from tempqa.kb.schema import Stamp
+from tempqa.kb.wikidata import vocabulary as v
+from tempqa.kb.wikidata.vocabulary import form, wikibase
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Filter, Pattern, Term, Triple, Var, optional
+from tempqa.temporal import Date, Day, Precision
+
+_DAY = re.compile(r"([+-]?\d+)-(\d\d)-(\d\d)", re.ASCII)
+
+
+def not_deprecated(node: Var) -> Filter:
+    return Filter(t.not_exists(Triple(node, wikibase("rank"), wikibase("DeprecatedRank"))))
+
+
+class WikidataPatterns:
+    prefixes: Mapping[str, str] = v.PREFIXES
+    landmarks = v.LANDMARKS
+
+    def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
+        # Not wdt:, which hides former facts behind a preferred one.
+        return [
+            Triple(subject, form(v.P, relation), node),
+            Triple(node, form(v.PS, relation), value),
+            not_deprecated(node),
+        ]
+
+    def qualifier(self, relation: str, node: Var, value: Term) -> list[Pattern]:
+        return [Triple(node, form(v.PQ, relation), value)]
+
+    def trait(self, relation: str, subject: Term, values: Sequence[Term]) -> t.Expression:
+        predicate = form(v.WDT, relation)
+        return t.any_of(*(t.exists(Triple(subject, predicate, x)) for x in values))
+
+    def fact_dates(
+        self, relation: str, node: Var, start: Stamp, end: Stamp, moment: Stamp
+    ) -> list[Pattern]:
+        qualifiers = ((v.START, start), (v.END, end), (v.MOMENT, moment))
+        return [_time_value(node, form(v.PQV, name), stamp) for name, stamp in qualifiers]
+
+    def date(
+        self, relation: str, subject: Term, stamp: Stamp, node: Var, *, only_first: bool
+    ) -> list[Pattern]:
+        truthy = form(v.WDT, relation)
+        patterns: list[Pattern] = [
+            Triple(subject, form(v.P, relation), node),
+            _time_value(node, form(v.PSV, relation), stamp),
+        ]
+        counts: t.Expression = t.exists(Triple(subject, truthy, stamp.value))
+        if only_first:
+            other = Var("earlier")
+            is_earlier = Filter(t.op(other, "<", stamp.value))
+            counts = t.all_of(counts, t.not_exists(Triple(subject, truthy, other), is_earlier))
+        return [optional(*patterns, Filter(counts))]
+
+    def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
+        return [optional(Triple(node, form(v.PQ, v.SERIES_ORDINAL), ordinal))]
+
+    def day(self, day: Day) -> t.Literal:
+        return t.Literal(f"{day}T00:00:00Z", t.XSD + "dateTime")
+
+    def read_date(self, value: t.Value, precision: t.Value | None) -> Date | None:
+        if not (isinstance(value, t.Literal) and (match := _DAY.match(value.value))):
+            return None
+        code = int(precision.value) if precision and precision.value.isdigit() else Precision.DAY
+        try:
+            day = Date.of(*map(int, match.groups())).first
+        except ValueError:
+            return None
+        return Date.around(day, Precision(min(max(code, min(Precision)), max(Precision))))
+
+    def is_known(self, value: t.Value) -> bool:
+        return not isinstance(value, t.Blank) and "/.well-known/genid/" not in value.value
+
+
+def _time_value(node: Var, predicate: t.Iri, stamp: Stamp) -> Pattern:
+    holder = Var(stamp.value.name + "Node")
+    return optional(
+        Triple(node, predicate, holder),
+        optional(Triple(holder, wikibase("timeValue"), stamp.value)),
+        optional(Triple(holder, wikibase("timePrecision"), stamp.precision)),
+    )

@@ -1,0 +1,66 @@
+"""Wikidata's namespaces, and the properties that mean something to the stages."""
+
+from tempqa.kb.schema import Landmarks
+from tempqa.sparql.terms import XSD, Iri
+
+WD = "http://www.wikidata.org/entity/"
+P = "http://www.wikidata.org/prop/"
+WDT = P + "direct/"
+PS = P + "statement/"
+PSV = PS + "value/"
+PQ = P + "qualifier/"
+PQV = PQ + "value/"
+WIKIBASE = "http://wikiba.se/ontology#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+
+PREFIXES = {
+    **{"wd": WD, "wdt": WDT, "p": P, "ps": PS, "psv": PSV, "pq": PQ, "pqv": PQV},
+    **{"wikibase": WIKIBASE, "rdfs": RDFS, "skos": SKOS, "xsd": XSD},
+}
+
+START, END, MOMENT = WDT + "P580", WDT + "P582", WDT + "P585"
+SERIES_ORDINAL = WDT + "P1545"
+
+
+def _relations(ids: str) -> tuple[str, ...]:
+    return tuple(WDT + id_ for id_ in ids.split())
+
+
+LANDMARKS = Landmarks(
+    instance_of=WDT + "P31",
+    subclass_of=WDT + "P279",
+    birth=WDT + "P569",
+    death=WDT + "P570",
+    start=START,
+    end=END,
+    moment=MOMENT,
+    release=WDT + "P577",
+    founding=WDT + "P571",
+    dissolution=WDT + "P576",
+    holds_office=WDT + "P39",
+    # office held by head of government, of state, of the organization
+    head_offices=_relations("P1313 P1906 P2388"),
+    # applies to jurisdiction, organization directed by the office
+    jurisdictions=_relations("P1001 P2389"),
+    # season of, part of the series, instance of
+    editions=_relations("P3450 P179 P31"),
+    # instance of, occupation, gender, citizenship, ethnic group, party, genre, playing position
+    traits=_relations("P31 P106 P21 P27 P172 P102 P136 P413"),
+    posts={
+        WDT + "P39": "value",
+        # head of government, of state, officeholder, coach, CEO, chair, manager
+        **dict.fromkeys(_relations("P6 P35 P1308 P286 P169 P488 P1037"), "subject"),
+    },
+    # spouse, unmarried partner
+    partnerships=_relations("P26 P451"),
+)
+
+
+def form(namespace: str, relation: str) -> Iri:
+    """The property of `relation` in another namespace: `p:P39` for `wdt:P39`."""
+    return Iri(namespace + relation.rpartition("/")[2])
+
+
+def wikibase(name: str) -> Iri:
+    return Iri(WIKIBASE + name)

@@ -1,0 +1,70 @@
+"""The ways from an entity to others that the KB really has: either direction, up to two hops."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
+from tempqa.kb.schema import Edge
+
+_EDITIONS_READ = 30
+
+
+class Step(NamedTuple):
+    relation: str
+    forward: bool
+
+
+@dataclass(frozen=True)
+class Route:
+    """One step, or a step to the editions of a series and another from each of those."""
+
+    steps: tuple[Step, ...]
+    #: A sample of the facts of the last step.
+    edges: tuple[Edge, ...]
+
+    @property
+    def last(self) -> Step:
+        return self.steps[-1]
+
+    @property
+    def ends(self) -> list[str]:
+        ends = (edge.entity if self.last.forward else edge.subject for edge in self.edges)
+        return list(dict.fromkeys(filter(None, ends)))
+
+    @property
+    def middles(self) -> list[str]:
+        return list(dict.fromkeys(e.subject for e in self.edges)) if len(self.steps) > 1 else []
+
+
+def find_routes(
+    kb: KnowledgeBase, origins: Sequence[str], shortlist: Sequence[str], others: Iterable[str]
+) -> list[Route]:
+    """The routes from `origins`. Facts that link them to `others` are sure to be in the sample."""
+    marks = kb.schema.landmarks
+    outgoing = kb.outgoing([*origins, *others])
+    samples = kb.incoming((origin, None) for origin in origins)
+    # A hub's incoming facts cannot be listed, so it is asked for each likely relation in turn.
+    hubs = [origin for (origin, _), edges in samples.items() if len(edges) >= INCOMING_SAMPLE // 2]
+    likely = [r for r in (*shortlist, marks.holds_office) if r and r not in kb.date_relations]
+    samples |= kb.incoming((hub, relation) for hub in hubs for relation in likely)
+
+    grouped: dict[tuple[Step, ...], list[Edge]] = defaultdict(list)
+    for subject, edges in outgoing.items():
+        for edge in edges:
+            if subject in origins:
+                grouped[(Step(edge.relation, True),)].append(edge)
+            if edge.entity in origins:
+                grouped[(Step(edge.relation, False),)].append(edge)
+    for edges in samples.values():
+        for edge in edges:
+            grouped[(Step(edge.relation, False),)].append(edge)
+
+    for relation in marks.editions if shortlist else ():
+        first = Step(relation, False)
+        editions = [edge.subject for edge in grouped.get((first,), ())][:_EDITIONS_READ]
+        for edges in kb.glance(editions, shortlist).values():
+            for edge in edges:
+                grouped[first, Step(edge.relation, True)].append(edge)
+    return [Route(steps, tuple(dict.fromkeys(edges))) for steps, edges in grouped.items()]

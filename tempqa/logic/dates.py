@@ -1,0 +1,31 @@
+"""TempQA-WD's spelling of a date: day-month-year, with `dd` and `mm` for what is not given."""
+
+import re
+
+from tempqa.errors import InputError
+from tempqa.logic.nodes import Call, Text, Words, call
+from tempqa.temporal import Date, Precision
+
+_DATE = re.compile(r"(dd|\d\d?)-(mm|\d\d?)-(-?\d{1,6})", re.ASCII)
+
+
+def date_term(date: Date, words: Words | None = None) -> Call:
+    """`date("dd-3-1998")`. The date is a day, a month or a year."""
+    year, month, day = date.first
+    parts = (
+        day if date.precision >= Precision.DAY else "dd",
+        month if date.precision >= Precision.MONTH else "mm",
+        year,
+    )
+    return call("date", Text("-".join(map(str, parts))), words=words)
+
+
+def read_date(text: str) -> Date:
+    match = _DATE.fullmatch(text)
+    if not match or (match[2] == "mm" and match[1] != "dd"):
+        raise InputError(f'date("{text}") should read like "14-3-1998" or "dd-mm-1998".')
+    day, month = (int(part) if part.isdigit() else None for part in match.group(1, 2))
+    try:
+        return Date.of(int(match[3]), month, day)
+    except ValueError as error:
+        raise InputError(f'date("{text}") is impossible: {error}.') from None

@@ -1,0 +1,153 @@
+"""The seven kinds of node. Operators such as `argmin` and `overlap` are all `Call`s."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+#: Calls that take a λ, and can stand as an argument.
+QUERIES = frozenset({"argmin", "argmax", "min", "max", "count", "exists", "among"})
+#: Every call that is neither a frame nor a relation. docs/lambda.md explains them.
+OPERATORS = QUERIES | {
+    *("interval", "start", "end", "year", "teenager", "child", "aged"),
+    *("date", "now", "ago", "whole", "any"),
+    *("overlap", "before", "after", "duration", "old"),
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """A stretch of the question, with its offsets in characters."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Node:
+    words: Words | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Var(Node):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Text(Node):
+    """A phrase that is not linked to the KB, or a date."""
+
+    value: str
+
+    def __str__(self) -> str:
+        return json.dumps(self.value, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Number(Node):
+    value: int
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    """An identifier in the KB: `prefix:local` or `<iri>`."""
+
+    value: str
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    """An operator, a frame such as `direct-01`, or a KB's relation, with its arguments."""
+
+    name: str
+    args: tuple[Node, ...]
+
+    @property
+    def is_relation(self) -> bool:
+        return ":" in self.name
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether this is words that still have to be linked to the KB; `type` is."""
+        return not self.is_relation and self.name not in OPERATORS
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(str, self.args))})"
+
+
+@dataclass(frozen=True)
+class And(Node):
+    parts: tuple[Call, ...]
+
+    def __str__(self) -> str:
+        return " ^ ".join(map(str, self.parts))
+
+
+@dataclass(frozen=True)
+class Lambda(Node):
+    var: Var
+    body: Node
+
+    def __str__(self) -> str:
+        return f"lambda {self.var}. {self.body}"
+
+
+def call(name: str, *args: Node, words: Words | None = None) -> Call:
+    return Call(name, args, words=words)
+
+
+def conjoin(parts: Iterable[Call]) -> Node:
+    parts = tuple(parts)
+    return parts[0] if len(parts) == 1 else And(parts)
+
+
+def conjuncts(node: Node) -> tuple[Call, ...]:
+    """The calls that make up a body, under any number of `lambda`s."""
+    match node:
+        case Lambda(body=body):
+            return conjuncts(body)
+        case And(parts):
+            return parts
+        case Call():
+            return (node,)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and everything within it."""
+    yield node
+    match node:
+        case Call(args=children) | And(children):
+            for child in children:
+                yield from walk(child)
+        case Lambda(var, body):
+            yield var
+            yield from walk(body)
+
+
+def variables(atom: Call) -> list[Var]:
+    """The variables that are arguments of `atom` itself."""
+    return [arg for arg in atom.args if isinstance(arg, Var)]
+
+
+def is_query(node: Node) -> bool:
+    """Whether `node` stands for the answers to a question of its own."""
+    return isinstance(node, Lambda) or (isinstance(node, Call) and node.name in QUERIES)
+
+
+def atoms_of(query: Node) -> tuple[Call, ...]:
+    """The conjuncts of a query, with those of its order key. Nested queries stay whole."""
+    if isinstance(query, Call) and query.name in QUERIES - {"among"}:
+        return tuple(atom for arg in query.args for atom in conjuncts(arg))
+    return conjuncts(query)

@@ -1,0 +1,75 @@
+"""Which of the query's rows are answers: certain before possible, the nearest, the nth."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from tempqa.reason.outcome import Match
+from tempqa.reason.plan import Order, Plan
+from tempqa.temporal import Date, Day, Precision, Span
+
+_Timed = tuple[Span, Match]
+
+
+def choose(plan: Plan, matches: Sequence[Match], anchors: Sequence[Span], as_of: Day) -> list[Match]:
+    """`anchors` are the spans of the condition `plan.nearest`."""
+    order, nearest = plan.order, plan.nearest
+    if order is None:
+        return _certain_first(matches)
+    places = range(order.offset + 1, order.offset + order.limit + 1)
+    if recorded := [match for match in matches if match.ordinal in places]:
+        return recorded
+    pool = matches if nearest else _certain_first(matches)
+    timed = [(span, match) for match in pool if (span := match.span(order.time, as_of))]
+    if not timed:
+        return [replace(match, certain=False, undated=True) for match in pool]
+    timed = [(span, match) for span, match in timed if span.start.first <= as_of or plan.conditions] or timed
+    by_term = defaultdict(list)
+    for span, match in timed:
+        by_term[match.anchor_term].append((span, match))
+    chosen = []
+    for term, group in by_term.items():
+        if nearest and not nearest.rival and (order.offset, order.limit) == (0, 1):
+            chosen += _adjacent(group, anchors[term - 1], before=order.descending)
+        else:
+            chosen += [match for match in _ranked(plan, order, group) if match.ordinal is None]
+    return chosen
+
+
+def _certain_first(matches: Sequence[Match]) -> list[Match]:
+    return [match for match in matches if match.certain] or list(matches)
+
+
+def _adjacent(timed: list[_Timed], anchor: Span, *, before: bool) -> list[Match]:
+    """What held just before or just after a date or an event; or else the nearest."""
+    if before:
+        eve = anchor.start.first.plus_days(-1)
+        holding = [m for span, m in timed if span.end.last >= eve and not span.is_point]
+        nearest = max(span.end.first for span, _ in timed)
+        return _certain_first(holding or [m for span, m in timed if span.end.first == nearest])
+    morrow = anchor.end.last.plus_days(1)
+    holding = [m for span, m in timed if span.start.first <= morrow and not span.is_point]
+    nearest = min(span.start.first for span, _ in timed)
+    return _certain_first(holding or [m for span, m in timed if span.start.first == nearest])
+
+
+def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:
+    """The distinct answers at the places asked for, by their start. Ties are kept."""
+    starts: dict[Hashable, tuple[Date, Match]] = {}
+    for span, match in sorted(timed, key=lambda pair: pair[0], reverse=order.descending):
+        starts.setdefault(match.identity(plan), (span.start, match))
+    ranked = list(starts.values())
+    last_place = order.offset + order.limit - 1
+    chosen = []
+    for date, match in ranked[: last_place + 200]:
+        level = [other for other, _ in ranked if other.first <= date.last and date.first <= other.last]
+        ahead = sum(
+            other.first > date.last if order.descending else other.last < date.first
+            for other, _ in ranked
+        )
+        behind = ahead + len(level) - 1
+        if ahead <= last_place and behind >= order.offset:
+            is_tie = all(other == date and other.precision == Precision.DAY for other in level)
+            is_sure = is_tie or (ahead >= order.offset and behind <= last_place)
+            chosen.append(match if is_sure else replace(match, certain=False))
+    return chosen

@@ -1,0 +1,187 @@
+"""The patterns that bind a fact's or a thing's dates, and the reading of them from a row."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.schema import Schema, Stamp
+from tempqa.reason.plan import Fact, OwnTime, Part, Term
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Comment, Iri, Pattern, Row, Var
+from tempqa.temporal import Date, Period, Precision
+
+
+class Succession(NamedTuple):
+    """A term with no recorded end, and the start of the next holder's."""
+
+    subject: str
+    value: str
+    start: t.Literal
+    next_start: Date
+
+
+class DateSource(NamedTuple):
+    relation: str
+    stamp: Stamp
+    node: Var
+
+
+@dataclass(frozen=True)
+class Dial:
+    """One clock in a query. Of `starts`, and of `ends`, the first that is bound counts."""
+
+    suffix: str
+    patterns: tuple[Pattern, ...]
+    starts: tuple[Stamp, ...]
+    ends: tuple[Stamp, ...]
+    #: What closes a period that has no recorded end: a successor, or else the earliest death.
+    successor: tuple[Stamp, ...] = ()
+    deaths: tuple[Stamp, ...] = ()
+    #: For a thing, the facts that give its dates.
+    sources: tuple[DateSource, ...] = ()
+
+    @property
+    def columns(self) -> list[Var]:
+        stamps = (*self.starts, *self.ends, *self.successor, *self.deaths)
+        return [*(var for stamp in stamps for var in stamp), *(s.node for s in self.sources)]
+
+    def bounds(self, part: Part, as_of: t.Literal) -> tuple[Stamp, Stamp, list[Pattern]]:
+        """The two ends of `part`, and the patterns that bind them."""
+        if len({*self.starts, *self.ends}) == 1 and self.starts and self.ends:
+            return self.starts[0], self.starts[0], []
+        endings: list[Sequence[t.Expression]] = [*self.ends, *self.successor]
+        if len(self.deaths) == 2:
+            is_first = t.op(self.deaths[0].value, "<", self.deaths[1].value)
+            endings.append([t.function("IF", is_first, *pair) for pair in zip(*self.deaths, strict=True)])
+        endings += self.deaths
+        if part != "whole":
+            moment = Stamp.named(("began" if part == "start" else "ended") + self.suffix)
+            return moment, moment, _first_bound(self.starts if part == "start" else endings, moment)
+        start, end = Stamp.named("from" + self.suffix), Stamp.named("to" + self.suffix)
+        # An open period that begins after the as-of date is known to hold only when it begins.
+        is_future = t.op(start.value, ">", as_of)
+        today = (as_of, t.integer(Precision.DAY))
+        still = [t.function("IF", is_future, *pair) for pair in zip(start, today, strict=True)]
+        return start, end, [
+            *_first_bound(list(dict.fromkeys((*self.starts, *self.ends))), start),
+            *_first_bound([*endings, still], end),
+        ]
+
+    def period(self, schema: Schema, row: Row) -> Period | None:
+        start, end = (next(_dates(schema, row, side), None) for side in (self.starts, self.ends))
+        if start and not end:
+            closers = list(_dates(schema, row, self.successor)) or _dates(schema, row, self.deaths)
+            inferred = min(closers, default=None)
+            return Period(start, inferred, end_inferred=inferred is not None)
+        return Period(start, end) if end else None
+
+
+def fact_dial(
+    kb: KnowledgeBase, fact: Fact, suffix: str, successions: Sequence[Succession], *, closes: bool
+) -> Dial:
+    """With `closes`, a period that has no recorded end is closed by a death or a successor."""
+    schema, marks = kb.schema, kb.schema.landmarks
+    start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "moment"))
+    patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
+    holders = [fact.value if marks.posts.get(fact.relation) == "subject" else fact.subject]
+    holders += [fact.value] if fact.relation in marks.partnerships else []
+    known = kb.outgoing(holder.value for holder in holders if isinstance(holder, Iri) and closes)
+    deaths = []
+    for holder, name in zip(holders, ("died", "partnerDied"), strict=False):
+        if not (closes and marks.death):
+            break
+        if isinstance(holder, Var) or any(e.relation == marks.death for e in known[holder.value]):
+            deaths.append(stamp := Stamp.named(name + suffix))
+            node = Var(f"{name}{suffix}Statement")
+            patterns += schema.date(marks.death, holder, stamp, node, only_first=False)
+    successor = [Stamp.named("next" + suffix)] if successions else []
+    if successions:
+        patterns += _successors(schema, fact, successions, start, successor[0])
+    return Dial(suffix, tuple(patterns), (start, moment), (end, moment), tuple(successor), tuple(deaths))
+
+
+def own_dial(
+    kb: KnowledgeBase, own: OwnTime, suffix: str, members: Mapping[Var, Sequence[str]]
+) -> Dial:
+    marks = kb.schema.landmarks
+    pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members)
+    names = {
+        **{marks.birth: "born", marks.death: "died", marks.release: "released"},
+        **{marks.start: "start", marks.end: "end", marks.moment: "moment"},
+        **{marks.founding: "founded", marks.dissolution: "dissolved"},
+    }
+    sources = {
+        relation: DateSource(relation, Stamp.named(name), Var(name + "Statement"))
+        for pair in pairs
+        for relation in pair
+        if relation
+        for name in [names.get(relation, "date") + suffix]
+    }
+    endings = (marks.end, marks.dissolution)
+    patterns = tuple(
+        pattern
+        for relation, stamp, node in sources.values()
+        for pattern in kb.schema.date(relation, own.thing, stamp, node, only_first=relation not in endings)
+    )
+    starts, ends = (tuple(sources[pair[i] or ""].stamp for pair in pairs if pair[i]) for i in (0, 1))
+    return Dial(suffix, patterns, starts, ends, sources=tuple(sources.values()))
+
+
+def _lifetimes(
+    kb: KnowledgeBase, own: OwnTime, members: Mapping[Var, Sequence[str]]
+) -> list[tuple[str | None, str | None]]:
+    """The best dates that a known thing has. An unknown one is taken for an event, or a person."""
+    marks = kb.schema.landmarks
+    pairs: list[tuple[str | None, str | None]] = [*marks.lifetimes]
+    if own.from_birth:
+        pairs.sort(key=lambda pair: pair[0] != marks.birth)
+    things = _known(own.thing, members)
+    if not things:
+        return pairs[: 1 if own.from_birth else 3]
+    found = []
+    for edges in kb.outgoing(things).values():
+        has = {edge.relation for edge in edges}
+        fitting = [pair for pair in pairs if has.intersection(pair)]
+        # A moment stands in for the end that a start lacks.
+        found += fitting[: 1 + (marks.moment in has and not has >= {marks.start, marks.end})]
+    return [pair for pair in pairs if pair in found] or pairs[:1]
+
+
+def _known(thing: Term, members: Mapping[Var, Sequence[str]]) -> Sequence[str]:
+    return [thing.value] if isinstance(thing, Iri) else members.get(thing, ())[:20]
+
+
+def _successors(
+    schema: Schema, fact: Fact, successions: Sequence[Succession], start: Stamp, successor: Stamp
+) -> list[Pattern]:
+    sides = [(i, term) for i, term in enumerate((fact.subject, fact.value)) if isinstance(term, Var)]
+    opened = Var(successor.value.name + "After")
+    rows = tuple(
+        (
+            *(Iri((term.subject, term.value)[i]) for i, _ in sides),
+            term.start,
+            schema.day(term.next_start.first),
+            t.integer(term.next_start.precision),
+        )
+        for term in successions
+    )
+    table = t.Values((*(var for _, var in sides), opened, *successor), rows)
+    return [
+        Comment("The post has one holder at a time, so these open terms end when the next began"),
+        t.optional(table, t.Filter(t.op(opened, "=", start.value))),
+    ]
+
+
+def _first_bound(choices: Sequence[Sequence[t.Expression]], stamp: Stamp) -> list[Pattern]:
+    return [
+        Bind(t.function("COALESCE", *(choice[i] for choice in choices)), var)
+        for i, var in enumerate(stamp)
+        if choices
+    ]
+
+
+def _dates(schema: Schema, row: Row, stamps: Sequence[Stamp]) -> Iterator[Date]:
+    for value, precision in stamps:
+        if value.name in row and (date := schema.read_date(row[value.name], row.get(precision.name))):
+            yield date

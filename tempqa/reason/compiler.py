@@ -1,0 +1,215 @@
+"""A plan, with its anchors dated, as one SPARQL query that a person can read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.schema import Stamp
+from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
+from tempqa.reason.comparisons import Comparisons, Test
+from tempqa.reason.plan import Clock, Condition, Fact, Plan, Term, Time
+from tempqa.settings import Settings
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Comment, Filter, Iri, Pattern, Select, Var
+from tempqa.temporal import Precision, Span
+
+MAX_ROWS = 5_000
+CERTAIN, VAGUE, ANCHOR, ORDINAL = map(Var, ("certain", "vague", "anchorTerm", "ordinal"))
+
+
+class Dated(NamedTuple):
+    """An anchor's spans, and what to call it."""
+
+    spans: tuple[Span, ...]
+    name: str
+
+
+@dataclass(frozen=True)
+class Known:
+    """What earlier queries have found."""
+
+    anchors: Mapping[Condition, Dated] = field(default_factory=dict)
+    members: Mapping[Var, Sequence[str]] = field(default_factory=dict)
+    successions: Mapping[Fact, Sequence[Succession]] = field(default_factory=dict)
+    #: Decades and centuries are rare and take long conditions, so they are spelled out on need.
+    has_vague_dates: bool = False
+
+
+class Compiled(NamedTuple):
+    query: Select
+    dials: Mapping[Clock, Dial]
+
+
+def compile_plan(plan: Plan, known: Known, kb: KnowledgeBase, settings: Settings) -> Compiled:
+    return _Compiler(plan, known, kb, settings).compile()
+
+
+class _Compiler:
+    def __init__(self, plan: Plan, known: Known, kb: KnowledgeBase, settings: Settings) -> None:
+        self._plan, self._known, self._kb, self._settings = plan, known, kb, settings
+        self._where: list[Pattern] = []
+        self._bounds: dict[Time, tuple[Stamp, Stamp]] = {}
+        self._dials: dict[Clock, Dial] = {}
+        iris = {fact.relation for fact in (*plan.facts, *plan.traits)}
+        iris |= {relation for fact in plan.facts for relation, _ in fact.details}
+        iris |= {term.value for term in self._terms() if isinstance(term, Iri)}
+        self._labels = kb.labels(iris)
+
+    def compile(self) -> Compiled:
+        plan = self._plan
+        self._match()
+        self._bind_dates()
+        order = self._order()
+        extras = self._constrain() + self._ordinal()
+        columns = [
+            *filter(None, [plan.answer]),
+            *(term for term in self._terms() if isinstance(term, Var)),
+            *(fact.node for fact in plan.facts),
+            *(var for dial in self._dials.values() for var in dial.columns),
+            *extras,
+        ]
+        query = Select(tuple(dict.fromkeys(columns)), tuple(self._where), (), order, MAX_ROWS)
+        return Compiled(query, self._dials)
+
+    def _terms(self) -> list[Term]:
+        plan = self._plan
+        terms = [term for fact in plan.facts for term in (fact.subject, fact.value)]
+        terms += [value for fact in plan.facts for _, value in fact.details]
+        terms += [term for trait in plan.traits for term in (trait.subject, *trait.values)]
+        return terms + [clock.thing for clock in self._clocks() if not isinstance(clock, Fact)]
+
+    def _clocks(self) -> list[Clock]:
+        plan = self._plan
+        times = [plan.time, *(c.time for c in plan.conditions), plan.order and plan.order.time]
+        clocks = [*(time.clock for time in times if time), *plan.also_dated, *plan.dates]
+        # With no time to test, the answer's own fact is dated all the same, as evidence.
+        return list(dict.fromkeys(clocks or plan.facts[-1:]))
+
+    def _say(self, term: Term) -> str:
+        return f"?{term.name}" if isinstance(term, Var) else self._labels[term.value]
+
+    def _match(self) -> None:
+        schema, used = self._kb.schema, self._terms()
+        for var, entities in self._known.members.items():
+            if var in used:
+                names = ", ".join(self._kb.labels(entities[:5]).values()) + ", ..." * (len(entities) > 5)
+                self._where += [Comment(f"Found by an earlier query: {names}"), t.one_of(var, entities)]
+        for fact in self._plan.facts:
+            said = f"{self._say(fact.subject)} | {self._labels[fact.relation]} | {self._say(fact.value)}"
+            said += "".join(f" ({self._labels[r]}: {self._say(value)})" for r, value in fact.details)
+            self._where += [Comment(said), *schema.fact(fact.relation, fact.subject, fact.value, fact.node)]
+            for relation, value in fact.details:
+                self._where += schema.qualifier(relation, fact.node, value)
+        for trait in self._plan.traits:
+            values = " or ".join(map(self._say, trait.values))
+            self._where += [
+                Comment(f"{self._say(trait.subject)} | {self._labels[trait.relation]} | {values}"),
+                Filter(schema.trait(trait.relation, trait.subject, trait.values)),
+            ]
+
+    def _bind_dates(self) -> None:
+        plan = self._plan
+        parts = [time.part for time in (plan.time, *(c.time for c in plan.conditions)) if time]
+        for number, clock in enumerate(self._clocks(), 1):
+            suffix = str(number) if number > 1 else ""
+            if isinstance(clock, Fact):
+                successions = self._known.successions.get(clock, ())
+                dial = fact_dial(self._kb, clock, suffix, successions, closes=set(parts) != {"start"})
+                said = "When it held" + ", and the death that would end it" * bool(dial.deaths)
+            else:
+                dial = own_dial(self._kb, clock, suffix, self._known.members)
+                relations = self._kb.labels([source.relation for source in dial.sources])
+                said = f"{self._say(clock.thing)} | {', '.join(relations.values())}"
+            self._dials[clock] = dial
+            self._where += [Comment(f"{said} (precision 11 is a day, 10 a month, 9 a year)"), *dial.patterns]
+
+    def _ends_of(self, time: Time) -> tuple[Stamp, Stamp]:
+        if time not in self._bounds:
+            today = self._settings.today
+            start, end, binds = self._dials[time.clock].bounds(time.part, self._kb.schema.day(today))
+            self._bounds[time] = start, end
+            if binds:
+                whole = f"Its period; with no end, it holds up to {today}"
+                self._where += [Comment(whole if time.part == "whole" else f"Its {time.part}"), *binds]
+        return self._bounds[time]
+
+    def _order(self) -> tuple[t.Expression, ...]:
+        plan = self._plan
+        time = plan.order.time if plan.order else next((c.time for c in plan.conditions), None)
+        if time is None:
+            return tuple(stamp.value for dial in self._dials.values() for stamp in dial.starts[:1])
+        start, _ = self._ends_of(time)
+        return (t.function("DESC", start.value) if plan.order and plan.order.descending else start.value,)
+
+    def _constrain(self) -> list[Var]:
+        """Add each condition, and return the variables that tell how a row meets them."""
+        conditions = self._plan.conditions
+        if not conditions:
+            return []
+        stamps = dict.fromkeys(stamp for c in conditions for stamp in self._ends_of(c.time))
+        vague = [] if self._known.has_vague_dates else [VAGUE]
+        if vague:
+            coarse = (t.op(stamp.precision, "<", t.integer(Precision.YEAR)) for stamp in stamps)
+            self._where += [
+                Comment("Dates known only to the decade or the century stay in, as uncertain"),
+                Bind(t.any_of(*coarse), VAGUE),
+            ]
+        certain = [self._require(condition, vague) for condition in conditions]
+        self._where.append(Bind(t.all_of(*map(t.negate, vague), *certain), CERTAIN))
+        is_split = any(isinstance(pattern, t.Values) and ANCHOR in pattern.vars for pattern in self._where)
+        return [CERTAIN, *vague, *([ANCHOR] * is_split)]
+
+    def _require(self, condition: Condition, vague: list[Var]) -> t.Expression:
+        """Keep the rows that may meet a condition, and return the test that they surely do."""
+        start, end = self._ends_of(condition.time)
+        coarsest = min(Precision) if self._known.has_vague_dates else Precision.YEAR
+        comparisons = Comparisons(self._kb.schema, start, end, coarsest)
+        spans, name = self._known.anchors[condition]
+        word = "During" if condition.relation == "overlap" else condition.relation.capitalize()
+        self._where.append(Comment(f"{word} {name}"))
+        tests = [self._test(comparisons, condition, span) for span in spans]
+        if len(tests) > 1 and condition == self._plan.nearest:  # each term has its own neighbour
+            numbers = [t.integer(number) for number, _ in enumerate(tests, 1)]
+            self._where.append(t.Values((ANCHOR,), tuple((number,) for number in numbers)))
+            tests = [
+                Test(*(t.all_of(t.op(ANCHOR, "=", number), side) for side in test))
+                for number, test in zip(numbers, tests, strict=True)
+            ]
+        possible, certain = (t.any_of(*sides) for sides in zip(*tests, strict=True))
+        undated = [t.negate(t.function("BOUND", start.value))] if condition.anchor.is_now else []
+        self._where.append(Filter(t.any_of(*undated, *vague, possible)))
+        if rival := condition.rival:
+            members = [rival] if isinstance(rival, Iri) else map(Iri, self._known.members[rival])
+            self._where.append(Filter(t.all_of(*(t.op(Var("answer"), "!=", m) for m in members))))
+        return t.TRUE if certain == possible else certain
+
+    def _test(self, comparisons: Comparisons, condition: Condition, span: Span) -> Test:
+        test = comparisons.test(condition.relation, span, in_series=condition.rival is not None)
+        anchor = condition.anchor
+        is_period = isinstance(anchor.source, Plan) and not (anchor.ages or anchor.cuts)
+        if condition.relation != "overlap" or not is_period or self._settings.touching_periods_overlap:
+            return test
+        apart = comparisons.not_touching(span)
+        if apart is None:
+            return test
+        is_alone = len(self._known.anchors[condition].spans) == 1
+        possible = t.all_of(test.possible, apart)
+        if test.certain == test.possible:
+            return Test(possible, possible)
+        return Test(possible, test.certain if is_alone else t.all_of(test.certain, apart))
+
+    def _ordinal(self) -> list[Var]:
+        """A recorded ordinal counts within one post, or one person's marriages."""
+        plan, marks = self._plan, self._kb.schema.landmarks
+        if not plan.order or plan.order.descending or plan.conditions or plan.traits:
+            return []
+        fact = plan.order.time.clock
+        if not isinstance(fact, Fact) or plan.facts != (fact,):
+            return []
+        side = "subject" if fact.relation in marks.partnerships else marks.posts.get(fact.relation)
+        post, holder = (fact.value, fact.subject) if side == "value" else (fact.subject, fact.value)
+        if side is None or not isinstance(post, Iri) or holder != plan.answer:
+            return []
+        self._where += [Comment("Its recorded place in the series"), *self._kb.schema.ordinal(fact.node, ORDINAL)]
+        return [ORDINAL]

@@ -1,0 +1,67 @@
+"""What running a plan gives: the matches, and the facts behind them."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tempqa.reason.plan import Clock, Plan, Time
+from tempqa.sparql.terms import Iri, Value
+from tempqa.temporal import Date, Day, Period, Span
+
+
+class Witness(NamedTuple):
+    """A fact of the KB."""
+
+    subject: str
+    relation: str
+    value: Value | Date
+    period: Period | None = None
+    source: str | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """One row of the query."""
+
+    value: Value | None
+    periods: Mapping[Clock, Period | None]
+    witnesses: tuple[Witness, ...]
+    certain: bool = True
+    #: It meets its conditions only for lack of a date.
+    undated: bool = False
+    #: Which of the anchor's terms it was compared with.
+    anchor_term: int = 1
+    ordinal: int | None = None
+
+    def span(self, time: Time, as_of: Day) -> Span | None:
+        period = self.periods[time.clock]
+        if period is None or time.part == "whole":
+            return period and period.span(as_of)
+        date = period.start if time.part == "start" else period.end
+        return date and Span(date, date)
+
+    def identity(self, plan: Plan) -> Hashable:
+        """What two matches share if they are one answer."""
+        return self.value if plan.time is None else self.periods[plan.time.clock]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: Plan
+    matches: tuple[Match, ...] = ()
+    sparql: str | None = None
+    #: The facts and the queries that dated the anchors and found the inputs.
+    support: tuple[Witness, ...] = ()
+    earlier_sparql: tuple[str, ...] = ()
+    #: If there are no matches: why, and those that failed only the conditions.
+    failure: str | None = None
+    near_misses: tuple[Match, ...] = ()
+    #: An anchor or an input was not found, so the query did not run.
+    is_blocked: bool = False
+    #: For an age, when it is taken; for `among`, who is sought.
+    at: tuple[Span, ...] = ()
+    sought: frozenset[str] = field(default_factory=frozenset)
+
+    @property
+    def entities(self) -> list[str]:
+        return list(dict.fromkeys(m.value.value for m in self.matches if isinstance(m.value, Iri)))

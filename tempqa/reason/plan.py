@@ -1,0 +1,112 @@
+"""A KB-specific λ taken apart into facts to match, conditions on their times, and an order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tempqa.sparql.terms import Iri, Var
+from tempqa.temporal import Span
+
+Term = Var | Iri
+Part = Literal["whole", "start", "end"]
+Cut = Literal["start", "end", "year"]
+Relation = Literal["overlap", "before", "after"]
+Output = Literal["value", "date", "year", "duration", "age", "truth"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    relation: str
+    subject: Term
+    value: Term
+    node: Var
+    details: tuple[tuple[str, Term], ...] = ()
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A filter on what kind of thing `subject` is."""
+
+    relation: str
+    subject: Term
+    values: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class OwnTime:
+    """The time of a thing: by one date relation, or else by those that the thing has."""
+
+    thing: Term
+    relation: str | None = None
+    #: For an age or a life stage, a birth comes before any other date.
+    from_birth: bool = False
+
+
+#: What a time is read from: the dates of a fact, or those of a thing.
+Clock = Fact | OwnTime
+
+
+@dataclass(frozen=True)
+class Time:
+    clock: Clock
+    part: Part = "whole"
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A time that others are compared with: stated outright, or found by a plan of its own."""
+
+    source: Span | Plan
+    #: If the source is a birth, the first and last age of a stage of that life.
+    ages: tuple[int, int] | None = None
+    cuts: tuple[Cut, ...] = ()
+    is_now: bool = False
+
+
+@dataclass(frozen=True)
+class Condition:
+    time: Time
+    relation: Relation
+    anchor: Anchor
+    #: Set if the anchor is this member's place in the same series as the answer.
+    rival: Term | None = None
+
+
+@dataclass(frozen=True)
+class Order:
+    time: Time
+    descending: bool
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    output: Output
+    #: The variable whose values are the answers, or else the time that they are computed from.
+    answer: Var | None
+    time: Time | None
+    facts: tuple[Fact, ...] = ()
+    traits: tuple[Trait, ...] = ()
+    #: The date relations that λ names.
+    dates: tuple[OwnTime, ...] = ()
+    #: Variables that range over the answers of other plans.
+    inputs: tuple[tuple[Var, Plan], ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    order: Order | None = None
+    #: Clocks to read though no condition tests them.
+    also_dated: tuple[Clock, ...] = ()
+    #: When an age is taken.
+    at: Anchor | None = None
+    counts: bool = False
+    #: Asks whether this entity, or an answer of this plan, is among the answers.
+    member: Iri | Plan | None = None
+
+    @property
+    def nearest(self) -> Condition | None:
+        """The condition "before" or "after", if the order picks what is closest to its anchor."""
+        if self.order is None:
+            return None
+        side = "before" if self.order.descending else "after"
+        return next((c for c in self.conditions if c.relation == side), None)

@@ -1,0 +1,339 @@
+"""Reads a KB-specific λ as a plan.
+
+The atoms fall into groups that share variables. A group that is only compared with, by
+`overlap`, `before` or `after`, is an anchor and gets a plan of its own; the rest is the query.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import cast
+
+import networkx as nx
+
+from tempqa import logic
+from tempqa.errors import InputError
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.logic import Call, Lambda, Name, Node, Number, atoms_of, is_query, variables
+from tempqa.reason import plan as p
+from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Time, Trait
+from tempqa.reason.stated import is_stated, stated_date
+from tempqa.settings import Settings
+from tempqa.sparql.terms import Iri, Var
+from tempqa.temporal import Span
+
+_COMPARISONS = {"overlap": "overlap", "before": "after", "after": "before"}  # and their converses
+_CUTS = ("start", "end", "year")
+_STAGES = ("teenager", "child", "aged")
+_ARITIES = {
+    **dict.fromkeys((*_COMPARISONS, *_CUTS, "duration", "teenager", "child"), (2,)),
+    **{"interval": (2, 3), "old": (2, 3), "aged": (4,)},
+}
+MAX_ATOMS = 60
+
+
+def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
+    """Raises InputError if the λ has no meaning, or one that tempqa cannot compute."""
+
+    def within(node: Node, answer: logic.Var | None) -> _Planner:
+        return _Planner(atoms_of(node), answer, kb, settings)
+
+    match query:
+        case Lambda(answer, logic.And() | Call()) if not is_query(query.body):
+            return within(query, answer).plan()
+        case Call("exists", (logic.And() | Call(),)):
+            return within(query, None).plan()
+        case Call("count", (counted,)):
+            return replace(make_plan(counted, kb, settings), counts=True)
+        case Call("among", (member, members)):
+            sought = Iri(kb.expand(member.value)) if isinstance(member, Name) else None
+            return replace(make_plan(members, kb, settings), member=sought or make_plan(member, kb, settings))
+        case Call("min" | "max", (Lambda(answer), Number(offset), Number(limit))):
+            key = answer
+        case Call(
+            "argmin" | "argmax",
+            (Lambda(answer), Lambda(_, Lambda(key)), Number(offset), Number(limit)),
+        ):
+            pass
+        case _:
+            raise InputError(
+                f"This is not a query: {str(query)[:80]}. A query is `lambda x. ...`, "
+                "argmin(f, g, offset, limit), min(f, offset, limit), count(f) or exists(...)."
+            )
+    if offset < 0 or limit < 1:
+        raise InputError(f"{query.name} needs an offset of 0 or more and a limit of 1 or more.")
+    planner = within(query, answer)
+    order = p.Order(planner.time(key), query.name.endswith("max"), offset, limit)
+    return replace(planner.plan(), order=order)
+
+
+class _Planner:
+    def __init__(
+        self, atoms: Iterable[Call], answer: logic.Var | None, kb: KnowledgeBase, settings: Settings
+    ) -> None:
+        self._kb, self._settings, self._answer = kb, settings, answer
+        self._all = list(dict.fromkeys(atoms))
+        if len(self._all) > MAX_ATOMS:
+            raise InputError(f"The λ-expression joins more than the limit of {MAX_ATOMS} atoms.")
+        for atom in self._all:
+            _check(atom)
+        self._definitions = {a.args[0]: a for a in reversed(self._all) if _defines(a)}
+        self._names: dict[Node, Var] = {answer: Var("answer")} if answer else {}
+        self._inputs: dict[Var, Plan] = {}
+
+        self._links: nx.Graph[Node] = nx.Graph()
+        for atom in self._all:
+            joined = [] if atom.name in _COMPARISONS else variables(atom)
+            joined = [var for var in joined if atom.name != "old" or var in atom.args[:2]]
+            nx.add_star(self._links, [atom, *joined])
+        home = self._group(answer) if answer else set()
+        self._comparisons = [
+            Call(_COMPARISONS[a.name], a.args[::-1]) if a.args[1] in home else a
+            for a in self._all
+            if a.name in _COMPARISONS
+        ]
+        compared_with = [atom.args[1] for atom in self._comparisons]
+        compared_with += [a.args[2] for a in self._all if a.name == "old" and len(a.args) == 3]
+        self._anchored = {node for time in compared_with for node in self._group(time)}
+        if self._anchored & home:
+            raise InputError("A time cannot be compared with another that depends on the answer.")
+        self._atoms = [a for a in self._all if a not in self._anchored and a.name not in _COMPARISONS]
+        self._facts = {atom: self._fact(atom) for atom in self._atoms if self._is_fact(atom)}
+
+    def plan(self) -> Plan:
+        match self._answer and self._definitions.get(self._answer):
+            case Call("duration", (_, of)) if chosen := self._chosen(of):
+                return replace(chosen, output="duration")
+            case Call("old", (_, of)) if chosen := self._chosen(of):
+                return replace(chosen, output="age", at=self._stated([Call("now", ())]))
+        output, time, at = self._output()
+        facts = self._in_join_order()
+        conditions = tuple(
+            self._condition(atom) for atom in self._comparisons if atom.args[0] not in self._anchored
+        )
+        traits = tuple(self._trait(atom) for atom in self._atoms if self._is_trait(atom))
+        dates = tuple(self._date(atom) for atom in self._atoms if self._is_date(atom))
+        answer = Var("answer") if output == "value" else None
+        inputs = tuple(self._inputs.items())
+        bound = {term for fact in facts for term in _terms(fact)} | set(self._inputs)
+        clocks = [found.clock for found in (time, *(c.time for c in conditions)) if found]
+        things = [own.thing for own in (*dates, *clocks) if isinstance(own, OwnTime)]
+        for term in (answer, *things, *(trait.subject for trait in traits)):
+            if isinstance(term, Var) and term not in bound:
+                name = next(node for node, var in self._names.items() if var == term)
+                raise InputError(f"No fact ties the variable {name} to an entity.")
+        if not (facts or things):
+            raise InputError("The λ-expression asks nothing of the KB.")
+        return Plan(output, answer, time, facts, traits, dates, inputs, conditions, at=at)
+
+    def time(self, var: Node, depth: int = 0) -> Time:
+        """The time, within this query, that a variable stands for."""
+        match self._definitions.get(var) if depth <= len(self._definitions) else None:
+            case Call("interval", (_, source)) if not is_stated(source):
+                return Time(self._clock(source))
+            case Call("start" | "end" as part, (_, whole)):
+                time = self.time(whole, depth + 1)
+                return time if time.part != "whole" else Time(time.clock, cast(p.Part, part))
+            case Call("year", (_, whole)):
+                return self.time(whole, depth + 1)
+            case None if any(self._is_date(a) and a.args[2] == var for a in self._atoms):
+                return Time(self._clock(var))
+        raise InputError(f"{var} is not the time of a fact. Define it with interval({var}, ...).")
+
+    def _output(self) -> tuple[p.Output, Time | None, Anchor | None]:
+        answer = self._answer
+        if answer is None:
+            return "truth", None, None
+        match self._definitions.get(answer):
+            case Call("duration", (_, time)):
+                return "duration", self.time(time), None
+            case Call("old", (_, who, *when)):
+                at = self._anchor(when[0]) if when else self._stated([Call("now", ())])
+                is_time = who in self._definitions
+                return "age", self.time(who) if is_time else Time(self._clock(who, True)), at
+            case Call("year"):
+                return "year", self.time(answer), None
+            case None if not any(self._is_date(a) and a.args[2] == answer for a in self._atoms):
+                return "value", None, None
+        return "date", self.time(answer), None
+
+    def _chosen(self, time: Node) -> Plan | None:
+        """The plan of `interval(time, min(...))`: one of several times, picked by its order."""
+        match self._definitions.get(time):
+            case Call("interval", (_, source)) if is_query(source):
+                plan = make_plan(source, self._kb, self._settings)
+                return plan if plan.output == "date" else None
+        return None
+
+    def _clock(self, source: Node, from_birth: bool = False) -> p.Clock:
+        for atom in self._atoms:
+            if self._is_date(atom) and atom.args[2] == source:
+                return self._date(atom)
+        for atom in self._atoms:
+            if atom.is_relation and len(atom.args) == 3 and atom.args[0] == source:
+                return self._date(atom) if self._is_date(atom) else self._facts[atom]
+        return OwnTime(self._term(source), from_birth=from_birth)
+
+    def _condition(self, atom: Call) -> Condition:
+        time, anchor = self.time(atom.args[0]), self._anchor(atom.args[1])
+        rival = None if atom.name == "overlap" or anchor.cuts else self._rival(atom.args[1], anchor)
+        return Condition(time, cast(p.Relation, atom.name), anchor, rival)
+
+    def _rival(self, time: Node, anchor: Anchor) -> Term | None:
+        """Who stands in the answer's place, if the anchor is the query's own fact about another."""
+        source = anchor.source
+        if not isinstance(source, Plan) or anchor.ages or (source.time and source.time.part != "whole"):
+            return None
+        theirs = [node for node in self._all if node in self._group(time) and node.is_relation]
+        for mine in self._facts:
+            for other in (atom for atom in theirs if atom.name == mine.name and len(atom.args) == 3):
+                for asked, fixed in ((1, 2), (2, 1)):
+                    is_parallel = mine.args[fixed] == other.args[fixed] or all(
+                        isinstance(atom.args[fixed], logic.Var) for atom in (mine, other)
+                    )
+                    member = other.args[asked]
+                    if mine.args[asked] == self._answer and is_parallel and not isinstance(member, logic.Var):
+                        return self._term(member)
+        return None
+
+    def _anchor(self, time: Node, depth: int = 0) -> Anchor:
+        if depth > len(self._definitions):
+            raise InputError(f"{time} is defined by way of itself.")
+        if (chosen := self._chosen(time)) is not None:
+            return Anchor(chosen)
+        match self._definitions.get(time):
+            case Call("interval", (_, *terms)) if all(map(is_stated, terms)):
+                return self._stated(terms)
+            case Call(cut, (_, whole)) if cut in _CUTS:
+                anchor = self._anchor(whole, depth + 1)
+                return replace(anchor, cuts=(*anchor.cuts, cast(p.Cut, cut)), is_now=False)
+            case Call(stage, (_, who, *bounds)) if stage in _STAGES:
+                ages = [bound.value for bound in bounds if isinstance(bound, Number)]
+                first, last = ages if len(ages) == 2 else getattr(self._settings, stage, (0, -1))
+                if not 0 <= first <= last < 1000:
+                    raise InputError("aged needs two ages, the lesser first.")
+                birth = self._anchor_plan(time, Call("old", (time, who)))
+                return Anchor(replace(birth, output="date", at=None), (first, last))
+        return Anchor(self._anchor_plan(time))
+
+    def _anchor_plan(self, time: Node, definition: Call | None = None) -> Plan:
+        """The plan for the group of `time`, with the groups that it is compared with in turn."""
+        reached, comparisons = self._group(time), []
+        for _ in self._comparisons:
+            comparisons = [atom for atom in self._comparisons if atom.args[0] in reached]
+            reached |= {node for atom in comparisons for node in self._group(atom.args[1])}
+        atoms = [atom for atom in self._all if atom in reached and atom.name not in _COMPARISONS]
+        if definition:
+            atoms = [definition if atom == self._definitions[time] else atom for atom in atoms]
+        if not isinstance(time, logic.Var) or len(atoms) + len(comparisons) >= len(self._all):
+            raise InputError(f"{time} is not a time. Define it with interval({time}, ...).")
+        plan = _Planner([*atoms, *comparisons], time, self._kb, self._settings).plan()
+        if plan.time is None:
+            raise InputError(f"{time} is not a time. Define it with interval({time}, ...).")
+        return plan
+
+    def _stated(self, terms: list[Node]) -> Anchor:
+        first, last = (stated_date(term, self._settings.today) for term in (terms[0], terms[-1]))
+        return Anchor(Span.covering(first.first, last.last), is_now=terms == [Call("now", ())])
+
+    def _group(self, node: Node) -> set[Node]:
+        return set(nx.node_connected_component(self._links, node)) if node in self._links else {node}
+
+    def _is_date(self, atom: Call) -> bool:
+        if not (atom.is_relation and len(atom.args) == 3 and isinstance(atom.args[2], logic.Var)):
+            return False
+        return self._kb.expand(atom.name) in self._kb.date_relations
+
+    def _is_trait(self, atom: Call) -> bool:
+        """An undated type or the like, of something that another fact finds, is only a filter."""
+        if not (atom.is_relation and len(atom.args) == 3) or isinstance(atom.args[2], logic.Var):
+            return False
+        if isinstance(atom.args[2], Call) and atom.args[2].name == "any":
+            return True
+        is_timed = any(a.name == "interval" and a.args[1] == atom.args[0] for a in self._atoms)
+        if is_timed or self._kb.expand(atom.name) not in self._kb.schema.landmarks.traits:
+            return False
+        starts = [
+            other
+            for other in self._atoms
+            if other in self._group(atom) and other.is_relation and len(variables(other)) < len(other.args)
+        ]
+        ordinary = [a for a in starts if self._kb.expand(a.name) not in self._kb.schema.landmarks.traits]
+        return atom != (ordinary or starts)[0] and not is_query(atom.args[2])
+
+    def _is_fact(self, atom: Call) -> bool:
+        is_statement = atom.is_relation and len(atom.args) == 3
+        return is_statement and not (self._is_date(atom) or self._is_trait(atom))
+
+    def _fact(self, atom: Call) -> Fact:
+        handle, subject, value = atom.args
+        details = tuple(
+            (self._kb.expand(other.name), self._term(other.args[1]))
+            for other in self._atoms
+            if other.is_relation and len(other.args) == 2 and other.args[0] == handle
+        )
+        node = self._fresh(atom, "statement")
+        return Fact(self._kb.expand(atom.name), self._term(subject), self._term(value), node, details)
+
+    def _trait(self, atom: Call) -> Trait:
+        _, subject, value = atom.args
+        values = value.args if isinstance(value, Call) and value.args else (value,)
+        return Trait(self._kb.expand(atom.name), self._term(subject), tuple(map(self._term, values)))
+
+    def _date(self, atom: Call) -> OwnTime:
+        return OwnTime(self._term(atom.args[1]), self._kb.expand(atom.name))
+
+    def _in_join_order(self) -> tuple[Fact, ...]:
+        """Outwards from the entities that are known, so that no pattern ranges over the KB."""
+        graph: nx.Graph[Fact | Term | str] = nx.Graph()
+        graph.add_node("known")
+        for fact in self._facts.values():
+            ends = (t if isinstance(t, Var) and t not in self._inputs else "known" for t in _terms(fact))
+            nx.add_star(graph, [fact, *ends])
+        ordered = tuple(node for node in nx.bfs_tree(graph, "known") if isinstance(node, Fact))
+        for atom, fact in self._facts.items():
+            if fact not in ordered:
+                raise InputError(f"{atom} is not tied to any entity, so it would read the whole KB.")
+        handles = {atom.args[0] for atom in self._facts}
+        for atom in self._atoms:
+            if atom.is_relation and len(atom.args) == 2 and atom.args[0] not in handles:
+                raise InputError(f"{atom} qualifies no fact. A fact reads relation(e, subject, value).")
+        return ordered
+
+    def _term(self, node: Node) -> Term:
+        if isinstance(node, Name):
+            return Iri(self._kb.expand(node.value))
+        if isinstance(node, logic.Var):
+            return self._fresh(node, re.sub(r"[^a-z]", "", node.name.rpartition("_")[2].lower()))
+        if not is_query(node):
+            raise InputError(f"{node} is neither an entity nor a variable.")
+        var = self._fresh(node, "found")
+        if var not in self._inputs:
+            self._inputs[var] = make_plan(node, self._kb, self._settings)
+        return var
+
+    def _fresh(self, node: Node, name: str) -> Var:
+        if node not in self._names:
+            name = name if name in ("statement", "found", "edition", "value") else "thing"
+            taken = sum(var.name.rstrip("0123456789") == name for var in self._names.values())
+            self._names[node] = Var(name + (str(taken + 1) if taken else ""))
+        return self._names[node]
+
+
+def _terms(fact: Fact) -> list[Term]:
+    return [fact.subject, fact.value, *(value for _, value in fact.details)]
+
+
+def _defines(atom: Call) -> bool:
+    return atom.name in _ARITIES and atom.name not in _COMPARISONS
+
+
+def _check(atom: Call) -> None:
+    arities = (2, 3) if atom.is_relation else _ARITIES.get(atom.name)
+    if arities is None:
+        raise InputError(f"{atom.name}(...) cannot be one of the parts that ^ joins.")
+    if len(atom.args) not in arities or not isinstance(atom.args[0], logic.Var):
+        count = " or ".join(map(str, arities))
+        raise InputError(f"{atom.name} takes {count} arguments, a variable first, in {atom}.")
+    if atom.name == "interval" and len(atom.args) == 3 and not all(map(is_stated, atom.args[1:])):
+        raise InputError(f"Both ends of a range must be dates, in {atom}.")

@@ -1,0 +1,163 @@
+"""The stage: runs a KB-specific λ. Anchors and first hops go first, each as a query of its own."""
+
+from dataclasses import replace
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.logic import Node
+from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
+from tempqa.reason.choosing import choose
+from tempqa.reason.clocks import Succession
+from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
+from tempqa.reason.outcome import Match, Outcome
+from tempqa.reason.plan import Fact, Plan
+from tempqa.reason.planner import make_plan
+from tempqa.reason.rows import is_true, read_match
+from tempqa.reason.succession import find_successions
+from tempqa.settings import Settings
+from tempqa.sparql.terms import Iri
+
+_MOST_MEMBERS = 500
+
+
+class Reasoner:
+    """Serves one question: its candidates share anchors, and no query is run twice."""
+
+    def __init__(
+        self, kb: KnowledgeBase, settings: Settings, resolver: AnchorResolver = resolve_anchor
+    ) -> None:
+        self._kb, self._resolver = kb, resolver
+        self._settings = replace(settings, as_of=settings.today)
+        self._outcomes: dict[Plan, Outcome] = {}
+        self._successions: dict[tuple[str, tuple[str, ...]], list[Succession]] = {}
+
+    def run(self, expression: Node) -> Outcome:
+        return self._run(make_plan(expression, self._kb, self._settings))
+
+    def members(self, expression: Node) -> list[str] | str:
+        """The entities that a query finds, or else why it finds none."""
+        outcome = self.run(expression)
+        return outcome.entities or self._no_entity(outcome)
+
+    def _run(self, plan: Plan) -> Outcome:
+        if plan not in self._outcomes:
+            self._outcomes[plan] = self._with_support(plan)
+        return self._outcomes[plan]
+
+    def _with_support(self, plan: Plan) -> Outcome:
+        inputs = {var: self._run(source) for var, source in plan.inputs}
+        sought = self._run(plan.member) if isinstance(plan.member, Plan) else None
+        anchors = {
+            anchor: self._resolver(anchor, self._run, self._kb, self._settings.today)
+            for anchor in (*(condition.anchor for condition in plan.conditions), plan.at)
+            if anchor
+        }
+        hops = [*inputs.values(), *filter(None, [sought])]
+        earlier = [*hops, *(found.outcome for found in anchors.values() if found.outcome)]
+        failures = [self._no_entity(outcome) for outcome in hops if not outcome.entities]
+        failures += [
+            f"The question depends on the date of {found.dated.name}, which the KB does not have."
+            for found in anchors.values()
+            if not found.dated.spans
+        ]
+        if failures:
+            outcome = Outcome(plan, failure=failures[0], is_blocked=True)
+        else:
+            dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
+            members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
+            outcome = self._select(plan, Known(dated, members))
+        facts = (w for o in earlier for w in (*(w for m in o.matches for w in m.witnesses), *o.support))
+        queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
+        is_sure = all(match.certain for found in earlier for match in found.matches)
+        return replace(
+            outcome,
+            matches=tuple(m if is_sure else replace(m, certain=False) for m in outcome.matches),
+            support=tuple(dict.fromkeys(facts)),
+            earlier_sparql=tuple(dict.fromkeys(queries)),
+            at=anchors[plan.at].dated.spans if plan.at else (),
+            sought=frozenset([plan.member.value] if isinstance(plan.member, Iri) else sought.entities if sought else ()),
+        )
+
+    def _select(self, plan: Plan, known: Known) -> Outcome:
+        sparql, matches = self._query(plan, known)
+        if len(matches) >= MAX_ROWS and (plan.order is None or plan.order.offset > MAX_ROWS // 10):
+            return Outcome(plan, (), sparql, failure=f"More than the limit of {MAX_ROWS:,} facts match.", is_blocked=True)
+        if any(match.undated for match in matches):
+            matches = self._present(plan, known, matches)
+        if matches:
+            anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
+            chosen = choose(plan, matches, anchors, self._settings.today)
+            failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
+            return Outcome(plan, tuple(chosen), sparql, failure=None if chosen else failure)
+        about = describe(plan, self._kb)
+        everything, rivals = self._unconstrained(plan, known) if plan.conditions else (sparql, [])
+        if not rivals:
+            return Outcome(plan, (), sparql, failure=f"The KB has no facts for {about}.")
+        if all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions):
+            undated = (replace(match, certain=False, undated=True) for match in rivals)
+            return Outcome(plan, tuple(undated), everything)
+        times = " and ".join(
+            f"{'during' if c.relation == 'overlap' else c.relation} {known.anchors[c].name}"
+            for c in plan.conditions
+        )
+        failure = f"The KB has facts for {about}, but none {times}."
+        return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(rivals))
+
+    def _query(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
+        """Run the plan's query, and again if its rows show that it needs a longer form."""
+        compiled = compile_plan(plan, known, self._kb, self._settings)
+        sparql = self._kb.text(compiled.query)
+        rows = list(self._kb.engine.select(sparql))
+        if any(is_true(row, VAGUE) for row in rows):
+            return self._query(plan, replace(known, has_vague_dates=True))
+        schema = self._kb.schema
+        matches = [read_match(row, plan, compiled, schema) for row in rows]
+        matches = [match for match in matches if match.value is None or schema.is_known(match.value)]
+        if not known.successions:
+            facts = (clock for clock in compiled.dials if isinstance(clock, Fact))
+            successions = {fact: found for fact in facts if (found := self._closed(plan, fact, matches))}
+            if successions:
+                return self._query(plan, replace(known, successions=successions))
+        return sparql, matches
+
+    def _closed(self, plan: Plan, fact: Fact, matches: list[Match]) -> list[Succession]:
+        """The open terms of this fact's posts that a successor closed, if ends matter here."""
+        side = self._kb.schema.landmarks.posts.get(fact.relation)
+        parts = {t.part for t in (plan.time, *(c.time for c in plan.conditions)) if t and t.clock == fact}
+        if side is None or parts == {"start"}:
+            return []
+        open_terms = {
+            (w.subject, w.value.value)
+            for match in matches
+            for w in match.witnesses
+            if w.relation == fact.relation and isinstance(w.value, Iri)
+            if w.period and (w.period.end is None or w.period.end_inferred)
+        }
+        posts = {term[side == "value"] for term in open_terms}
+        post = fact.value if side == "value" else fact.subject
+        if "end" in parts and isinstance(post, Iri):  # the query left the open terms out
+            posts.add(post.value)
+        key = (fact.relation, tuple(sorted(posts)))
+        if posts and key not in self._successions:
+            self._successions[key] = find_successions(self._kb, *key)
+        return [
+            term
+            for term in self._successions.get(key, ())
+            if all(not isinstance(end, Iri) or end.value == iri for end, iri in ((fact.subject, term.subject), (fact.value, term.value)))
+            and ("end" in parts or (term.subject, term.value) in open_terms)
+        ]
+
+    def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
+        """An undated fact answers "now", unless the KB dates it elsewhere or another has the post."""
+        dated = [match for match in matches if not match.undated]
+        if dated and any(fact.relation in self._kb.schema.landmarks.posts for fact in plan.facts):
+            return dated
+        rivals = self._unconstrained(plan, known)[1]
+        ended = {match.value for match in rivals if any(match.periods.values())}
+        return [match for match in matches if not match.undated or match.value not in ended]
+
+    def _unconstrained(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
+        clocks = tuple(condition.time.clock for condition in plan.conditions)
+        return self._query(replace(plan, conditions=(), also_dated=clocks), known)
+
+    def _no_entity(self, outcome: Outcome) -> str:
+        return outcome.failure or f"The KB has no entity for {describe(outcome.plan, self._kb)}."

@@ -1,0 +1,54 @@
+"""From a row of the compiled query to a match."""
+
+from collections.abc import Iterator
+
+from tempqa.kb.schema import Schema
+from tempqa.reason.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
+from tempqa.reason.outcome import Match, Witness
+from tempqa.reason.plan import Clock, OwnTime, Plan, Term
+from tempqa.sparql.terms import Iri, Row, Value, Var
+from tempqa.temporal import Period
+
+
+def is_true(row: Row, var: Var) -> bool:
+    return var.name in row and row[var.name].value in ("true", "1")
+
+
+def value_of(term: Term, row: Row) -> Value:
+    return row[term.name] if isinstance(term, Var) else term
+
+
+def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Match:
+    periods = {clock: dial.period(schema, row) for clock, dial in compiled.dials.items()}
+    undated = any(periods[condition.time.clock] is None for condition in plan.conditions)
+    ordinal = row[ORDINAL.name].value if ORDINAL.name in row else ""
+    return Match(
+        value=value_of(plan.answer, row) if plan.answer else None,
+        periods=periods,
+        witnesses=tuple(_witnesses(row, plan, compiled, schema, periods)),
+        certain=not plan.conditions or undated or is_true(row, CERTAIN),
+        undated=undated,
+        anchor_term=int(row[ANCHOR.name].value) if ANCHOR.name in row else 1,
+        ordinal=int(ordinal) if ordinal.isdecimal() else None,
+    )
+
+
+def _witnesses(
+    row: Row, plan: Plan, compiled: Compiled, schema: Schema, periods: dict[Clock, Period | None]
+) -> Iterator[Witness]:
+    def source(node: Var) -> str | None:
+        found = row.get(node.name)
+        return found.value if isinstance(found, Iri) else None
+
+    for fact in plan.facts:
+        subject, value = value_of(fact.subject, row).value, value_of(fact.value, row)
+        yield Witness(subject, fact.relation, value, periods.get(fact), source(fact.node))
+        for relation, detail in fact.details:
+            yield Witness(subject, relation, value_of(detail, row), periods.get(fact), source(fact.node))
+    for clock, dial in compiled.dials.items():
+        for relation, (value_var, precision), node in dial.sources:
+            assert isinstance(clock, OwnTime)
+            found = row.get(value_var.name)
+            if date := found and schema.read_date(found, row.get(precision.name)):
+                thing = value_of(clock.thing, row).value
+                yield Witness(thing, relation, date, Period(date, date), source(node))

@@ -1,0 +1,27 @@
+"""The days that a date term of λ stands for: `date`, `now`, `ago`, `whole`."""
+
+from tempqa.errors import InputError
+from tempqa.logic import Call, Node, Number, Text, read_date
+from tempqa.temporal import Date, Day, Precision
+
+_MONTHS_IN = {"month": 1, "year": 12, "decade": 120, "century": 1200}
+_DAYS_IN = {"day": 1, "week": 7}
+
+
+def is_stated(term: Node) -> bool:
+    return isinstance(term, Call) and term.name in ("date", "now", "ago", "whole")
+
+
+def stated_date(term: Node, as_of: Day) -> Date:
+    match term:
+        case Call("date", (Text(text),)):
+            return read_date(text)
+        case Call("now", ()):
+            return Date.around(as_of)
+        case Call("ago", (Number(count), Text(unit))) if unit in _MONTHS_IN:
+            return Date.around(as_of.plus_months(-count * _MONTHS_IN[unit]))
+        case Call("ago", (Number(count), Text(unit))) if unit in _DAYS_IN:
+            return Date.around(as_of.plus_days(-count * _DAYS_IN[unit]))
+        case Call("whole", (Text(unit), within)) if unit in _MONTHS_IN:
+            return stated_date(within, as_of).coarsened(Precision[unit.upper()])
+    raise InputError(f'{term} is not a date. Write date("14-3-1998"), now() or ago(10, "year").')

@@ -1,0 +1,74 @@
+"""Closes an open term at the next holder's start, in a post that has one holder at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.clocks import Succession, fact_dial
+from tempqa.reason.compiler import MAX_ROWS
+from tempqa.reason.plan import Fact
+from tempqa.sparql import terms as t
+from tempqa.temporal import Date, Period
+
+#: The share of a post's closed terms that may overlap the next: acting holders, slips in the data.
+_ALMOST_NEVER = 0.15
+_MOST_POSTS = 20
+
+
+class _Term(NamedTuple):
+    holder: str
+    period: Period
+    start: Date
+    stored_start: t.Literal
+
+
+def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> list[Succession]:
+    """One query for all the terms of the posts, and the open ones among them that must have ended."""
+    post, holder = t.Var("post"), t.Var("holder")
+    post_is_value = kb.schema.landmarks.posts[relation] == "value"
+    fact = Fact(relation, *((holder, post) if post_is_value else (post, holder)), t.Var("statement"))
+    dial = fact_dial(kb, fact, "", (), closes=True)
+    where = (
+        t.one_of(post, posts[:_MOST_POSTS]),
+        *kb.schema.fact(relation, fact.subject, fact.value, fact.node),
+        *dial.patterns,
+    )
+    columns = (post, holder, *dict.fromkeys(dial.columns))
+    terms = defaultdict(list)
+    for row in kb.run(t.Select(columns, where, limit=MAX_ROWS)):
+        period, stored = dial.period(kb.schema, row), row.get(dial.starts[0].value.name)
+        if period and period.start and isinstance(stored, t.Literal):
+            terms[row["post"].value].append(_Term(row["holder"].value, period, period.start, stored))
+    return [
+        Succession(*((term.holder, name) if post_is_value else (name, term.holder)), term.stored_start, end)
+        for name, held in sorted(terms.items())
+        for term, end in _closed(sorted(held, key=lambda term: (term.start, term.holder)))
+        if kb.schema.is_known(t.Iri(term.holder)) and not term.holder.startswith("_:")
+    ]
+
+
+def _closed(terms: list[_Term]) -> Iterable[tuple[_Term, Date]]:
+    if not _has_one_holder_at_a_time(terms):
+        return
+    for at, term in enumerate(terms):
+        death = term.period.end
+        if death is None or term.period.end_inferred:
+            later = (o.start for o in terms[at + 1 :] if o.holder != term.holder and o.start != term.start)
+            if (start := next(later, None)) and (death is None or start.first < death.first):
+                yield term, start
+
+
+def _has_one_holder_at_a_time(terms: list[_Term]) -> bool:
+    closed = [(t, t.period.end) for t in terms if t.period.end and not t.period.end_inferred]
+    overlaps = sum(
+        first.holder != second.holder and second.start.last < end.first
+        for (first, end), (second, _) in pairwise(closed)
+    )
+    # Many who take their seats on one day are a chamber, even if none of them has left yet.
+    together = sum(
+        a.start == b.start and a.holder != b.holder and a.start.first == a.start.last
+        for a, b in pairwise(terms)
+    )
+    return bool(closed) and overlaps <= _ALMOST_NEVER * len(closed) and together <= _ALMOST_NEVER * len(terms)

@@ -1,0 +1,91 @@
+"""What a question returns: answers, their evidence, and the steps that led to them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Status = Literal["answered", "no_answer", "declined", "error"]
+Kind = Literal["entity", "date", "number", "duration", "boolean", "text"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One fact of the KB. `subject`, `relation` and `object` are labels; dates are ISO 8601."""
+
+    subject: str
+    relation: str
+    object: str
+    start: str | None
+    end: str | None
+    end_inferred: bool
+    source: str | None
+    subject_iri: str
+    relation_iri: str
+    object_iri: str | None
+    #: Whether the fact dates or names something in the question, rather than giving the answer.
+    anchor: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: Kind
+    value: str
+    label: str
+    certain: bool
+    evidence: tuple[Evidence, ...] = ()
+    #: The KB has no date for the fact behind this answer.
+    undated: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    """Words of the question, and the entity or relation that they were taken for."""
+
+    words: str
+    iri: str
+    label: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A whole reading of the question that was considered, and how it fared."""
+
+    kb_lambda: str
+    gloss: str
+    score: float
+    outcome: str
+    features: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The value of each stage. A stage that was not reached leaves its own empty."""
+
+    lambda_: str | None = None
+    entities: tuple[Link, ...] = ()
+    relations: tuple[Link, ...] = ()
+    kb_lambda: str | None = None
+    sparql: str | None = None
+    #: The queries that ran before `sparql`, to date its anchors and to find its first hop.
+    anchor_sparql: tuple[str, ...] = ()
+    candidates: tuple[Rival, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    question: str
+    status: Status
+    answers: tuple[Answer, ...] = ()
+    withheld: tuple[Answer, ...] = ()
+    confidence: float = 0.0
+    message: str | None = None
+    steps: Steps = field(default_factory=Steps)
+    seconds: float = 0.0
+    id: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as `ask --json` prints it."""
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        plain["steps"] = {name.rstrip("_"): value for name, value in plain["steps"].items()}
+        return {"id": plain.pop("id"), **plain}

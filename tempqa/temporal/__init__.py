@@ -1,0 +1,7 @@
+"""Dates with a precision, periods and durations. Imports nothing else of tempqa's."""
+
+from tempqa.temporal.date import MONTHS, Date, Day, Precision
+from tempqa.temporal.duration import Duration, ages
+from tempqa.temporal.period import Period, Span
+
+__all__ = ["MONTHS", "Date", "Day", "Duration", "Period", "Precision", "Span", "ages"]

@@ -1,0 +1,40 @@
+"""A period as a KB records it, and the span of time that it is taken to cover."""
+
+from dataclasses import dataclass
+
+from tempqa.temporal.date import Date, Day
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """From some day within `start` to some day within `end`; if they are equal, one day."""
+
+    start: Date
+    end: Date
+
+    @classmethod
+    def covering(cls, first: Day, last: Day) -> "Span":
+        """All the days from `first` to `last`."""
+        return cls(Date.around(first), Date.around(last))
+
+    @property
+    def is_point(self) -> bool:
+        return self.start == self.end
+
+    def __str__(self) -> str:
+        return str(self.start) if self.is_point else f"{self.start} to {self.end}"
+
+
+@dataclass(frozen=True)
+class Period:
+    """When a fact held. At least one of the dates is known."""
+
+    start: Date | None
+    end: Date | None
+    end_inferred: bool = False
+
+    def span(self, as_of: Day) -> Span:
+        """With no end, the period holds up to `as_of`. With no start, only its end is sure."""
+        start = self.start or self.end
+        assert start is not None
+        return Span(start, self.end or max(start, Date.around(as_of)))

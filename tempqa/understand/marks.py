@@ -1,0 +1,107 @@
+"""Picks out the words that speak of time: dates, signals, ordinals."""
+
+from collections.abc import Sequence
+
+from tempqa.logic import call
+from tempqa.understand import numbers
+from tempqa.understand.dates import Dates, date_at
+from tempqa.understand.numbers import CARDINAL, ORDINAL
+from tempqa.understand.tree import Constraint, Item, Items, Ordinal, Relation, Signal
+from tempqa.understand.verbs import verb_at
+from tempqa.understand.vocabulary import FILLERS
+from tempqa.understand.words import Word, match_at, source
+
+_SAME_YEAR = "(?:in |during )?the (?:same )?year(?: (?:that|when|as|of|in which))?"
+_SIGNALS: list[tuple[str, Relation]] = [
+    (
+        "(?:at|during|in|on|around) the (?:same )?(?:time|moment|point|period|day|date|course|years)"
+        "(?: (?:of|that|when|as|in which|on which))?|the (?:same )?day(?: (?:that|when|as))?"
+        "|(?:back )?when|while|whilst|during|throughout|amid|under|by the time|upon|as of"
+        "|for the duration of|in the (?:midst|middle) of|at the height of",
+        "overlap",
+    ),
+    ("(?:shortly )?(?:before|prior to|previous to|earlier than|ahead of|preceding|pre)", "before"),
+    (
+        "(?:shortly |soon )?(?:after|following|subsequent to|later than|once|in the wake of)"
+        "|post(?= [0-9])",
+        "after",
+    ),
+    ("since", "since"),
+    ("(?:up )?(?:until|till)|up to", "until"),
+    ("between", "between"),
+]
+_WEAK_SIGNALS = ("in", "at", "as", "on")
+_TIME = "(?: (?:time|occasion)(?: (?:that|when))?)?"
+
+#: Words that no reading may leave unexplained, or a time constraint would be dropped.
+TIME_WORDS = frozenset(
+    {"before", "after", "during", "when", "while", "since", "until", "first", "last", "ago", "now"}
+)
+
+
+def mark(words: Sequence[Word]) -> Items:
+    """The words, with an item in place of each date, signal and ordinal, and no fillers."""
+    items: list[Item] = []
+    at = 0
+    while at < len(words):
+        found, at = _item_at(words, at)
+        items += found
+    return tuple(items)
+
+
+def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
+    word = words[at]
+    if (verb := verb_at(words, at)) and verb[1] > at + 1 and not date_at(words, verb[1] - 1):
+        return words[at : verb[1]], verb[1]  # the "after" of "took over after" is no signal
+    if date := date_at(words, at):
+        return [date[0]], date[1]
+    if date_at(words, at + 1) if at + 1 < len(words) else False:
+        if word.shape == "by":
+            return [Signal("overlap", (word,))], at + 1
+        if word.shape in ("during", "throughout") and _ends_phrase(words, at + 1):
+            return [], at + 1
+    if found := match_at(_SAME_YEAR, words, at):
+        return [Signal("overlap", tuple(words[at : found[1]]), whole_year=True)], found[1]
+    if ordinal := _ordinal_at(words, at):
+        return ordinal
+    for pattern, relation in _SIGNALS:
+        if found := match_at(pattern, words, at):
+            return [Signal(relation, tuple(words[at : found[1]]))], found[1]
+    if found := match_at("in (?:total|all|history)|all together|of all time|so far", words, at):
+        return [], found[1]
+    if word.shape in _WEAK_SIGNALS:
+        return [Signal("overlap", (word,), weak=True)], at + 1
+    return [] if word.shape in FILLERS else [word], at + 1
+
+
+def _ends_phrase(words: Sequence[Word], at: int) -> bool:
+    date = date_at(words, at)
+    return date is not None and date[1] == len(words)
+
+
+def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | None:
+    if found := match_at("(?:the )?(previous(?:ly)?|former(?:ly)?|ex|past|prior(?! to))", words, at):
+        now = Dates((call("now"),), source(words[at : found[1]]))
+        nearest = [Ordinal(-1)] if found[0][1] in ("previous", "prior") else []
+        return [Constraint("ended", now), *nearest], found[1]
+    found = match_at(
+        f"(?:for )?(?P<the>the )?(?:very )?(?:(?P<back>{ORDINAL}|next) (?:to |from )?(?:last|most recent)"
+        f"|(?P<nth>{ORDINAL})|(?P<first>earliest|initial(?:ly)?|original|inaugural|next)"
+        f"|(?P<last>last|latest|final|newest|most recent(?:ly)?)|(?P<penultimate>penultimate))"
+        f"(?: (?P<count>two|three|four|five|ten|[2-9]))?(?P<time>{_TIME})"
+        f"|debut(?= (?:album|film|movie|novel|book|single|record|feature))"
+        f"|(?:number|no) (?P<number>{CARDINAL})",
+        words,
+        at,
+    )
+    if not found:
+        return None
+    match, end = found
+    if match["back"]:
+        place = -2 if match["back"] == "next" else -numbers.value(match["back"])
+    elif match["last"] or match["penultimate"]:
+        place = -1 if match["last"] else -2
+    else:
+        place = numbers.value(match["nth"] or match["number"] or "1")
+    count = numbers.value(match["count"] or "1")
+    return ([Ordinal(place, count, bool(match["the"] and not match["time"]))], end) if place else None

@@ -1,0 +1,66 @@
+"""The top of the grammar: what is asked, about what."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tempqa.understand import nouns
+from tempqa.understand.grammar import descriptions, events, modified, noun_phrases
+from tempqa.understand.tree import (
+    Ask,
+    Constraint,
+    Description,
+    Event,
+    Gap,
+    Items,
+    Question,
+    marks_in,
+    shape,
+    words_in,
+)
+from tempqa.understand.words import Word
+
+
+def questions(items: Items) -> Iterator[tuple[Question, float]]:
+    at, ask = next((i, item) for i, item in enumerate(items) if isinstance(item, Ask))
+    before, after = (tuple(i for i in part if shape(i) != ",") for part in (items[:at], items[at + 1 :]))
+    # A constraint at the front applies as one at the end does.
+    fronted = marks_in(before) if not words_in(nouns.trimmed(before)) else ()
+    before, after = (before, after) if not fronted else ((), after + fronted)
+    if ask.asked in ("entity", "count"):
+        for description, cost in _descriptions(ask, before, after):
+            if description.events and not description.marks:
+                yield Question(ask, description), cost
+        return
+    clause = before + after
+    if ask.asked == "age":
+        for person, marks, cost in noun_phrases(clause):
+            timed = [mark for mark in marks if isinstance(mark, Constraint)]
+            if len(timed) == len(marks) <= 1:
+                yield Question(ask, Event("age", (), constraints=tuple(timed)), person), cost
+    for event, cost in events(clause):
+        if event.ordinal and event.ordinal.describes and event.role:
+            if ask.asked == "truth":  # "was X the first president?"
+                described = replace(event, args=(Gap(), *event.args[1:]))
+                yield Question(ask, Description((described,)), event.args[0]), cost
+                continue
+            event = replace(event, ordinal=None)
+        if ask.asked != "age" or event.frame != "happen":
+            yield Question(ask, event, event.args[0] if ask.asked == "age" else None), cost
+
+
+def _descriptions(ask: Ask, before: Items, after: Items) -> Iterator[tuple[Description, float]]:
+    if ask.words is None:
+        yield from descriptions(after)
+        return
+    head: Items = ()
+    if ask.has_head:
+        end = next((i for i, item in enumerate(after) if nouns.is_breaker(item)), len(after))
+        head, after = after[:end], after[end:]
+        if before:  # "X played for which team": the question word stands where its answer would
+            head, after = tuple(words_in(head)), marks_in(head) + after
+    rest = before + after
+    if words_in(nouns.trimmed(head)):
+        yield from descriptions(head + ((Word("that", 0, 0), *rest) if before else rest))
+        return
+    plural = any(shape(item) in ("are", "were") for item in rest[:1])
+    yield from modified(Description(plural=plural, marks=marks_in(head)), rest)

@@ -1,0 +1,139 @@
+"""What the grammar makes of a question, before it is written as λ."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tempqa.logic import Words
+from tempqa.understand.dates import Dates
+from tempqa.understand.verbs import Aspect, Sense
+from tempqa.understand.words import Word
+
+Asked = Literal["entity", "count", "times", "date", "year", "duration", "age", "ago", "truth"]
+Relation = Literal["overlap", "before", "after", "since", "until", "between", "ended"]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """The question word. With `has_head`, a noun may follow it: "which film"."""
+
+    asked: Asked
+    words: Words | None = None
+    has_head: bool = False
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A word that opens a time constraint. A weak one ("in") usually does something else."""
+
+    relation: Relation
+    words: tuple[Word, ...]
+    weak: bool = False
+    whole_year: bool = False
+
+
+@dataclass(frozen=True)
+class Ordinal:
+    """1 is the first and -1 the last. `describes` is for "the first president", not "first won"."""
+
+    place: int
+    count: int = 1
+    describes: bool = False
+
+
+@dataclass(frozen=True)
+class Verb:
+    sense: Sense
+    words: Words
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The place of the thing that a description describes."""
+
+
+@dataclass(frozen=True)
+class Pronoun:
+    """Someone who is named elsewhere in the question."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """A verb and its arguments, or a role: then the arguments are its holder and its owner."""
+
+    frame: str
+    args: tuple[Argument, ...]
+    role: Words | None = None
+    aspect: Aspect | None = None
+    constraints: tuple[Constraint, ...] = ()
+    ordinal: Ordinal | None = None
+    words: Words | None = None
+
+    def marked(self, marks: tuple[Mark, ...], aspect: Aspect | None = None) -> Event:
+        ordinals = [mark for mark in marks if isinstance(mark, Ordinal)]
+        return replace(
+            self,
+            aspect=self.aspect or aspect,
+            constraints=self.constraints + tuple(m for m in marks if isinstance(m, Constraint)),
+            ordinal=ordinals[0] if ordinals else self.ordinal,
+        )
+
+
+@dataclass(frozen=True)
+class Description:
+    """Things of a kind that take part in some events. `marks` wait for an event to hold them."""
+
+    events: tuple[Event, ...] = ()
+    kind: Words | None = None
+    plural: bool = False
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another member of the series that is asked about: "before Nixon"."""
+
+    member: Argument
+
+
+@dataclass(frozen=True)
+class LifeStage:
+    person: Argument
+    ages: str | tuple[int, int]  # a stage's name, or its first and last age
+    only_start: bool = False
+
+
+@dataclass(frozen=True)
+class Constraint:
+    relation: Relation
+    anchor: Dates | Event | Rival | LifeStage
+    whole_year: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: Ask
+    about: Description | Event
+    #: Whose age is asked for, or of whom it is asked whether the description fits.
+    subject: Argument | None = None
+
+
+Argument = Words | Gap | Pronoun | Description
+Mark = Constraint | Ordinal
+#: What a question is a list of while it is being parsed.
+Item = Word | Ask | Signal | Dates | Verb | Constraint | Ordinal
+Items = tuple[Item, ...]
+
+
+def shape(item: Item) -> str:
+    """The text of a plain word; empty for any other item."""
+    return item.shape if isinstance(item, Word) else ""
+
+
+def marks_in(items: Items) -> tuple[Mark, ...]:
+    return tuple(item for item in items if isinstance(item, Constraint | Ordinal))
+
+
+def words_in(items: Items) -> list[Word]:
+    return [item for item in items if isinstance(item, Word)]

@@ -1,0 +1,89 @@
+"""The closed classes of English words, and the nouns that the grammar needs to recognise."""
+
+from tempqa.text import word_set
+
+BE = word_set("is was are were be been being")
+AUXILIARIES = word_set("do does did has have had will would")
+PRESENT = word_set("is are does do")
+DETERMINERS = word_set("the a an")
+PREPOSITIONS = word_set("of for in at by from to on with as into")
+RELATIVES = word_set("that which who whom where")
+PRONOUNS = word_set("he she they him her them it")
+#: Words that change nothing about what is asked.
+FILLERS = word_set(
+    """ever exactly actually officially formally also then just right immediately directly
+    altogether please so again already else other all different distinct originally precisely"""
+)
+
+#: Posts: someone holds one for a time, for a country or a body.
+TITLES = word_set(
+    """president presidency vp king queen monarch emperor empress sultan tsar czar pharaoh shah
+    pope prince princess duke governor governorship mayor mayorship mayoralty minister premier
+    premiership pm chancellor chancellorship secretary senator congressman speaker ambassador
+    justice judge leader ruler head chief dictator chairman chairwoman chairperson chair ceo boss
+    coach manager captain commander bishop archbishop patriarch rector dean treasurer commissioner
+    taoiseach viceroy consul general member mp host owner editor office throne power potus"""
+)
+#: Words that make one title or noun with the noun after them.
+MODIFIERS = word_set(
+    """vice prime deputy acting lieutenant chief foreign supreme grand attorney head football
+    soccer basketball sports national studio feature home birth political public"""
+)
+PARTNERS = word_set("wife husband spouse partner widow widower")
+#: Other nouns that name someone by a relation to something else.
+ROLES = PARTNERS | word_set(
+    """father mother parent son daughter child brother sister sibling director author writer
+    winner recipient laureate champion founder creator composer producer star successor
+    predecessor employer currency capital birthplace hometown"""
+)
+KINDS = word_set(
+    """film movie picture album record lp single song book novel work show series game club team
+    side award prize medal honour honor title trophy position post job role country nation city
+    town place state school college university company organization organisation party band war
+    battle event money actor actress player footballer singer woman"""
+)
+#: Nouns that say nothing of the answer.
+EMPTY_NOUNS = word_set("person individual one man guy thing name somebody someone")
+
+_IRREGULAR_PLURALS = {
+    **{"people": "person", "men": "man", "women": "woman", "children": "child"},
+    **{"wives": "wife", "chairmen": "chairman", "coaches": "coach", "movies": "movie"},
+}
+NOUNS = TITLES | ROLES | KINDS | EMPTY_NOUNS
+
+
+def singular(word: str) -> str:
+    """The singular of a noun listed here; any other word is returned as it is."""
+    if word in NOUNS:
+        return word
+    forms = (word.removesuffix("s"), word.removesuffix("ies") + "y", word.removesuffix("es"))
+    return _IRREGULAR_PLURALS.get(word) or next((form for form in forms if form in NOUNS), word)
+
+
+#: A noun for an event, with the verb that says the same.
+EVENT_NOUNS = {
+    noun: verb
+    for verb, nouns in {
+        "bear": "birth birthday birthdate",
+        "die": "death passing assassination murder demise",
+        "release": "release premiere publication",
+        "begin": "start beginning outbreak onset",
+        "end": "end close conclusion ending",
+        "found": "founding foundation creation establishment formation",
+        "fall": "fall collapse dissolution",
+        "be married": "marriage",
+        "marry": "wedding",
+        "divorce": "divorce",
+        "serve": "term tenure reign rule administration time stint spell years days period era",
+        "take office": "inauguration accession coronation appointment election",
+        "resign": "resignation abdication",
+        "join": "move transfer arrival",
+        "leave": "departure",
+        "graduate": "graduation",
+        "win": "win victory",
+        "happen": "lifetime life",
+    }.items()
+    for noun in nouns.split()
+}
+#: Nouns for the holding of a post: "her presidency".
+TENURES = word_set("presidency premiership governorship chancellorship mayorship mayoralty")
