@@ -26,6 +26,7 @@ _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()
 
 
+@lru_cache(maxsize=50_000)
 def fold(text: str) -> tuple[str, ...]:
     """The words of `text` without case, accents or punctuation: "U.S." is ("us",)."""
     text = text.casefold()

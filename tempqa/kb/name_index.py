@@ -20,9 +20,10 @@ from tempqa.kb.name_tables import entity_key, relation_key
 from tempqa.kb.schema import ALIAS
 from tempqa.text import content, fold
 
-_HITS = 12
-_NAMES_READ = 60  # for a phrase, most popular first
+_HITS = 30
+_NAMES_READ = 80  # for a phrase, most popular first
 _RESPELLINGS = 24
+_CACHED_ENTRIES = 100_000
 _RARE = 3  # a word in fewer names than this may itself be a slip
 _IN = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = "iri, text, rank, popularity"
@@ -34,6 +35,8 @@ class NameIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._lock = threading.Lock()
+        self._entries: dict[str, Entry | None] = {}
+        self._relations = lru_cache(maxsize=5_000)(self._find_relations)
         self._spellings = lru_cache(maxsize=20_000)(self._find_spellings)
 
     @classmethod
@@ -48,9 +51,10 @@ class NameIndex:
         self, phrases: Collection[str], among: Collection[str] | None = None
     ) -> dict[str, list[Hit]]:
         by_word = defaultdict(list)
-        for row in self._names_of(among or ()):
-            for word in set(fold(row[1])):
-                by_word[word].append(row)
+        for iri, (_, names, popularity) in self.entries(among or ()).items():
+            for rank, name in enumerate(names):
+                for word in fold(name):
+                    by_word[word].append((iri, name, ALIAS if rank else 0, popularity))
         found = {}
         for phrase in phrases:
             words = fold(phrase)
@@ -76,12 +80,22 @@ class NameIndex:
         return found
 
     def entries(self, iris: Collection[str]) -> dict[str, Entry]:
-        names, popularity = defaultdict(list), {}
-        for iri, text, _, popularity[iri] in sorted(self._names_of(iris), key=lambda row: row[2]):
-            names[iri].append(text)
-        return {iri: Entry(texts[0], tuple(texts), popularity[iri]) for iri, texts in names.items()}
+        if len(self._entries) > _CACHED_ENTRIES:
+            self._entries = {}
+        known = self._entries
+        if missing := [iri for iri in iris if iri not in known]:
+            rows = defaultdict(list)
+            for row in sorted(self._names_of(missing), key=lambda row: row[2]):
+                rows[row[0]].append(row)
+            for iri in missing:
+                names = tuple(text for _, text, _, _ in rows[iri])
+                known[iri] = Entry(names[0], names, rows[iri][0][3]) if names else None
+        return {iri: entry for iri in iris if (entry := known[iri])}
 
     def relations(self, phrases: Collection[str]) -> list[str]:
+        return list(self._relations(tuple(phrases)))
+
+    def _find_relations(self, phrases: tuple[str, ...]) -> list[str]:
         keys = json.dumps([relation_key(phrase) for phrase in phrases])
         sql = f"SELECT iri FROM names WHERE key {_IN} GROUP BY iri ORDER BY min(rank), length(iri)"
         return [iri for (iri,) in self._query(sql, keys)]
@@ -121,13 +135,17 @@ class NameIndex:
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def _near_misses(self, word: str) -> list[tuple[str, int]]:
-        # One slip leaves either the first two letters or the last two as they were.
-        sql = """SELECT word FROM words WHERE (head = ? OR tail = ?) AND size BETWEEN ? AND ?
+        # One slip leaves either the first letters or the last as they were.
+        sql = """SELECT word, names FROM words
+                 WHERE word BETWEEN ?1 AND ?1 || '~' AND size BETWEEN ?4 AND ?5
+                 UNION SELECT word, names FROM words
+                 WHERE tail = ?2 AND size BETWEEN ?4 AND ?5 AND word LIKE '%' || ?3
                  ORDER BY names DESC, word"""
-        edits = 1 + (len(word) >= 10)
-        rows = self._query(sql, word[:2], word[-2:], len(word) - edits, len(word) + edits)
+        edits, kept = 1 + (len(word) >= 10), 2 + (len(word) >= 7)
+        sizes = len(word) - edits, len(word) + edits
+        rows = self._query(sql, word[:kept], word[-2:], word[-kept:], *sizes)
         near = process.extract(
-            word, [other for (other,) in rows], scorer=OSA.distance, score_cutoff=edits, limit=5
+            word, [other for other, _ in rows], scorer=OSA.distance, score_cutoff=edits, limit=5
         )
         return [(other, int(distance)) for other, distance, _ in near if distance]
 

@@ -28,11 +28,10 @@ INSERT INTO search (search) VALUES ('optimize');
 
 CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab (main, search, row);
 CREATE TABLE words (
-    word TEXT PRIMARY KEY, names INTEGER, head TEXT, tail TEXT, size INTEGER
+    word TEXT PRIMARY KEY, names INTEGER, tail TEXT, size INTEGER
 ) WITHOUT ROWID;
 INSERT INTO words
-    SELECT term, doc, substr(term, 1, 2), substr(term, -2), length(term) FROM vocabulary;
-CREATE INDEX words_by_head ON words (head, size, names);
+    SELECT term, doc, substr(term, -2), length(term) FROM vocabulary;
 CREATE INDEX words_by_tail ON words (tail, size, names);
 
 DROP TABLE namings;

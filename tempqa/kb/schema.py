@@ -61,6 +61,7 @@ class Landmarks:
     founding: str | None = None
     dissolution: str | None = None
     holds_office: str | None = None
+    has_holder: str | None = None
     #: From a country or a body to the office of its head.
     head_offices: tuple[str, ...] = ()
     #: From an office to the place that it governs.

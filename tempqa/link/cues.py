@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -30,18 +31,22 @@ class Cues:
     def of(cls, words: Iterable[str]) -> "Cues":
         return cls(frozenset(s for word in words if word not in STOPWORDS for s in stems(word)))
 
-    def synonyms(self) -> Iterable[tuple[str, str, float]]:
+    @cached_property
+    def synonyms(self) -> list[tuple[str, str, float]]:
         """(stem, a name that a KB may use for it, how likely that is)."""
-        for cue in sorted(self.stems):
-            for rank, name in enumerate(RELATION_NAMES.get(cue, ())):
-                yield cue, name, 0.97 - 0.03 * min(rank, 6)
+        return [
+            (cue, name, 0.97 - 0.03 * min(rank, 6))
+            for cue in sorted(self.stems)
+            for rank, name in enumerate(RELATION_NAMES.get(cue, ()))
+        ]
 
     def shortlist(self, kb: KnowledgeBase, limit: int = 10) -> list[str]:
         """The relations most worth looking for at an entity that has too many to list."""
-        names = [name for _, name, _ in self.synonyms()]
+        names = [name for _, name, _ in self.synonyms]
         landmarks = [_landmark(kb, name) for name in names if name.startswith("@")]
-        phrases = [*names, *self.stems, " ".join(self.stems)] if self.stems else []
-        found = [*landmarks, *kb.lexicon.relations(phrases)]
+        own = sorted(self.stems)
+        phrases = [*(name for name in names if not name.startswith("@")), *own, " ".join(own)]
+        found = [*landmarks, *(kb.lexicon.relations(phrases) if own else ())]
         return list(dict.fromkeys(filter(None, found)))[:limit]
 
     def fit(self, kb: KnowledgeBase, relation: str, names: Mapping[str, tuple[str, ...]]) -> Fit:
@@ -52,7 +57,7 @@ class Cues:
                 names_value = fold(name)[-1] not in STOPWORDS
                 fits.append(Fit(0.85 if rank else 1.0, name_stems, names_value))
         keys = [frozenset(stems(name)) for name in own]
-        for cue, name, likelihood in self.synonyms():
+        for cue, name, likelihood in self.synonyms:
             if name.startswith("@"):
                 if _landmark(kb, name) == relation:
                     fits.append(Fit(likelihood, frozenset({cue})))
@@ -60,10 +65,10 @@ class Cues:
                 fits.append(Fit(likelihood - 0.2 * (key != keys[0]), frozenset({cue})))
         if not fits:
             return NO_FIT
-        best = max(fits, key=lambda fit: (len(fit.explained), fit.quality))
+        quality = max(fit.quality for fit in fits)
         sides = {fit.names_value for fit in fits} - {None}
         explained = frozenset().union(*(fit.explained for fit in fits))
-        return Fit(best.quality, explained, sides.pop() if len(sides) == 1 else None)
+        return Fit(quality, explained, sides.pop() if len(sides) == 1 else None)
 
 
 def _landmark(kb: KnowledgeBase, name: str) -> str | None:

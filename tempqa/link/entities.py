@@ -1,7 +1,7 @@
 """Entity linking: the entities that each stretch of a frame's words may name."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
@@ -10,7 +10,7 @@ from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
 from tempqa.link.weights import Features, combined, score
 from tempqa.logic import Node
-from tempqa.text import STOPWORDS, stem
+from tempqa.text import STOPWORDS, stem, stems
 from tempqa.understand.vocabulary import MODIFIERS, NOUNS, TITLES, singular
 
 _LONGEST_NAME = 12
@@ -53,22 +53,34 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
     named = {frame: _mentions(frame, found, hits) for frame, found in spans.items()}
 
     # A part of a name ("Lakers", "president") is looked for again near the other entities.
-    known = {m.entities[0] for found in named.values() for m in found if m.score > -1.8}
-    outgoing = kb.outgoing(sorted(known))
-    nearby = {e.entity for edges in outgoing.values() if len(edges) < _BUSY for e in edges}
-    samples = kb.incoming((entity, None) for entity in sorted(known))
-    nearby |= {edge.subject for edges in samples.values() for edge in edges}
     marks = kb.schema.landmarks
-    nearby |= {e.entity for edges in outgoing.values() for e in edges if e.relation in marks.head_offices}
-    partial = {p for p in phrases if not any(hit.quality >= WHOLE for hit in hits[p][:1]) or " " not in p}
-    near_hits = kb.lexicon.find(partial, among={e for e in nearby if e}) if partial else {}
-    held = {e.entity for edges in outgoing.values() for e in edges if e.relation == marks.holds_office}
+    known = sorted({m.entities[0] for found in named.values() for m in _likeliest(found)})
+    facts = list(kb.outgoing(known).values())
+    nearby = {
+        edge.entity
+        for edges in facts
+        for edge in edges
+        if edge.entity and (len(edges) < _BUSY or edge.relation in marks.head_offices)
+    }
+    nearby |= {e.subject for edges in kb.incoming((e, None) for e in known).values() for e in edges}
+    partial = {
+        phrase
+        for frame, found in spans.items()
+        for span, phrase in found.items()
+        if _is_plausible(frame, span)
+        and not any(span <= m.span and _is_whole(m) and len(m.span) > 1 for m in named[frame])
+    }
+    near_hits = kb.lexicon.find(partial, among=nearby) if partial else {}
+    held = {e.entity for edges in facts for e in edges if e.relation == marks.holds_office}
 
     found = {}
     for frame, mentions in named.items():
         mentions = mentions + _mentions(frame, spans[frame], hits, near_hits)
-        mentions = [_in_context(frame, mention, held) for mention in mentions]
-        mentions += _leaders(kb, frame, spans[frame], mentions, hits)
+        if (title := spans[frame].get(frame.role)) and _is_title(frame):
+            found_titles = _bare_titles(kb, frame, title, hits[title] + near_hits.get(title, []), held)
+            mentions = [m for m in mentions if m.span != frame.role or not found_titles] + found_titles
+        if leaders := _leaders(kb, frame, spans[frame], mentions, hits):
+            mentions = [_with(m, within_a_name=0.5) for m in mentions] + leaders
         mentions += _offices_held(kb, frame, sorted(filter(None, held)))
         best = {(m.span, m.entities): m for m in sorted(mentions, key=lambda m: m.score)}
         found[frame] = list(best.values())
@@ -95,14 +107,28 @@ def _is_common(frame: Frame, span: Iterable[int]) -> bool:
     )
 
 
+def _likeliest(mentions: list[Mention]) -> list[Mention]:
+    """The mentions that others are looked for near. A bare title is too vague to be one."""
+    names = [mention for mention in mentions if mention.part != "role" or len(mention.span) > 1]
+    return [mention for mention in names if mention.score > -1.6][:_PER_SPAN + 2]
+
+
+def _is_title(frame: Frame) -> bool:
+    words = {frame.tokens[i].word for i in frame.role}
+    return _is_common(frame, frame.role) and bool(words & TITLES - thesaurus.LEADING)
+
+
+def _is_whole(mention: Mention) -> bool:
+    return mention.features["name_mismatch"] <= 1 - WHOLE
+
+
 def _is_plausible(frame: Frame, span: Span) -> bool:
     """Everyday words name something only as a title, or as the whole of an argument."""
     if not _is_common(frame, span):
         return True
     parts = {frame.tokens[i].part for i in span}
     if "role" in parts:
-        words = {frame.tokens[i].word for i in span}
-        return span >= frame.role and bool(words & TITLES - thesaurus.LEADING)
+        return span >= frame.role and _is_title(frame)
     return span == {i for i in frame.content if frame.tokens[i].part in parts}
 
 
@@ -125,7 +151,10 @@ def _mentions(
         best = max([*hits[phrase], *pool], key=lambda h: h.quality + 0.3 * h.popularity, default=None)
         ranked = [_mention(frame, span, phrase, hit, best) for hit in pool if best]
         ranked.sort(key=lambda mention: -mention.score)
-        found += [m for m in ranked[:_PER_SPAN] if m.score > max(ranked[0].score - _MARGIN, -3.2)]
+        kept = [m for m in ranked[:_PER_SPAN] if m.score > max(ranked[0].score - _MARGIN, -3.2)]
+        if any(span < other and good >= WHOLE for other, good in quality.items()):
+            kept = [_with(m, within_a_name=1) for m in kept[:2]]
+        found += kept
     return sorted(found, key=lambda m: -m.score - 0.7 * len(m.span))[:_PER_FRAME]
 
 
@@ -139,16 +168,26 @@ def _mention(frame: Frame, span: Span, phrase: str, hit: Hit, best: Hit | None =
     return Mention(span, phrase, (hit.entity,), features, frame.tokens[max(span)].part)
 
 
-def _in_context(frame: Frame, mention: Mention, held: set[str | None]) -> Mention:
-    """A bare title is most likely one that somebody in the question held."""
-    if mention.part != "role" or not _is_common(frame, mention.span):
-        return mention
-    features = dict(mention.features)
-    if mention.entities[0] in held:
-        features["namesake"] *= 0.5
-    else:
-        features["out_of_context"] = 1
-    return Mention(mention.span, mention.words, mention.entities, features, mention.part)
+def _with(mention: Mention, **features: float) -> Mention:
+    return replace(mention, features={**mention.features, **features})
+
+
+def _bare_titles(
+    kb: KnowledgeBase, frame: Frame, phrase: str, hits: list[Hit], held: set[str | None]
+) -> list[Mention]:
+    """A bare title is short for a post: one that somebody in the question held, or a famous one."""
+    entries = kb.lexicon.entries({hit.entity for hit in hits})
+    posts = {
+        hit.entity: hit._replace(quality=1 - (1 - hit.quality) / 3)
+        for hit in hits
+        if hit.quality > 0.62 and set(stems(phrase)) <= set(stems(entries[hit.entity].label))
+    }
+    best = max(posts.values(), key=lambda hit: (hit.entity in held, hit.popularity), default=None)
+    mentions = [
+        _with(_mention(frame, frame.role, phrase, hit, best), out_of_context=hit.entity not in held)
+        for hit in posts.values()
+    ]
+    return sorted(mentions, key=lambda mention: (-mention.score, mention.entities))[:_PER_SPAN]
 
 
 def _leader_words(frame: Frame) -> Span:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -64,6 +65,9 @@ class Frame:
     @property
     def is_name(self) -> bool:
         return self.handle is None
+
+    def words(self, positions: Iterable[int]) -> list[str]:
+        return [singular(self.tokens[i].word) for i in sorted(positions)]
 
 
 def frames_of(atoms: tuple[Call, ...], *, may_be_false: bool = False) -> dict[Call, Frame]:

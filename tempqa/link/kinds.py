@@ -1,7 +1,8 @@
 """Whether things are of the kind that some words say: "club", "the footballer", "woman"."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -25,11 +26,16 @@ class Kinds:
     """What the KB says of the kind and the dates of a sample of things."""
 
     def __init__(self, kb: KnowledgeBase, things: Sequence[str]) -> None:
-        marks = kb.schema.landmarks
-        self._kb = kb
-        self._traits = [r for r in (*marks.traits, marks.holds_office) if r]
-        dates = sorted({relation for pair in marks.lifetimes for relation in pair if relation})
+        self._kb, self._marks = kb, kb.schema.landmarks
+        self._traits = [r for r in (*self._marks.traits, self._marks.holds_office) if r]
+        dates = sorted({relation for pair in self._marks.lifetimes for relation in pair if relation})
         self._edges = kb.glance(things, [*self._traits, *dates])
+        self._known_names: dict[str, dict[str, list[str]]] = {}
+
+    @classmethod
+    def prefetch(cls, kb: KnowledgeBase, things: Sequence[str]) -> None:
+        """Fetch in one call what several samples will need."""
+        cls(kb, things)
 
     def share_with(self, relation: str | None) -> float:
         """The share of the things that have a value for `relation`."""
@@ -44,46 +50,51 @@ class Kinds:
                 holders[edge.entity].add(edge.subject)
         return holders
 
+    def is_a(self, noun: str) -> bool:
+        """Whether any of the things has a type that `noun` describes."""
+        return bool(self._marks.instance_of and self._trait([noun], self._marks.instance_of))
+
     def traits(self, words: Sequence[str]) -> list[Trait]:
         """Read `words` from the right, each time as the longest phrase that describes a value."""
         found = []
         end = len(words)
         while end:
-            phrases = (words[start:end] for start in range(max(0, end - 3), end))
-            trait = next(filter(None, map(self._trait, phrases)), None)
+            phrases = [words[start:end] for start in range(max(0, end - 3), end)]
+            traits = (self._trait(phrase, relation) for phrase in phrases for relation in self._traits)
+            trait = next(filter(None, traits), None)
             found += [trait] if trait else []
             end -= len(trait.explained) if trait else 1
         return found
 
-    def _trait(self, words: Sequence[str]) -> Trait | None:
-        for relation in self._traits:
-            holders = self.values(relation)
-            names = self._names(holders, is_class=relation == self._kb.schema.landmarks.instance_of)
-            values = sorted(v for v in holders if any(_describes(words, name) for name in names[v]))
-            if values:
-                fitting = set().union(*(holders[value] for value in values))
-                is_type = relation == self._kb.schema.landmarks.instance_of
-                others = set().union(*holders.values()) if is_type else set(self._edges)
-                explained = frozenset(map(stem, words))
-                return Trait(relation, tuple(values), explained, bool(others - fitting))
-        return None
+    def _trait(self, words: Sequence[str], relation: str) -> Trait | None:
+        names, phrase = self._names(relation), tuple(words)
+        values = sorted(v for v in names if any(_describes(phrase, name) for name in names[v]))
+        if not values:
+            return None
+        holders = self.values(relation)
+        fitting = set().union(*(holders[value] for value in values))
+        # Nothing is known of a thing with no type; one with no office is known to hold none.
+        is_type = relation == self._marks.instance_of
+        others = set().union(*holders.values()) if is_type else set(self._edges)
+        return Trait(relation, tuple(values), frozenset(map(stem, words)), bool(others - fitting))
 
-    def _names(self, values: Iterable[str], *, is_class: bool) -> dict[str, list[str]]:
-        """Each value's names; a class also has those of the classes up to two levels above it."""
-        family = {value: {value} for value in values}
-        subclass_of = self._kb.schema.landmarks.subclass_of
-        for _ in range(2 if is_class and subclass_of else 0):
-            parents = self._kb.glance(sorted(set().union(*family.values())), [subclass_of or ""])
-            for kin in family.values():
-                kin |= {edge.entity for one in kin for edge in parents[one] if edge.entity}
-        entries = self._kb.lexicon.entries(set().union(*family.values()))
-        return {
-            value: [name for one in kin if one in entries for name in entries[one].names]
-            for value, kin in family.items()
-        }
+    def _names(self, relation: str) -> dict[str, list[str]]:
+        """Each value's names. A class also has those of the classes just above it."""
+        if relation not in self._known_names:
+            family = {value: {value} for value in self.values(relation)}
+            if relation == self._marks.instance_of and self._marks.subclass_of:
+                for value, edges in self._kb.glance(family, [self._marks.subclass_of]).items():
+                    family[value].update(edge.entity for edge in edges if edge.entity)
+            entries = self._kb.lexicon.entries(set().union(*family.values()))
+            self._known_names[relation] = {
+                value: [name for one in kin if one in entries for name in entries[one].names]
+                for value, kin in family.items()
+            }
+        return self._known_names[relation]
 
 
-def _describes(words: Sequence[str], name: str) -> bool:
+@lru_cache(maxsize=100_000)
+def _describes(words: tuple[str, ...], name: str) -> bool:
     """Whether the name's head noun is the last word, and the other words are in it too."""
     whole = fold(name)
     leading = tuple(map(stem, takewhile(lambda word: word not in STOPWORDS, whole)))

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations
 
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link.castings import Caster
 from tempqa.link.cues import Cues
 from tempqa.link.entities import Mention, link_entities
 from tempqa.link.frames import Frame, frames_of, name_frame
-from tempqa.link.relations import FrameLink, FrameLinker
+from tempqa.link.links import FrameLink
+from tempqa.link.relations import FrameLinker
 from tempqa.link.thesaurus import SLIGHT
 from tempqa.link.weights import Features, combined, score
 from tempqa.logic import And, Call, Lambda, Name, Node, Text, Var, atoms_of, conjoin, conjuncts, is_query, walk
@@ -18,7 +20,8 @@ from tempqa.understand import Reading
 from tempqa.understand.vocabulary import NOUNS, singular
 
 _BEAM = 12
-_MARGIN = 1.5  # a reading that costs this much more than the best candidate is not linked
+_MARGIN = 0.35  # a reading that costs this much more than the best candidate's flaws is not linked
+_WAVE = 0.45
 _NESTED_TRIED = 2
 _MEMBERS_READ = 12
 
@@ -60,40 +63,53 @@ class Linker:
 
     def link(self, readings: Sequence[Reading]) -> list[Candidate]:
         """The candidates, best first. Raises Unlinked if there are none."""
-        frames = [frame for reading in readings for frame in _all_frames(reading.expression)]
-        self._mentions = link_entities(self._kb, frames)
-        self._kb.outgoing(m.entities[0] for found in self._mentions.values() for m in found)
         found: dict[Node, Candidate] = {}
-        failures = []
-        for reading in readings:
-            if found and -reading.cost < max(c.score for c in found.values()) - _MARGIN:
-                break
-            try:
-                candidates = self._query(reading.expression)
-            except Unlinked as failure:
-                merit = failure.progress - reading.cost
-                failures.append((merit, Unlinked(failure.message, reading.expression)))
-                continue
-            for candidate in candidates:
-                features = combined(candidate.features, {"reading": reading.cost})
-                if score(features) > found.get(candidate.expression, _WORST).score:
-                    found[candidate.expression] = replace(candidate, features=features)
+        failures: list[tuple[float, Unlinked]] = []
+        left = list(readings)
+        # Readings of like cost are linked together. The costlier ones are seldom needed.
+        while left and not (found and left[0].cost > min(map(_flaws, found.values())) + _MARGIN):
+            wave = [reading for reading in left if reading.cost <= left[0].cost + _WAVE]
+            left = left[len(wave) :]
+            frames = [frame for reading in wave for frame in _all_frames(reading.expression)]
+            self._mentions = link_entities(self._kb, frames) | self._mentions
+            for promise, reading in sorted(((self._promise(r), r) for r in wave), key=lambda p: -p[0]):
+                if found and promise < max(c.score for c in found.values()) - _MARGIN:
+                    break
+                try:
+                    candidates = self._query(reading.expression)
+                except Unlinked as failure:
+                    merit = failure.progress - reading.cost
+                    failures.append((merit, Unlinked(failure.message, reading.expression)))
+                    continue
+                for candidate in candidates:
+                    features = combined(candidate.features, {"reading": reading.cost})
+                    rival = found.get(candidate.expression)
+                    if rival is None or score(features) > rival.score:
+                        found[candidate.expression] = replace(candidate, features=features)
         if not found:
             raise max(failures, key=lambda failure: failure[0])[1]
         return sorted(found.values(), key=lambda candidate: -candidate.score)
 
+    def _promise(self, reading: Reading) -> float:
+        """About the most that a reading could score, going by its names alone."""
+        used: dict[tuple[str, ...], float] = {}
+        for frame in set(_all_frames(reading.expression)):
+            if frame.tokens and not frame.given:
+                pairs = Caster(self._kb, frame, self._mentions[frame]).pairs()
+                _, *best = pairs[0] if pairs else (0, Mention(frozenset(), "", (), {"implied": 5}))
+                used |= {mention.entities: mention.score for mention in best if mention}
+        return sum(used.values()) - reading.cost
+
     def _query(self, query: Node) -> list[Candidate]:
         frames = _frames(query)
         parts: dict[Node, list[FrameLink]] = {}
-        failure = None
-        for node, frame in frames.items():
-            has_rival = any(_is_rival(other, node) for other in frames)
+        has_rival = len(frames) > 1 and any(a.name in ("before", "after") for a in atoms_of(query))
+        for node, frame in sorted(frames.items(), key=lambda item: self._is_castable(item[1])):
             try:
                 parts[node] = self._frame(frame, has_rival, query)
             except Unlinked as error:
-                failure = failure or error
-        if failure:
-            raise Unlinked(failure.message, query, len(parts) / len(frames))
+                progress = (sum(map(self._is_castable, frames.values())) + len(parts)) / len(frames)
+                raise Unlinked(error.message, query, progress / 2) from None
         in_frames = {node for frame in frames.values() for node, _ in frame.given}
         for atom in atoms_of(query):
             for nested in (arg for arg in atom.args if is_query(arg) and arg not in in_frames):
@@ -108,6 +124,10 @@ class Linker:
             said = " and ".join(f'"{frame.said}"' for frame in frames.values())
             raise Unlinked(f"The KB has no facts that connect {said}.", query, 0.9)
         return [self._candidate(query, frames, chosen) for chosen in beam]
+
+    def _is_castable(self, frame: Frame) -> bool:
+        pairs = Caster(self._kb, frame, self._mentions[frame]).pairs()
+        return bool(pairs or frame.given or not frame.tokens)
 
     def _frame(self, frame: Frame, has_rival: bool, query: Node) -> list[FrameLink]:
         if (frame, has_rival) not in self._links:
@@ -193,7 +213,10 @@ class Linker:
         )
 
 
-_WORST = Candidate(Text(""), Text(""), {"reading": float("inf")})
+def _flaws(candidate: Candidate) -> float:
+    """What counts against a candidate, less what would count against any other as well."""
+    shared = ("names", "obscurity", "name_mismatch")
+    return -score({k: v * (0.3 if k in shared else 1) for k, v in candidate.features.items()})
 
 
 def _frames(query: Node) -> dict[Node, Frame]:

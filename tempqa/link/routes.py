@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
@@ -61,10 +62,14 @@ def find_routes(
         for edge in edges:
             grouped[(Step(edge.relation, False),)].append(edge)
 
-    for relation in marks.editions if shortlist else ():
-        first = Step(relation, False)
-        editions = [edge.subject for edge in grouped.get((first,), ())][:_EDITIONS_READ]
-        for edges in kb.glance(editions, shortlist).values():
+    firsts = [Step(relation, False) for relation in marks.editions if shortlist]
+    editions = {step: [e.subject for e in grouped.get((step,), ())][:_EDITIONS_READ] for step in firsts}
+    dates = [relation for relation in (marks.moment, marks.start) if relation]
+    seen = kb.glance(chain(*editions.values()), [*shortlist, *dates])
+    for first, found in editions.items():
+        edges = [edge for edition in found for edge in seen[edition]]
+        # The members of a class are its editions only if they are events.
+        if first.relation != marks.instance_of or any(edge.relation in dates for edge in edges):
             for edge in edges:
                 grouped[first, Step(edge.relation, True)].append(edge)
     return [Route(steps, tuple(dict.fromkeys(edges))) for steps, edges in grouped.items()]

@@ -68,6 +68,7 @@ band: group
 footballer: football player, soccer player
 actress: actor
 woman: female
+person: human
 post job role position: office
 """
 

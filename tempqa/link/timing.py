@@ -32,9 +32,8 @@ def route_timing(
     origins: Sequence[str],
     ends: Kinds,
     cues: Cues,
-    is_date: bool,
 ) -> Timing:
-    if is_date:
+    if route.last.relation in kb.date_relations:
         return Timing("end")
     if not frame.time:
         return Timing("fact")
@@ -47,7 +46,7 @@ def route_timing(
 
     cued = cued_date(kb, cues)
     for holder, kinds in holders.items():
-        if cued and not is_state and kinds.share_with(cued):
+        if cued and not is_state and frame.time != "now" and kinds.share_with(cued):
             return Timing(holder, cued, explained=cues.fit(kb, cued, {}).explained)
     if frame.time == "now" or is_state:
         return Timing("fact", mismatch=float(not is_dated and frame.time != "now"))

@@ -12,6 +12,7 @@ WEIGHTS = {
     "name_mismatch": -5.0,  # part of a name, an alias, a typo
     "obscurity": -0.4,
     "namesake": -1.5,  # how much better known another of that name is
+    "within_a_name": -1.6,  # "France", where the KB has a "President of France"
     "implied": -0.4,  # an entity that the question does not name
     "out_of_context": -0.6,  # a bare title that nobody in the question held
     "relation_mismatch": -2.0,

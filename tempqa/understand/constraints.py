@@ -88,6 +88,8 @@ def _anchor_ends(items: Items, at: int, signal: Signal) -> Iterator[tuple[int, f
         elif isinstance(item, Dates) or (isinstance(item, Signal) and not item.weak):
             yield end, cost + 0.3 * isinstance(item, Dates)
             cost += 0.3 * isinstance(item, Signal)
+        elif isinstance(item, Signal) and item.words[0].text == "as" and not opens_clause:
+            yield end, cost + 0.2  # "after X as president"
         elif is_verbal(items, end) or shape(item) in BE | AUXILIARIES:
             stranded = end == len(items) - 2 and _is_preposition(items[-1])
             if stranded or (wants_verb and (not opens_clause or end > at + 3)):

@@ -29,6 +29,12 @@ _SURELY_A_YEAR = f"(?=[12][0-9]{{3}}(?![0-9])|(?:{_CE}) ?[0-9]|[0-9]+ ?(?:{_BCE}
 _UNIT = "(?P<unit>day|week|month|year|decade|century|centurie)s?"
 _STAGE = "(?:(?P<stage>early|mid|late) )?"
 _LEAD = "(?:back |sometime |some time )?(?:in|on|at|for|of|from|as of|as at|around|circa)"
+# Every form below has one of these. Looking for them first spares most words the other patterns.
+_PART_OF_A_DATE = re.compile(
+    r"[0-9]|ties$|centur|^(?:now|today|current|present|incumbent|sitting|reigning|still|moment"
+    r"|day|week|month|year|decade)"
+    r"|^yesterday"
+)
 _TO = "to|until|till|through|thru|-"
 
 
@@ -205,6 +211,8 @@ def _relative(words: Sequence[Word], at: int) -> tuple[tuple[Call, ...], tuple[C
 
 def date_at(words: Sequence[Word], at: int) -> tuple[Dates, int] | None:
     """The date that begins at `at`, with its preposition, and the index after it."""
+    if not any(_PART_OF_A_DATE.search(word.shape) for word in words[at : at + 8]):
+        return None
     lead = match_at(_LEAD, words, at)
     begin = lead[1] if lead else at
     if relative := _relative(words, begin):

@@ -33,6 +33,7 @@ from tempqa.understand.vocabulary import (
     PREPOSITIONS,
     PRONOUNS,
     TENURES,
+    TITLES,
     singular,
 )
 from tempqa.understand.words import Word
@@ -75,6 +76,10 @@ def descriptions(items: Items) -> Iterator[tuple[Description, float]]:
         for at in range(1, end):
             if singular(shape(items[at - 1])) in NOUNS and words_in(trimmed(items[at:end])):
                 ends += [at] if shape(items[at]) not in PREPOSITIONS | {"'s"} else []
+    of = next((i for i in range(1, end) if shape(items[i]) == "of"), None)
+    if of and end < len(items):  # "the wife of the man who ...": the clause is about the owner
+        for event, cost in _roles(Gap(), items[:of], items[of + 1 :]):
+            yield Description((event,), plural=nouns.is_plural(items[:of])), cost
     for at in ends:
         for head, cost in _heads(bare(items[:at]), is_modified=at < len(items)):
             for description, more in modified(head, items[at:]):
@@ -100,7 +105,7 @@ def modified(head: Description, items: Items) -> Iterator[tuple[Description, flo
     for at in verbs[:2]:
         verb, left, right = items[at], items[:at], items[at + 1 :]
         assert isinstance(verb, Verb)
-        is_passive = next(map(shape, words_in(right)), "") == "by"
+        is_passive = "by" in map(shape, right) or any(shape(item) in BE for item in left)
         cuts = [i for i, item in enumerate(right) if is_breaker(item)][:1]
         for cut in {len(right), *cuts}:
             for clause, cost in _clauses(head, left, verb, right[:cut], is_passive):
@@ -128,7 +133,8 @@ def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
         yield from _predications((), Sense("be"), items)
     else:
         for name, marks, cost in noun_phrases(items):
-            yield Event("happen", (name,)).marked(marks), cost + 0.1
+            if not (isinstance(name, Description) and _is_post(name.events[0])):
+                yield Event("happen", (name,)).marked(marks), cost + 0.1
 
 
 def _heads(items: Items, is_modified: bool) -> Iterator[tuple[Description, float]]:
@@ -192,6 +198,9 @@ def _clauses(
             for owner, more, cost in noun_phrases(right):
                 event = replace(lone_role, args=(Gap(), owner)).marked(marks_in(left) + more, aspect)
                 yield replace(head, events=(event, *head.events[1:])), cost
+        if frame == "be" and not (has_object or head.kind or head.events):  # "who came after X"
+            yield _extended(head, _office(Gap(), (), verb.words).marked(marks)), 0.2
+            return
         if frame in LIGHT and has_role(right):  # "who became president"
             for said, cost in descriptions(right):
                 if said.events:
@@ -273,6 +282,10 @@ def _predications(
                 event = Event("be" if frame == "happen" else frame, (subject, *args), words=words)
             if frame not in _NEIGHBOURS.values():
                 yield event.marked(marks + later, aspect), cost + more
+
+
+def _is_post(event: Event) -> bool:
+    return event.role is not None and not TITLES.isdisjoint(event.role.text.split())
 
 
 def _without_tenure(items: Items) -> Items:

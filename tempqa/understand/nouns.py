@@ -123,7 +123,9 @@ def subject_splits(items: Items) -> Iterator[tuple[Items, Items]]:
         opens = shapes[at] in DETERMINERS or isinstance(items[at], Ordinal)
         opens = opens or shapes[at] in TITLES | ROLES | MODIFIERS
         follows_opener = shapes[at - 1] in DETERMINERS | MODIFIERS | PREPOSITIONS | {"'s"}
-        if opens and not follows_opener and not isinstance(items[at - 1], Ordinal):
+        # "Was X | Valdoria's president", "was X | US president"
+        opens_owner = "'s" in shapes[at + 1 : at + 4] and has_role(items[at:]) and shapes[at] != "'s"
+        if (opens or opens_owner) and not follows_opener and not isinstance(items[at - 1], Ordinal):
             yield items[:at], items[at:]
 
 

@@ -30,6 +30,12 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
         for description, cost in _descriptions(ask, before, after):
             if description.events and not description.marks:
                 yield Question(ask, description), cost
+        end = next((i for i, item in enumerate(after) if nouns.is_breaker(item)), 0)
+        if ask.asked == "count" and end and not nouns.has_role(after[:end]):
+            # "How many World Cups has X won" is "how many times has X won the World Cup".
+            for event, cost in events(after[end:] + after[:end]):
+                if len(event.args) == 2:
+                    yield Question(replace(ask, asked="times"), event), cost + 0.5
         return
     clause = before + after
     if ask.asked == "age":

@@ -16,6 +16,7 @@ from tempqa.understand.questions import questions
 from tempqa.understand.spelling import corrections
 from tempqa.understand.tree import Description, Items, Question, Signal, shape
 from tempqa.understand.verb_choice import is_verbal, verb_choices
+from tempqa.understand.verbs import lemma
 from tempqa.understand.words import Word, source, split_words
 
 MAX_CHARACTERS = 2_000
@@ -103,11 +104,20 @@ def _name_spans(words: list[Word], names: NameCheck) -> list[tuple[int, int]]:
         if not inert.issuperset(words[start:end])
         and "," not in (words[start].shape, words[end - 1].shape)
         and words[start].shape != "'s"
-        and (end - start > 1 or words[start].shape not in _GRAMMAR_WORDS | v.PREPOSITIONS)
+        and (end - start > 1 or _may_be_a_title(words, start))
     }
     known = names(set(spans.values()))
     found = [span for span, text in spans.items() if text in known]
     return [(a, b) for a, b in found if (a - 1, b) not in found or words[a - 1].text != "the"]
+
+
+def _may_be_a_title(words: list[Word], at: int) -> bool:
+    """Whether one word of grammar could be a name: "when was 1917 released", "who wrote It"."""
+    shapes = {word.shape for word in words[max(0, at - 1) : at + 2]} - {words[at].shape}
+    has_verb = any(lemma(word.shape) for word in (*words[:at], *words[at + 1 :]))
+    is_placed = at + 1 == len(words) or any(word in v.BE | v.AUXILIARIES for word in shapes)
+    is_date = at > 0 and words[at - 1].shape in v.PREPOSITIONS and words[at].shape.isdigit()
+    return at > 0 and has_verb and is_placed and not is_date and words[at].shape not in v.BE
 
 
 def _protected(words: list[Word], spans: tuple[tuple[int, int], ...]) -> list[Word]:
@@ -125,7 +135,7 @@ def _expressions(words: list[Word]) -> Iterator[tuple[Node, float]]:
         with suppress(Unsayable):
             yield compose(question, about_now=is_present), cost
             if is_present and not _is_about_a_post(question):  # "who is the winner of ..."
-                yield compose(question, about_now=False), cost + 0.4
+                yield compose(question, about_now=False), cost + 0.3
 
 
 def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:

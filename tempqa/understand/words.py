@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from tempqa.logic import Words
 
@@ -35,7 +35,7 @@ class Word:
     #: A whole name, of one word or several, in which no grammar is to be looked for.
     is_name: bool = False
 
-    @property
+    @cached_property
     def shape(self) -> str:
         """What patterns see."""
         return "§" if self.is_name else self.text
@@ -81,5 +81,5 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def match_at(pattern: str, words: Sequence[Word], at: int = 0) -> tuple[re.Match[str], int] | None:
     """Match a regular expression against whole words from `at`; also give the index after it."""
-    match = _compiled(pattern).match(" ".join(word.shape for word in words[at:]))
+    match = _compiled(pattern).match(" ".join([word.shape for word in words[at:]]))
     return (match, at + match[0].count(" ") + 1) if match and match[0] else None

@@ -39,6 +39,7 @@ LANDMARKS = Landmarks(
     founding=WDT + "P571",
     dissolution=WDT + "P576",
     holds_office=WDT + "P39",
+    has_holder=WDT + "P1308",
     # office held by head of government, of state, of the organization
     head_offices=_relations("P1313 P1906 P2388"),
     # applies to jurisdiction, organization directed by the office

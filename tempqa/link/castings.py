@@ -1,0 +1,117 @@
+"""The ways to cast a frame's words: one or two names, and the words left to speak of a relation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link import thesaurus
+from tempqa.link.entities import Mention
+from tempqa.link.frames import Frame
+from tempqa.link.kinds import Kinds
+from tempqa.link.weights import Features, combined, score
+from tempqa.text import stem
+from tempqa.understand.vocabulary import NOUNS, singular
+
+_HOPELESS = -4.5
+_EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)
+
+
+@dataclass(frozen=True)
+class Casting:
+    origin: Mention
+    #: The far end of the fact, if the frame names both.
+    other: Mention | None
+    left: tuple[str, ...]
+    features: Features
+
+    @property
+    def mentions(self) -> tuple[Mention, ...]:
+        return (self.origin, self.other) if self.other else (self.origin,)
+
+    @property
+    def score(self) -> float:
+        return score(self.features)
+
+
+class Caster:
+    def __init__(self, kb: KnowledgeBase, frame: Frame, mentions: Sequence[Mention]) -> None:
+        self._kb, self._frame, self._mentions = kb, frame, mentions
+        self._cues = {i for i in frame.content if self._may_be_a_cue(i)}
+
+    def pairs(self) -> list[tuple[float, Mention, Mention | None]]:
+        """(the most it could score, origin, other), best first. This asks nothing of the KB."""
+        frame, found = self._frame, []
+        for origin in self._mentions:
+            if origin.part == "holder":  # a role is looked for from its post or its owner
+                continue
+            others = [] if frame.target or frame.is_name else self._mentions
+            for other in (None, *(m for m in others if m is not origin and not m.span & origin.span)):
+                used = (origin, other) if other else (origin,)
+                if sum(mention.query is not None for mention in used) < len(frame.given):
+                    continue
+                left = frame.content.difference(*(mention.span for mention in used))
+                stray = left.difference(*(self._beside(mention) for mention in used))
+                most = sum(m.score for m in used) - sum(0.1 if i in self._cues else 0.5 for i in left)
+                if stray <= self._cues and most > _HOPELESS:
+                    found.append((most, origin, other))
+        return sorted(found, key=lambda pair: -pair[0])
+
+    def cast(self, origin: Mention, other: Mention | None) -> Casting | None:
+        """Account for the words that describe the names. None if some other word is a name too."""
+        used = (origin, other) if other else (origin,)
+        left = set(self._frame.content).difference(*(mention.span for mention in used))
+        features = [mention.features for mention in used]
+        for mention in used:
+            if beside := left & self._beside(mention):
+                described, more = self._describe(mention, beside)
+                left -= described
+                features += more
+        if not left <= self._cues:
+            return None
+        return Casting(origin, other, tuple(self._frame.words(left)), combined(*features))
+
+    def _beside(self, mention: Mention) -> set[int]:
+        """The words that could describe a mention: those of its own argument."""
+        tokens = self._frame.tokens
+        parts = {tokens[i].part for i in mention.span}
+        parts = parts - {"role"} | ({"owner"} if "role" in parts else set())
+        return {i for i in self._frame.content - mention.span if tokens[i].part in parts}
+
+    def _describe(self, mention: Mention, beside: set[int]) -> tuple[set[int], list[Features]]:
+        left, features = set(beside), list[Features]()
+        is_title = bool(mention.span & self._frame.role)
+        # "Nadia Ferrow's film X", "prime minister" of "Great Britain"
+        for other in sorted(self._mentions, key=lambda m: -len(m.span)):
+            if other.span and other.span <= left and self.are_adjacent(mention, other, is_title):
+                left -= other.span
+                features.append(other.features)
+                if is_title:  # the owner completes a bare title
+                    own = mention.features
+                    undone = {"out_of_context": 1.0, "namesake": 1.0, "name_mismatch": 0.7}
+                    features.append({name: -share * own.get(name, 0) for name, share in undone.items()})
+        # "the footballer X"
+        if everyday := [i for i in sorted(left) if not self._is_a_name(i)]:
+            traits = Kinds(self._kb, mention.entities).traits(self._frame.words(everyday))
+            stems = frozenset().union(*(trait.explained for trait in traits))
+            left -= {i for i in everyday if stem(self._frame.words([i])[0]) in stems}
+            features.append({"loose_words": 0.5 * len(stems)})
+        return beside - left, features
+
+    def _is_a_name(self, position: int) -> bool:
+        return any(position in m.span and len(m.span) > 1 and m.score > -1 for m in self._mentions)
+
+    def _may_be_a_cue(self, position: int) -> bool:
+        word, part = self._frame.tokens[position]
+        if word.isdigit() or part == "holder":
+            return False
+        if part == "role" or singular(word) in NOUNS or stem(word) in _EVERYDAY:
+            return True
+        return not self._frame.is_name and bool(self._kb.lexicon.relations([word]))
+
+    def are_adjacent(self, one: Mention, other: Mention, not_as_holder: bool = False) -> bool:
+        pair = {one.entities[0], other.entities[0]}
+        ignored = self._kb.schema.landmarks.posts if not_as_holder else {}
+        edges = (edge for found in self._kb.outgoing(sorted(pair)).values() for edge in found)
+        return any({e.subject, e.entity} == pair and e.relation not in ignored for e in edges)
+
+
