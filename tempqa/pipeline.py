@@ -51,7 +51,9 @@ class Pipeline:
             return self._answer(question, readings)
         except InputError as fault:  # in a λ that the user did not write
             message = f"The question is of a kind that tempqa cannot compute. {fault}"
-            return Result(question, "no_answer", message=message, steps=Steps(str(readings[0].expression)))
+            return Result(
+                question, "no_answer", message=message, steps=Steps(str(readings[0].expression))
+            )
 
     def _answer(self, question: str, readings: list[Reading]) -> Result:
         kb, settings = self._kb, self._settings

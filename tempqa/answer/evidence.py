@@ -37,7 +37,11 @@ class Labelled:
         return Evidence(
             subject=self.labels[fact.subject],
             relation=self.labels[fact.relation],
-            object=str(value) if isinstance(value, Date) else self.labels[iri] if iri else value.value,
+            object=str(value)
+            if isinstance(value, Date)
+            else self.labels[iri]
+            if iri
+            else value.value,
             start=str(period.start) if period and period.start else None,
             end=str(period.end) if period and period.end else None,
             end_inferred=bool(period and period.end_inferred),

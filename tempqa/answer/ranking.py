@@ -46,9 +46,15 @@ def rank(
         answers = answers_of(outcome, kb, settings.today)
         found = {
             "no_answer": float(not answers),
-            "only_undated": float(bool(answers) and all(a.undated and not a.certain for a in answers)),
+            "only_undated": float(
+                bool(answers) and all(a.undated and not a.certain for a in answers)
+            ),
         }
-        ran.append(Ranked(replace(candidate, features=combined(candidate.features, found)), outcome, answers))
+        ran.append(
+            Ranked(
+                replace(candidate, features=combined(candidate.features, found)), outcome, answers
+            )
+        )
     if not ran:
         raise faults[0]
     return sorted(ran, key=lambda ranked: -ranked.candidate.score) + left

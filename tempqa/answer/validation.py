@@ -14,7 +14,9 @@ _RIVALS_SHOWN = 8
 _EVEN_ODDS = -3.5  # the score at which an answer is as likely wrong as right; set by hand
 
 
-def validate(question: str, ranked: Sequence[Ranked], kb: KnowledgeBase, settings: Settings) -> Result:
+def validate(
+    question: str, ranked: Sequence[Ranked], kb: KnowledgeBase, settings: Settings
+) -> Result:
     best, outcome = ranked[0], ranked[0].outcome
     assert outcome is not None
     steps = Steps(
@@ -55,7 +57,9 @@ def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
 
 def _rival(ranked: Ranked) -> Rival:
     candidate = ranked.candidate
-    labels = ", ".join(answer.label for answer in ranked.answers[:3]) + ", ..." * (len(ranked.answers) > 3)
+    labels = ", ".join(answer.label for answer in ranked.answers[:3]) + ", ..." * (
+        len(ranked.answers) > 3
+    )
     return Rival(
         kb_lambda=str(candidate.expression),
         gloss=" | ".join(link.label for link in (*candidate.entities, *candidate.relations)),

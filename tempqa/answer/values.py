@@ -71,7 +71,9 @@ def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found
 
 
 def _chronology(match: Match, labelled: Labelled) -> tuple[bool, list[Date], str]:
-    dates = [date for period in match.periods.values() if period and (date := period.start or period.end)]
+    dates = [
+        date for period in match.periods.values() if period and (date := period.start or period.end)
+    ]
     value = match.value.value if match.value else ""
     return not dates, dates, labelled.labels.get(value, value)
 
@@ -88,7 +90,12 @@ def _plain(match: Match, labelled: Labelled) -> _Value:
 
 def _count(plan: Plan, matches: Sequence[Match], near_misses: Sequence[Match]) -> Iterator[_Found]:
     """Things are counted once each; times, once for each fact."""
-    distinct = {m.value if plan.time is None else (m.identity(plan), m.witnesses[:1][0][:3] if m.witnesses else ()) for m in matches}
+    distinct = {
+        m.value
+        if plan.time is None
+        else (m.identity(plan), m.witnesses[:1][0][:3] if m.witnesses else ())
+        for m in matches
+    }
     if matches or near_misses:
         yield _Value("number", str(len(distinct)), str(len(distinct))), matches or near_misses
 
@@ -97,7 +104,9 @@ def _dates(plan: Plan, time: Time, match: Match) -> list[Date]:
     period = match.periods[time.clock]
     if period is None:
         return []
-    dates = {"start": [period.start], "end": [period.end], "whole": [period.start, period.end]}[time.part]
+    dates = {"start": [period.start], "end": [period.end], "whole": [period.start, period.end]}[
+        time.part
+    ]
     found = [date for date in dates if date]
     if plan.order and time.part == "whole":  # the first time is a start, and the last an end
         found = found[-1:] if plan.order.descending else found[:1]
@@ -133,4 +142,7 @@ def _ages(outcome: Outcome, time: Time, matches: Sequence[Match]) -> Iterator[_F
             possible = ages(life.start, first, min(last, death.last) if death else last)
             is_sure = len(possible) == 1 or (is_stated and life.start.precision == Precision.DAY)
             for age in possible if len(possible) <= _MOST_AGES or is_sure else ():
-                yield _Value("number", str(age), str(age)), [replace(match, certain=match.certain and is_sure)]
+                yield (
+                    _Value("number", str(age), str(age)),
+                    [replace(match, certain=match.certain and is_sure)],
+                )

@@ -14,6 +14,8 @@ class Hit(NamedTuple):
     entity: str
     quality: float  # of the match, from 0 to 1; see `matching`
     popularity: float
+    #: Whether the name goes on after the phrase: "Dunmere" for "Dunmere United".
+    cut_short: bool = False
 
 
 class Lexicon(Protocol):

@@ -89,3 +89,8 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
     score = 0.58 + 0.22 * len(places) / (len(places) + missing)
     score += 0.06 * (len(name_words) - 1 in places) + 0.04 * (0 in places) - 0.03 * (not in_order)
     return prod(fits) * score * (0.7 if _CONTRASTS.intersection(left_out) else 1.0)
+
+
+def is_cut_short(spellings: Sequence[Spellings], name: tuple[str, ...]) -> bool:
+    last = next((word for word in reversed(name) if word not in _FILLERS), name[-1])
+    return not any(last in forms for forms in spellings)

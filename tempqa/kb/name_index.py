@@ -20,7 +20,7 @@ from tempqa.kb.name_tables import entity_key, relation_key
 from tempqa.kb.schema import ALIAS
 from tempqa.text import content, fold
 
-_HITS = 30
+_HITS = 24
 _NAMES_READ = 80  # for a phrase, most popular first
 _RESPELLINGS = 24
 _CACHED_ENTRIES = 100_000
@@ -161,9 +161,9 @@ def _best_hits(
     words: tuple[str, ...], spellings: list[dict[str, float]], rows: Iterable[_NameRow]
 ) -> list[Hit]:
     best: dict[str, Hit] = {}
-    for iri, text, rank, popularity in set(rows):
+    for iri, text, rank, popularity in dict.fromkeys(rows):
         quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank == ALIAS)
         if quality > (best[iri].quality if iri in best else 0):
-            best[iri] = Hit(iri, quality, popularity)
+            best[iri] = Hit(iri, quality, popularity, matching.is_cut_short(spellings, fold(text)))
     ranked = sorted(best.values(), key=lambda h: (-h.quality - 0.3 * h.popularity, h.entity))
     return ranked[:_HITS]

@@ -81,7 +81,9 @@ def open_store(folder: Path, schema: str | None = None) -> KnowledgeBase:
     return KnowledgeBase(str(folder), named_schema(schema or manifest.schema), engine, lexicon)
 
 
-def _build(files: list[Path], folder: Path, schema_name: str | None, progress: Progress) -> Manifest:
+def _build(
+    files: list[Path], folder: Path, schema_name: str | None, progress: Progress
+) -> Manifest:
     data = folder / f"{_DATA_PREFIX}{uuid.uuid4().hex[:12]}"
     data.mkdir()
     store = ox.Store(data / "triples")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import thesaurus
@@ -38,6 +39,7 @@ class Caster:
         self._kb, self._frame, self._mentions = kb, frame, mentions
         self._cues = {i for i in frame.content if self._may_be_a_cue(i)}
 
+    @cached_property
     def pairs(self) -> list[tuple[float, Mention, Mention | None]]:
         """(the most it could score, origin, other), best first. This asks nothing of the KB."""
         frame, found = self._frame, []
@@ -45,13 +47,18 @@ class Caster:
             if origin.part == "holder":  # a role is looked for from its post or its owner
                 continue
             others = [] if frame.target or frame.is_name else self._mentions
-            for other in (None, *(m for m in others if m is not origin and not m.span & origin.span)):
+            for other in (
+                None,
+                *(m for m in others if m is not origin and not m.span & origin.span),
+            ):
                 used = (origin, other) if other else (origin,)
                 if sum(mention.query is not None for mention in used) < len(frame.given):
                     continue
                 left = frame.content.difference(*(mention.span for mention in used))
                 stray = left.difference(*(self._beside(mention) for mention in used))
-                most = sum(m.score for m in used) - sum(0.1 if i in self._cues else 0.5 for i in left)
+                most = sum(m.score for m in used) - sum(
+                    0.1 if i in self._cues else 0.5 for i in left
+                )
                 if stray <= self._cues and most > _HOPELESS:
                     found.append((most, origin, other))
         return sorted(found, key=lambda pair: -pair[0])
@@ -66,7 +73,10 @@ class Caster:
                 described, more = self._describe(mention, beside)
                 left -= described
                 features += more
-        if not left <= self._cues:
+        # What follows a post is its owner, and cannot be a description of its holders.
+        tokens, is_post = self._frame.tokens, origin.span & self._frame.role
+        owner = [tokens[i].word for i in left if is_post and tokens[i].part == "owner"]
+        if not left <= self._cues or any(stem(word) not in thesaurus.SLIGHT for word in owner):
             return None
         return Casting(origin, other, tuple(self._frame.words(left)), combined(*features))
 
@@ -88,7 +98,9 @@ class Caster:
                 if is_title:  # the owner completes a bare title
                     own = mention.features
                     undone = {"out_of_context": 1.0, "namesake": 1.0, "name_mismatch": 0.7}
-                    features.append({name: -share * own.get(name, 0) for name, share in undone.items()})
+                    features.append(
+                        {name: -share * own.get(name, 0) for name, share in undone.items()}
+                    )
         # "the footballer X"
         if everyday := [i for i in sorted(left) if not self._is_a_name(i)]:
             traits = Kinds(self._kb, mention.entities).traits(self._frame.words(everyday))
@@ -113,5 +125,3 @@ class Caster:
         ignored = self._kb.schema.landmarks.posts if not_as_holder else {}
         edges = (edge for found in self._kb.outgoing(sorted(pair)).values() for edge in found)
         return any({e.subject, e.entity} == pair and e.relation not in ignored for e in edges)
-
-

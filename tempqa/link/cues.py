@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.thesaurus import RELATION_NAMES
+from tempqa.link.thesaurus import DOERS, RELATION_NAMES
 from tempqa.text import STOPWORDS, fold, stems
 
 
@@ -62,7 +62,8 @@ class Cues:
                 if _landmark(kb, name) == relation:
                     fits.append(Fit(likelihood, frozenset({cue})))
             elif (key := frozenset(stems(name))) in keys:
-                fits.append(Fit(likelihood - 0.2 * (key != keys[0]), frozenset({cue})))
+                quality = likelihood - 0.2 * (key != keys[0])
+                fits.append(Fit(quality, frozenset({cue}), None if cue in DOERS else True))
         if not fits:
             return NO_FIT
         quality = max(fit.quality for fit in fits)

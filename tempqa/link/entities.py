@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
@@ -33,7 +34,7 @@ class Mention:
     part: str = ""
     query: Node | None = None
 
-    @property
+    @cached_property
     def score(self) -> float:
         return score(self.features)
 
@@ -77,8 +78,12 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
     for frame, mentions in named.items():
         mentions = mentions + _mentions(frame, spans[frame], hits, near_hits)
         if (title := spans[frame].get(frame.role)) and _is_title(frame):
-            found_titles = _bare_titles(kb, frame, title, hits[title] + near_hits.get(title, []), held)
-            mentions = [m for m in mentions if m.span != frame.role or not found_titles] + found_titles
+            found_titles = _bare_titles(
+                kb, frame, title, hits[title] + near_hits.get(title, []), held
+            )
+            mentions = [
+                m for m in mentions if m.span != frame.role or not found_titles
+            ] + found_titles
         if leaders := _leaders(kb, frame, spans[frame], mentions, hits):
             mentions = [_with(m, within_a_name=0.5) for m in mentions] + leaders
         mentions += _offices_held(kb, frame, sorted(filter(None, held)))
@@ -110,7 +115,8 @@ def _is_common(frame: Frame, span: Iterable[int]) -> bool:
 def _likeliest(mentions: list[Mention]) -> list[Mention]:
     """The mentions that others are looked for near. A bare title is too vague to be one."""
     names = [mention for mention in mentions if mention.part != "role" or len(mention.span) > 1]
-    return [mention for mention in names if mention.score > -1.6][:_PER_SPAN + 2]
+    best = {m.span: m.score for m in sorted(names, key=lambda mention: mention.score)}
+    return [m for m in names if m.score > max(best[m.span] - 0.6, -1.6)][: _PER_SPAN + 2]
 
 
 def _is_title(frame: Frame) -> bool:
@@ -142,13 +148,21 @@ def _mentions(
     found = []
     for span, phrase in spans.items():
         is_within_a_name = any(
-            span < other and good > max(0.7, quality[span] - 0.2) and not _is_common(frame, other - span)
+            span < other
+            and good > max(0.7, quality[span] - 0.2)
+            and not _is_common(frame, other - span)
             for other, good in quality.items()
         )
         if is_within_a_name or not _is_plausible(frame, span):
             continue
         pool = hits[phrase] if near_hits is None else near_hits.get(phrase, [])
-        best = max([*hits[phrase], *pool], key=lambda h: h.quality + 0.3 * h.popularity, default=None)
+        # "Dunmere City" is not "Dunmere United", though "Dunmere" may be.
+        last, following = frame.tokens[max(span)], frame.tokens[max(span) + 1 :][:1]
+        if any(t.part == last.part != "role" and singular(t.word) in NOUNS for t in following):
+            pool = [hit for hit in pool if not hit.cut_short]
+        best = max(
+            [*hits[phrase], *pool], key=lambda h: h.quality + 0.3 * h.popularity, default=None
+        )
         ranked = [_mention(frame, span, phrase, hit, best) for hit in pool if best]
         ranked.sort(key=lambda mention: -mention.score)
         kept = [m for m in ranked[:_PER_SPAN] if m.score > max(ranked[0].score - _MARGIN, -3.2)]
@@ -213,13 +227,14 @@ def _leaders(
     role = _leader_words(frame)
     sense = {stem(frame.tokens[i].word) for i in role} & {"state", "govern"}
     offices: list[tuple[Span, str, str, Features]] = []
+    features: dict[str, float]
     for span, phrase in spans.items():
         for title in thesaurus.LEADERS:
             for hit in hits.get(f"{title} of {phrase}", [])[:2]:
                 if hit.quality >= 0.8 and not span & role:
                     features = {"name_mismatch": 1 - hit.quality, "implied": 0.5 + len(sense)}
                     offices.append((span, phrase, hit.entity, features))
-    places = [place for place in places if not place.span & role]
+    places = _likeliest([place for place in places if not place.span & role])
     outgoing = kb.outgoing(place.entities[0] for place in places)
     heads = kb.lexicon.entries(kb.schema.landmarks.head_offices)
     for place in places:
@@ -231,11 +246,17 @@ def _leaders(
                 offices.append((place.span, place.words, edge.entity, features))
     entries = kb.lexicon.entries({office for _, _, office, _ in offices})
     found = []
-    for span, phrase, office, features in offices:
+    for span, phrase, office, named in offices:
         if entry := entries.get(office):
-            unusual = [far for title, far in thesaurus.LEADERS.items() if title in entry.label.lower()]
-            own = {"names": 1, "obscurity": 2 * (1 - entry.popularity), "implied": min(unusual or [0])}
-            found.append(Mention(span | role, phrase, (office,), combined(features, own), "role"))
+            unusual = [
+                far for title, far in thesaurus.LEADERS.items() if title in entry.label.lower()
+            ]
+            own = {
+                "names": 1,
+                "obscurity": 2 * (1 - entry.popularity),
+                "implied": min(unusual or [0]),
+            }
+            found.append(Mention(span | role, phrase, (office,), combined(named, own), "role"))
     return found
 
 
@@ -243,10 +264,14 @@ def _offices_held(kb: KnowledgeBase, frame: Frame, held: list[str]) -> list[Ment
     """For "took office", the best-known offices of those whom the question names."""
     if not frame.role or any(frame.tokens[i].word not in thesaurus.ANY_OFFICE for i in frame.role):
         return []
-    hits = [Hit(office, 1.0, entry.popularity) for office, entry in kb.lexicon.entries(held).items()]
+    hits = [
+        Hit(office, 1.0, entry.popularity) for office, entry in kb.lexicon.entries(held).items()
+    ]
     hits.sort(key=lambda hit: (-hit.popularity, hit.entity))
     return [
-        Mention(m.span, m.words, m.entities, combined(m.features, {"implied": 1 + 2 * (i > 0)}), "role")
+        Mention(
+            m.span, m.words, m.entities, combined(m.features, {"implied": 1 + 2 * (i > 0)}), "role"
+        )
         for i, hit in enumerate(hits[:_PER_SPAN])
         for m in [_mention(frame, frame.role, "office", hit, hits[0])]
     ]

@@ -117,7 +117,9 @@ def _event(
     parts = [str(i) for i in range(len(args))]
     if _ROLE_FRAME.match(atom.name) and len(args) in (2, 3):
         verb, parts = None, ["holder", "owner"][: len(args) - 1] + ["role"]
-    texts = {part: arg.value for part, arg in zip(parts, args, strict=True) if isinstance(arg, Text)}
+    texts = {
+        part: arg.value for part, arg in zip(parts, args, strict=True) if isinstance(arg, Text)
+    }
     runs = [_run(text, part) for part, text in texts.items()]
     said = ", ".join(texts.values())
     if verb is None:  # a name may span its parts: "president" of "Valdoria"
@@ -130,7 +132,9 @@ def _event(
     return Frame(
         verb,
         tuple(runs),
-        tuple((a, p) for a, p in zip(args, parts, strict=True) if is_query(a) or isinstance(a, Name)),
+        tuple(
+            (a, p) for a, p in zip(args, parts, strict=True) if is_query(a) or isinstance(a, Name)
+        ),
         target,
         handle if isinstance(handle, Var) else Var("e"),
         kind=str(getattr(kind.args[2], "value", "")) if kind else "",
@@ -144,7 +148,9 @@ def _event(
 
 
 def _time_of(handle: Node, atoms: tuple[Call, ...]) -> str:
-    intervals = {atom.args[1:]: atom.args[0] for atom in atoms if atom.name == "interval" and atom.args}
+    intervals = {
+        atom.args[1:]: atom.args[0] for atom in atoms if atom.name == "interval" and atom.args
+    }
     if (handle,) not in intervals:
         return ""
     now = {a.args[0] for a in atoms if a.name == "interval" and a.args[1:] == (Call("now", ()),)}

@@ -28,7 +28,9 @@ class Kinds:
     def __init__(self, kb: KnowledgeBase, things: Sequence[str]) -> None:
         self._kb, self._marks = kb, kb.schema.landmarks
         self._traits = [r for r in (*self._marks.traits, self._marks.holds_office) if r]
-        dates = sorted({relation for pair in self._marks.lifetimes for relation in pair if relation})
+        dates = sorted(
+            {relation for pair in self._marks.lifetimes for relation in pair if relation}
+        )
         self._edges = kb.glance(things, [*self._traits, *dates])
         self._known_names: dict[str, dict[str, list[str]]] = {}
 
@@ -60,7 +62,9 @@ class Kinds:
         end = len(words)
         while end:
             phrases = [words[start:end] for start in range(max(0, end - 3), end)]
-            traits = (self._trait(phrase, relation) for phrase in phrases for relation in self._traits)
+            traits = (
+                self._trait(phrase, relation) for phrase in phrases for relation in self._traits
+            )
             trait = next(filter(None, traits), None)
             found += [trait] if trait else []
             end -= len(trait.explained) if trait else 1

@@ -13,7 +13,20 @@ from tempqa.link.links import FrameLink
 from tempqa.link.relations import FrameLinker
 from tempqa.link.thesaurus import SLIGHT
 from tempqa.link.weights import Features, combined, score
-from tempqa.logic import And, Call, Lambda, Name, Node, Text, Var, atoms_of, conjoin, conjuncts, is_query, walk
+from tempqa.logic import (
+    And,
+    Call,
+    Lambda,
+    Name,
+    Node,
+    Text,
+    Var,
+    atoms_of,
+    conjoin,
+    conjuncts,
+    is_query,
+    walk,
+)
 from tempqa.result import Link
 from tempqa.text import stem
 from tempqa.understand import Reading
@@ -58,6 +71,7 @@ class Linker:
     def __init__(self, kb: KnowledgeBase, members: Members) -> None:
         self._kb, self._members = kb, members
         self._mentions: dict[Frame, list[Mention]] = {}
+        self._casters: dict[Frame, Caster] = {}
         self._links: dict[tuple[Frame, bool], list[FrameLink]] = {}
         self._nested: dict[Node, Candidate] = {}
 
@@ -71,8 +85,13 @@ class Linker:
             wave = [reading for reading in left if reading.cost <= left[0].cost + _WAVE]
             left = left[len(wave) :]
             frames = [frame for reading in wave for frame in _all_frames(reading.expression)]
-            self._mentions = link_entities(self._kb, frames) | self._mentions
-            for promise, reading in sorted(((self._promise(r), r) for r in wave), key=lambda p: -p[0]):
+            new = link_entities(self._kb, frames)
+            new = {frame: ms for frame, ms in new.items() if frame not in self._mentions}
+            self._mentions |= new
+            self._casters |= {frame: Caster(self._kb, frame, ms) for frame, ms in new.items()}
+            for promise, reading in sorted(
+                ((self._promise(r), r) for r in wave), key=lambda p: -p[0]
+            ):
                 if found and promise < max(c.score for c in found.values()) - _MARGIN:
                     break
                 try:
@@ -95,7 +114,7 @@ class Linker:
         used: dict[tuple[str, ...], float] = {}
         for frame in set(_all_frames(reading.expression)):
             if frame.tokens and not frame.given:
-                pairs = Caster(self._kb, frame, self._mentions[frame]).pairs()
+                pairs = self._casters[frame].pairs
                 _, *best = pairs[0] if pairs else (0, Mention(frozenset(), "", (), {"implied": 5}))
                 used |= {mention.entities: mention.score for mention in best if mention}
         return sum(used.values()) - reading.cost
@@ -126,7 +145,7 @@ class Linker:
         return [self._candidate(query, frames, chosen) for chosen in beam]
 
     def _is_castable(self, frame: Frame) -> bool:
-        pairs = Caster(self._kb, frame, self._mentions[frame]).pairs()
+        pairs = self._casters[frame].pairs
         return bool(pairs or frame.given or not frame.tokens)
 
     def _frame(self, frame: Frame, has_rival: bool, query: Node) -> list[FrameLink]:
@@ -182,7 +201,11 @@ class Linker:
         covered = frozenset().union(*(mention.span for mention in mentions))
         words = [frame.tokens[i].word for i in sorted(frame.content - covered - frame.role)]
         if unknown := [w for w in words if stem(w) not in SLIGHT and singular(w) not in NOUNS]:
-            within = f' in "{frame.said}"' if " ".join(unknown) not in frame.said or len(words) < len(frame.content) else ""
+            within = (
+                f' in "{frame.said}"'
+                if " ".join(unknown) not in frame.said or len(words) < len(frame.content)
+                else ""
+            )
             return f'The KB knows nothing called "{" ".join(unknown)}"{within}.'
         asked = " ".join(filter(None, (frame.kind, frame.verb)))
         what = "date" if frame.time and not frame.target else "facts"
@@ -195,7 +218,9 @@ class Linker:
         named = [mention for mention in mentions if mention.query is None]
         relations = [found for link in chosen.values() for found in link.relations]
         labels = self._kb.labels({*(m.entities[0] for m in named), *(r for _, r, _ in relations)})
-        entities = [Link(m.words, m.entities[0], labels[m.entities[0]], round(m.score, 2)) for m in named]
+        entities = [
+            Link(m.words, m.entities[0], labels[m.entities[0]], round(m.score, 2)) for m in named
+        ]
         linked = [Link(words, iri, labels[iri], round(fit, 2)) for words, iri, fit in relations]
         for nested in (self._nested[m.query] for m in mentions if m.query in self._nested):
             entities += nested.entities
@@ -240,7 +265,9 @@ def _is_rival(one: Node, other: Node) -> bool:
     if one.name != other.name or len(one.args) != len(other.args):
         return False
     changed = [(a, b) for a, b in zip(one.args[1:], other.args[1:], strict=True) if a != b]
-    return len(changed) == 1 and isinstance(changed[0][1], Var) and not isinstance(changed[0][0], Var)
+    return (
+        len(changed) == 1 and isinstance(changed[0][1], Var) and not isinstance(changed[0][0], Var)
+    )
 
 
 def _agrees(chosen: Mapping[Node, FrameLink]) -> bool:
@@ -261,7 +288,9 @@ def _agrees(chosen: Mapping[Node, FrameLink]) -> bool:
     return True
 
 
-def _rewritten(node: Node, chosen: Mapping[Node, FrameLink], times: Mapping[Var, Node | None]) -> Node:
+def _rewritten(
+    node: Node, chosen: Mapping[Node, FrameLink], times: Mapping[Var, Node | None]
+) -> Node:
     """`node` with each linked part in the KB's terms."""
     match node:
         case Lambda(var, body) if node not in chosen:

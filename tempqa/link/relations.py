@@ -46,7 +46,7 @@ class FrameLinker:
         if not self._frame.tokens and not self._frame.given:
             return list(self._date_of_target())
         found: list[FrameLink] = []
-        pairs = self._caster.pairs()
+        pairs = list(self._caster.pairs)
         if len(pairs) > _CASTINGS:  # among many namesakes, try first those that a fact joins
             self._kb.outgoing(origin.entities[0] for _, origin, _ in pairs)
             pairs.sort(key=lambda p: p[2] is not None and not self._caster.are_adjacent(p[1], p[2]))
@@ -90,7 +90,9 @@ class FrameLinker:
 
         # The verb has to be accounted for, by the relation or by the date that it speaks of.
         date = cued_date(kb, self._verb) if frame.time else None
-        owed = self._verb.stems - _LIGHT - (self._verb.fit(kb, date, {}).explained if date else set())
+        owed = (
+            self._verb.stems - _LIGHT - (self._verb.fit(kb, date, {}).explained if date else set())
+        )
         fits = [(self._fit(route, casting, cues, names), route) for route in routes]
         fitting = [(fit, route) for fit, route in fits if fit.quality and owed <= fit.explained]
         if frame.target and described and not owed and not any(f.quality > 0.5 for f, _ in fitting):
@@ -98,7 +100,9 @@ class FrameLinker:
         if any(route.last.relation == date for _, route in fitting):  # "when did X die"
             fitting = [pair for pair in fitting if pair[1].last.relation in kb.date_relations]
         fitting.sort(key=lambda pair: (-pair[0].quality, -len(pair[1].edges)))
-        fitting = [pair for pair in fitting[:_ROUTES] if pair[0].quality > fitting[0][0].quality - 0.4]
+        fitting = [
+            pair for pair in fitting[:_ROUTES] if pair[0].quality > fitting[0][0].quality - 0.4
+        ]
 
         size = _SURVEY if frame.target and (described or self._has_rival) else _GLANCE
         samples = [list(others) or route.ends[:size] for _, route in fitting]
@@ -135,7 +139,12 @@ class FrameLinker:
         fit = cues.fit(self._kb, step.relation, names)
         # "The father of X" is the value of X's "father", and the subject of "father of".
         is_plain_role = len(frame.role) <= len(fit.explained)  # not "X's film as director"
-        if frame.role and is_plain_role and step.relation not in marks.partnerships and fit.names_value is not None:
+        if (
+            frame.role
+            and is_plain_role
+            and step.relation not in marks.partnerships
+            and fit.names_value is not None
+        ):
             return fit if step.forward == fit.names_value else NO_FIT
         if not fit.quality and self._is_light and not (frame.role or route.middles):
             if casting.other:
@@ -167,7 +176,9 @@ class FrameLinker:
         loose = [word for word in described if stem(word) not in explained]
         hinted = {s for name in names.get(route.last.relation, ()) for s in stems(name)}
         # A noun for a kind is no objection if the KB types nothing here, or names both ends.
-        is_moot = casting.other or (frame.target and route.ends and not ends.values(self._marks.instance_of))
+        is_moot = casting.other or (
+            frame.target and route.ends and not ends.values(self._marks.instance_of)
+        )
         for word in loose:
             if stem(word) not in thesaurus.SLIGHT | hinted and not (is_moot and word in KINDS):
                 return None
@@ -184,10 +195,14 @@ class FrameLinker:
             filters = self._same_series(ends)
         atoms, time = write_atoms(kb, frame, casting, route, timing, filters)
         words = (*fold(frame.verb or ""), *frame.words(frame.role), *self._kind)
-        said = " ".join(dict.fromkeys(w for w in words if stem(w) in fit.explained or not fit.explained))
+        said = " ".join(
+            dict.fromkeys(w for w in words if stem(w) in fit.explained or not fit.explained)
+        )
         relations = [(said, step.relation, fit.quality) for step in route.steps]
         relations += [("", timing.relation, 1.0)] if timing.relation else []
-        return FrameLink(atoms, time, combined(casting.features, features), casting.mentions, tuple(relations))
+        return FrameLink(
+            atoms, time, combined(casting.features, features), casting.mentions, tuple(relations)
+        )
 
     def _type_mismatch(self, ends: Kinds) -> float:
         if not (self._frame.asks_who or self._frame.asks_where):

@@ -63,7 +63,9 @@ def find_routes(
             grouped[(Step(edge.relation, False),)].append(edge)
 
     firsts = [Step(relation, False) for relation in marks.editions if shortlist]
-    editions = {step: [e.subject for e in grouped.get((step,), ())][:_EDITIONS_READ] for step in firsts}
+    editions = {
+        step: [e.subject for e in grouped.get((step,), ())][:_EDITIONS_READ] for step in firsts
+    }
     dates = [relation for relation in (marks.moment, marks.start) if relation]
     seen = kb.glance(chain(*editions.values()), [*shortlist, *dates])
     for first, found in editions.items():

@@ -78,9 +78,19 @@ LEADERS = {
     **dict.fromkeys(("leader", "premier", "governor", "mayor"), 0.3),
     **dict.fromkeys(("king", "queen", "monarch", "emperor", "sultan"), 1.0),
 }
-LEADING = word_set("lead leader leaders ruler rulers head heads boss chief office power throne monarch")
+LEADING = word_set(
+    "lead leader leaders ruler rulers head heads boss chief office power throne monarch"
+)
 #: "Took office" names no office: it is one that somebody in the question held.
 ANY_OFFICE = word_set("office power throne")
+
+#: Roles that may stand at either end of a relation: a prize has a winner, and a winner a prize.
+DOERS = frozenset(
+    stems(
+        """winner recipient laureate champion medalist medallist holder nominee player footballer
+        member star actor actress cast owner"""
+    )
+)
 
 #: Words that may go unexplained at little cost.
 SLIGHT = frozenset(

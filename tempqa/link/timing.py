@@ -22,7 +22,9 @@ class Timing(NamedTuple):
 
 def cued_date(kb: KnowledgeBase, cues: Cues) -> str | None:
     """The date relation that the words speak of: "born", "released"."""
-    return next((relation for relation in cues.shortlist(kb) if relation in kb.date_relations), None)
+    return next(
+        (relation for relation in cues.shortlist(kb) if relation in kb.date_relations), None
+    )
 
 
 def route_timing(
@@ -70,7 +72,7 @@ def name_time_mismatch(kb: KnowledgeBase, entity: str, wanted: str) -> float | N
     if has & {marks.start, marks.end, marks.moment}:
         return 0.0
     if marks.release in has:
-        return 0.9
+        return 1.2
     # "After Nixon" and "before Chelsea" are about a series, never about a lifetime.
     if wanted == "boundary" and marks.dissolution not in has and has & kb.date_relations:
         return None

@@ -11,7 +11,9 @@ from tempqa.temporal import Date, Day, Precision, Span
 _Timed = tuple[Span, Match]
 
 
-def choose(plan: Plan, matches: Sequence[Match], anchors: Sequence[Span], as_of: Day) -> list[Match]:
+def choose(
+    plan: Plan, matches: Sequence[Match], anchors: Sequence[Span], as_of: Day
+) -> list[Match]:
     """`anchors` are the spans of the condition `plan.nearest`."""
     order, nearest = plan.order, plan.nearest
     if order is None:
@@ -23,7 +25,9 @@ def choose(plan: Plan, matches: Sequence[Match], anchors: Sequence[Span], as_of:
     timed = [(span, match) for match in pool if (span := match.span(order.time, as_of))]
     if not timed:
         return [replace(match, certain=False, undated=True) for match in pool]
-    timed = [(span, match) for span, match in timed if span.start.first <= as_of or plan.conditions] or timed
+    timed = [
+        (span, match) for span, match in timed if span.start.first <= as_of or plan.conditions
+    ] or timed
     by_term = defaultdict(list)
     for span, match in timed:
         by_term[match.anchor_term].append((span, match))
@@ -62,7 +66,9 @@ def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:
     last_place = order.offset + order.limit - 1
     chosen = []
     for date, match in ranked[: last_place + 200]:
-        level = [other for other, _ in ranked if other.first <= date.last and date.first <= other.last]
+        level = [
+            other for other, _ in ranked if other.first <= date.last and date.first <= other.last
+        ]
         ahead = sum(
             other.first > date.last if order.descending else other.last < date.first
             for other, _ in ranked

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.schema import Schema, Stamp
+from tempqa.kb.schema import Landmarks, Schema, Stamp
 from tempqa.reason.plan import Fact, OwnTime, Part, Term
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Comment, Iri, Pattern, Row, Var
 from tempqa.temporal import Date, Period, Precision
+
+End = TypeVar("End")
 
 
 class Succession(NamedTuple):
@@ -46,27 +48,35 @@ class Dial:
         stamps = (*self.starts, *self.ends, *self.successor, *self.deaths)
         return [*(var for stamp in stamps for var in stamp), *(s.node for s in self.sources)]
 
-    def bounds(self, part: Part, as_of: t.Literal) -> tuple[Stamp, Stamp, list[Pattern]]:
+    def bounds(
+        self, part: Part, as_of: t.Literal, *, looks_ahead: bool
+    ) -> tuple[Stamp, Stamp, list[Pattern]]:
         """The two ends of `part`, and the patterns that bind them."""
         if len({*self.starts, *self.ends}) == 1 and self.starts and self.ends:
             return self.starts[0], self.starts[0], []
         endings: list[Sequence[t.Expression]] = [*self.ends, *self.successor]
         if len(self.deaths) == 2:
             is_first = t.op(self.deaths[0].value, "<", self.deaths[1].value)
-            endings.append([t.function("IF", is_first, *pair) for pair in zip(*self.deaths, strict=True)])
+            endings.append(
+                [t.function("IF", is_first, *pair) for pair in zip(*self.deaths, strict=True)]
+            )
         endings += self.deaths
         if part != "whole":
             moment = Stamp.named(("began" if part == "start" else "ended") + self.suffix)
             return moment, moment, _first_bound(self.starts if part == "start" else endings, moment)
         start, end = Stamp.named("from" + self.suffix), Stamp.named("to" + self.suffix)
-        # An open period that begins after the as-of date is known to hold only when it begins.
-        is_future = t.op(start.value, ">", as_of)
-        today = (as_of, t.integer(Precision.DAY))
-        still = [t.function("IF", is_future, *pair) for pair in zip(start, today, strict=True)]
-        return start, end, [
-            *_first_bound(list(dict.fromkeys((*self.starts, *self.ends))), start),
-            *_first_bound([*endings, still], end),
-        ]
+        still: list[t.Expression] = [as_of, t.integer(Precision.DAY)]
+        if looks_ahead:  # an open period that has yet to begin is known to hold only when it does
+            is_future = t.op(start.value, ">", as_of)
+            still = [t.function("IF", is_future, *pair) for pair in zip(start, still, strict=True)]
+        return (
+            start,
+            end,
+            [
+                *_first_bound(list(dict.fromkeys((*self.starts, *self.ends))), start),
+                *_first_bound([*endings, still], end),
+            ],
+        )
 
     def period(self, schema: Schema, row: Row) -> Period | None:
         start, end = (next(_dates(schema, row, side), None) for side in (self.starts, self.ends))
@@ -77,28 +87,32 @@ class Dial:
         return Period(start, end) if end else None
 
 
+def holders_of(marks: Landmarks, relation: str, subject: End, value: End) -> list[End]:
+    """The ends of a fact whose death would close it."""
+    if relation in marks.partnerships:
+        return [subject, value]
+    return [value if marks.posts.get(relation) == "subject" else subject]
+
+
 def fact_dial(
-    kb: KnowledgeBase, fact: Fact, suffix: str, successions: Sequence[Succession], *, closes: bool
+    kb: KnowledgeBase, fact: Fact, suffix: str, successions: Sequence[Succession], *, deaths: bool
 ) -> Dial:
-    """With `closes`, a period that has no recorded end is closed by a death or a successor."""
     schema, marks = kb.schema, kb.schema.landmarks
-    start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "moment"))
+    start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
-    holders = [fact.value if marks.posts.get(fact.relation) == "subject" else fact.subject]
-    holders += [fact.value] if fact.relation in marks.partnerships else []
-    known = kb.outgoing(holder.value for holder in holders if isinstance(holder, Iri) and closes)
-    deaths = []
-    for holder, name in zip(holders, ("died", "partnerDied"), strict=False):
-        if not (closes and marks.death):
-            break
-        if isinstance(holder, Var) or any(e.relation == marks.death for e in known[holder.value]):
-            deaths.append(stamp := Stamp.named(name + suffix))
+    died = []
+    if deaths and marks.death:
+        holders = holders_of(marks, fact.relation, fact.subject, fact.value)
+        for holder, name in zip(holders, ("died", "partnerDied"), strict=False):
+            died.append(Stamp.named(name + suffix))
             node = Var(f"{name}{suffix}Statement")
-            patterns += schema.date(marks.death, holder, stamp, node, only_first=False)
+            patterns += schema.date(marks.death, holder, died[-1], node, only_first=False)
     successor = [Stamp.named("next" + suffix)] if successions else []
     if successions:
         patterns += _successors(schema, fact, successions, start, successor[0])
-    return Dial(suffix, tuple(patterns), (start, moment), (end, moment), tuple(successor), tuple(deaths))
+    return Dial(
+        suffix, tuple(patterns), (start, moment), (end, moment), tuple(successor), tuple(died)
+    )
 
 
 def own_dial(
@@ -108,7 +122,7 @@ def own_dial(
     pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members)
     names = {
         **{marks.birth: "born", marks.death: "died", marks.release: "released"},
-        **{marks.start: "start", marks.end: "end", marks.moment: "moment"},
+        **{marks.start: "start", marks.end: "end", marks.moment: "point"},
         **{marks.founding: "founded", marks.dissolution: "dissolved"},
     }
     sources = {
@@ -122,9 +136,13 @@ def own_dial(
     patterns = tuple(
         pattern
         for relation, stamp, node in sources.values()
-        for pattern in kb.schema.date(relation, own.thing, stamp, node, only_first=relation not in endings)
+        for pattern in kb.schema.date(
+            relation, own.thing, stamp, node, only_first=relation not in endings
+        )
     )
-    starts, ends = (tuple(sources[pair[i] or ""].stamp for pair in pairs if pair[i]) for i in (0, 1))
+    starts, ends = (
+        tuple(sources[pair[i] or ""].stamp for pair in pairs if pair[i]) for i in (0, 1)
+    )
     return Dial(suffix, patterns, starts, ends, sources=tuple(sources.values()))
 
 
@@ -155,9 +173,11 @@ def _known(thing: Term, members: Mapping[Var, Sequence[str]]) -> Sequence[str]:
 def _successors(
     schema: Schema, fact: Fact, successions: Sequence[Succession], start: Stamp, successor: Stamp
 ) -> list[Pattern]:
-    sides = [(i, term) for i, term in enumerate((fact.subject, fact.value)) if isinstance(term, Var)]
+    sides = [
+        (i, term) for i, term in enumerate((fact.subject, fact.value)) if isinstance(term, Var)
+    ]
     opened = Var(successor.value.name + "After")
-    rows = tuple(
+    rows: tuple[tuple[Iri | t.Literal, ...], ...] = tuple(
         (
             *(Iri((term.subject, term.value)[i]) for i, _ in sides),
             term.start,
@@ -183,5 +203,7 @@ def _first_bound(choices: Sequence[Sequence[t.Expression]], stamp: Stamp) -> lis
 
 def _dates(schema: Schema, row: Row, stamps: Sequence[Stamp]) -> Iterator[Date]:
     for value, precision in stamps:
-        if value.name in row and (date := schema.read_date(row[value.name], row.get(precision.name))):
+        if value.name in row and (
+            date := schema.read_date(row[value.name], row.get(precision.name))
+        ):
             yield date

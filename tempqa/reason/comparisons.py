@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tempqa.kb.schema import Schema, Stamp
 from tempqa.reason.plan import Relation
-from tempqa.sparql.terms import Expression, all_of, any_of, function, integer, negate, op
+from tempqa.sparql.terms import TRUE, Expression, all_of, any_of, function, integer, negate, op
 from tempqa.temporal import Date, Day, Precision, Span
 
 
@@ -32,7 +32,7 @@ class Comparisons:
             return self._earlier(anchor) if relation == "before" else self._later(anchor)
         return self._before(anchor) if relation == "before" else self._after(anchor)
 
-    def not_touching(self, anchor: Span) -> Expression | None:
+    def not_touching(self, anchor: Span) -> Expression:
         """False of a period that ends on the day the anchor begins, or begins on the day it ends."""
         start, end = self._start, self._end
         touches = [
@@ -44,7 +44,7 @@ class Comparisons:
             if date.precision == Precision.DAY
         ]
         if not touches or anchor.is_point or start == end:
-            return None
+            return TRUE
         return any_of(op(start.value, "=", end.value), negate(any_of(*touches)))
 
     def _overlap(self, anchor: Span) -> Test:
@@ -62,7 +62,9 @@ class Comparisons:
     def _before(self, anchor: Span) -> Test:
         """It held at some time before the anchor began."""
         first = anchor.start
-        return Test(self._may_precede(self._start, first.last), self._precedes(self._start, first.first))
+        return Test(
+            self._may_precede(self._start, first.last), self._precedes(self._start, first.first)
+        )
 
     def _after(self, anchor: Span) -> Test:
         """It held at some time after the anchor's last day, or began on that day."""
@@ -105,14 +107,19 @@ class Comparisons:
         """Every day of the date is `day` or later."""
         return op(stamp.value, ">=", self._rounded(stamp, day, _up))
 
-    def _rounded(self, stamp: Stamp, day: Day, rounding: Callable[[Day, Precision], Day]) -> Expression:
+    def _rounded(
+        self, stamp: Stamp, day: Day, rounding: Callable[[Day, Precision], Day]
+    ) -> Expression:
         """`day`, rounded to the stamp's precision: an IF for each precision that changes it."""
         previous = rounding(day, self._precisions[0])
         chosen: Expression = self._schema.day(previous)
         for precision in self._precisions[1:]:
             if (rounded := rounding(day, precision)) != previous:
                 is_finer = op(stamp.precision, ">=", integer(precision))
-                chosen, previous = function("IF", is_finer, self._schema.day(rounded), chosen), rounded
+                chosen, previous = (
+                    function("IF", is_finer, self._schema.day(rounded), chosen),
+                    rounded,
+                )
         return chosen
 
 

@@ -11,7 +11,7 @@ from tempqa.reason.comparisons import Comparisons, Test
 from tempqa.reason.plan import Clock, Condition, Fact, Plan, Term, Time
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import Bind, Comment, Filter, Iri, Pattern, Select, Var
+from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
 from tempqa.temporal import Precision, Span
 
 MAX_ROWS = 5_000
@@ -27,12 +27,16 @@ class Dated(NamedTuple):
 
 @dataclass(frozen=True)
 class Known:
-    """What earlier queries have found."""
+    """What earlier queries have found.
+
+    Deaths, successors, decades and centuries take long clauses and seldom matter, so a query has
+    them only once its own rows have shown a need.
+    """
 
     anchors: Mapping[Condition, Dated] = field(default_factory=dict)
     members: Mapping[Var, Sequence[str]] = field(default_factory=dict)
     successions: Mapping[Fact, Sequence[Succession]] = field(default_factory=dict)
-    #: Decades and centuries are rare and take long conditions, so they are spelled out on need.
+    has_deaths: bool = False
     has_vague_dates: bool = False
 
 
@@ -51,7 +55,7 @@ class _Compiler:
         self._where: list[Pattern] = []
         self._bounds: dict[Time, tuple[Stamp, Stamp]] = {}
         self._dials: dict[Clock, Dial] = {}
-        iris = {fact.relation for fact in (*plan.facts, *plan.traits)}
+        iris = {fact.relation for fact in plan.facts} | {trait.relation for trait in plan.traits}
         iris |= {relation for fact in plan.facts for relation, _ in fact.details}
         iris |= {term.value for term in self._terms() if isinstance(term, Iri)}
         self._labels = kb.labels(iris)
@@ -93,12 +97,22 @@ class _Compiler:
         schema, used = self._kb.schema, self._terms()
         for var, entities in self._known.members.items():
             if var in used:
-                names = ", ".join(self._kb.labels(entities[:5]).values()) + ", ..." * (len(entities) > 5)
-                self._where += [Comment(f"Found by an earlier query: {names}"), t.one_of(var, entities)]
+                names = ", ".join(self._kb.labels(entities[:5]).values()) + ", ..." * (
+                    len(entities) > 5
+                )
+                self._where += [
+                    Comment(f"Found by an earlier query: {names}"),
+                    t.one_of(var, entities),
+                ]
         for fact in self._plan.facts:
             said = f"{self._say(fact.subject)} | {self._labels[fact.relation]} | {self._say(fact.value)}"
-            said += "".join(f" ({self._labels[r]}: {self._say(value)})" for r, value in fact.details)
-            self._where += [Comment(said), *schema.fact(fact.relation, fact.subject, fact.value, fact.node)]
+            said += "".join(
+                f" ({self._labels[r]}: {self._say(value)})" for r, value in fact.details
+            )
+            self._where += [
+                Comment(said),
+                *schema.fact(fact.relation, fact.subject, fact.value, fact.node),
+            ]
             for relation, value in fact.details:
                 self._where += schema.qualifier(relation, fact.node, value)
         for trait in self._plan.traits:
@@ -109,29 +123,38 @@ class _Compiler:
             ]
 
     def _bind_dates(self) -> None:
-        plan = self._plan
-        parts = [time.part for time in (plan.time, *(c.time for c in plan.conditions)) if time]
         for number, clock in enumerate(self._clocks(), 1):
             suffix = str(number) if number > 1 else ""
             if isinstance(clock, Fact):
                 successions = self._known.successions.get(clock, ())
-                dial = fact_dial(self._kb, clock, suffix, successions, closes=set(parts) != {"start"})
+                dial = fact_dial(
+                    self._kb, clock, suffix, successions, deaths=self._known.has_deaths
+                )
                 said = "When it held" + ", and the death that would end it" * bool(dial.deaths)
             else:
                 dial = own_dial(self._kb, clock, suffix, self._known.members)
                 relations = self._kb.labels([source.relation for source in dial.sources])
                 said = f"{self._say(clock.thing)} | {', '.join(relations.values())}"
             self._dials[clock] = dial
-            self._where += [Comment(f"{said} (precision 11 is a day, 10 a month, 9 a year)"), *dial.patterns]
+            self._where += [
+                Comment(f"{said} (precision 11 is a day, 10 a month, 9 a year)"),
+                *dial.patterns,
+            ]
 
     def _ends_of(self, time: Time) -> tuple[Stamp, Stamp]:
         if time not in self._bounds:
             today = self._settings.today
-            start, end, binds = self._dials[time.clock].bounds(time.part, self._kb.schema.day(today))
+            spans = (span for anchor in self._known.anchors.values() for span in anchor.spans)
+            looks_ahead = any(span.end.last > today for span in spans)
+            dial, as_of = self._dials[time.clock], self._kb.schema.day(today)
+            start, end, binds = dial.bounds(time.part, as_of, looks_ahead=looks_ahead)
             self._bounds[time] = start, end
             if binds:
                 whole = f"Its period; with no end, it holds up to {today}"
-                self._where += [Comment(whole if time.part == "whole" else f"Its {time.part}"), *binds]
+                self._where += [
+                    Comment(whole if time.part == "whole" else f"Its {time.part}"),
+                    *binds,
+                ]
         return self._bounds[time]
 
     def _order(self) -> tuple[t.Expression, ...]:
@@ -140,7 +163,11 @@ class _Compiler:
         if time is None:
             return tuple(stamp.value for dial in self._dials.values() for stamp in dial.starts[:1])
         start, _ = self._ends_of(time)
-        return (t.function("DESC", start.value) if plan.order and plan.order.descending else start.value,)
+        return (
+            t.function("DESC", start.value)
+            if plan.order and plan.order.descending
+            else start.value,
+        )
 
     def _constrain(self) -> list[Var]:
         """Add each condition, and return the variables that tell how a row meets them."""
@@ -156,8 +183,10 @@ class _Compiler:
                 Bind(t.any_of(*coarse), VAGUE),
             ]
         certain = [self._require(condition, vague) for condition in conditions]
-        self._where.append(Bind(t.all_of(*map(t.negate, vague), *certain), CERTAIN))
-        is_split = any(isinstance(pattern, t.Values) and ANCHOR in pattern.vars for pattern in self._where)
+        self._where.append(Bind(t.all_of(*certain, *map(t.negate, vague)), CERTAIN))
+        is_split = any(
+            isinstance(pattern, t.Values) and ANCHOR in pattern.vars for pattern in self._where
+        )
         return [CERTAIN, *vague, *([ANCHOR] * is_split)]
 
     def _require(self, condition: Condition, vague: list[Var]) -> t.Expression:
@@ -166,9 +195,18 @@ class _Compiler:
         coarsest = min(Precision) if self._known.has_vague_dates else Precision.YEAR
         comparisons = Comparisons(self._kb.schema, start, end, coarsest)
         spans, name = self._known.anchors[condition]
+        in_series = condition.rival is not None
+        tests = [comparisons.test(condition.relation, span, in_series=in_series) for span in spans]
+        apart = [comparisons.not_touching(s) if self._is_strict(condition) else TRUE for s in spans]
         word = "During" if condition.relation == "overlap" else condition.relation.capitalize()
-        self._where.append(Comment(f"{word} {name}"))
-        tests = [self._test(comparisons, condition, span) for span in spans]
+        note = "; periods that only touch share no time" * (set(apart) != {TRUE})
+        self._where.append(Comment(f"{word} {name}{note}"))
+        if len(tests) > 1:
+            tests = [
+                Test(*(t.all_of(s, a) for s in test)) for test, a in zip(tests, apart, strict=True)
+            ]
+        elif note:
+            self._where.append(Filter(apart[0]))
         if len(tests) > 1 and condition == self._plan.nearest:  # each term has its own neighbour
             numbers = [t.integer(number) for number, _ in enumerate(tests, 1)]
             self._where.append(t.Values((ANCHOR,), tuple((number,) for number in numbers)))
@@ -178,26 +216,18 @@ class _Compiler:
             ]
         possible, certain = (t.any_of(*sides) for sides in zip(*tests, strict=True))
         undated = [t.negate(t.function("BOUND", start.value))] if condition.anchor.is_now else []
-        self._where.append(Filter(t.any_of(*undated, *vague, possible)))
+        self._where.append(Filter(t.any_of(*undated, possible, *vague)))
         if rival := condition.rival:
             members = [rival] if isinstance(rival, Iri) else map(Iri, self._known.members[rival])
             self._where.append(Filter(t.all_of(*(t.op(Var("answer"), "!=", m) for m in members))))
-        return t.TRUE if certain == possible else certain
+        return TRUE if certain == possible else certain
 
-    def _test(self, comparisons: Comparisons, condition: Condition, span: Span) -> Test:
-        test = comparisons.test(condition.relation, span, in_series=condition.rival is not None)
+    def _is_strict(self, condition: Condition) -> bool:
+        """Whether the anchor is a period that the fact has to do more than touch."""
         anchor = condition.anchor
         is_period = isinstance(anchor.source, Plan) and not (anchor.ages or anchor.cuts)
-        if condition.relation != "overlap" or not is_period or self._settings.touching_periods_overlap:
-            return test
-        apart = comparisons.not_touching(span)
-        if apart is None:
-            return test
-        is_alone = len(self._known.anchors[condition].spans) == 1
-        possible = t.all_of(test.possible, apart)
-        if test.certain == test.possible:
-            return Test(possible, possible)
-        return Test(possible, test.certain if is_alone else t.all_of(test.certain, apart))
+        is_overlap = condition.relation == "overlap"
+        return is_period and is_overlap and not self._settings.touching_periods_overlap
 
     def _ordinal(self) -> list[Var]:
         """A recorded ordinal counts within one post, or one person's marriages."""
@@ -211,5 +241,8 @@ class _Compiler:
         post, holder = (fact.value, fact.subject) if side == "value" else (fact.subject, fact.value)
         if side is None or not isinstance(post, Iri) or holder != plan.answer:
             return []
-        self._where += [Comment("Its recorded place in the series"), *self._kb.schema.ordinal(fact.node, ORDINAL)]
+        self._where += [
+            Comment("Its recorded place in the series"),
+            *self._kb.schema.ordinal(fact.node, ORDINAL),
+        ]
         return [ORDINAL]

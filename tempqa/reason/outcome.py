@@ -36,9 +36,9 @@ class Match:
     def span(self, time: Time, as_of: Day) -> Span | None:
         period = self.periods[time.clock]
         if period is None or time.part == "whole":
-            return period and period.span(as_of)
+            return period.span(as_of) if period else None
         date = period.start if time.part == "start" else period.end
-        return date and Span(date, date)
+        return Span(date, date) if date else None
 
     def identity(self, plan: Plan) -> Hashable:
         """What two matches share if they are one answer."""

@@ -47,7 +47,9 @@ def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
             return replace(make_plan(counted, kb, settings), counts=True)
         case Call("among", (member, members)):
             sought = Iri(kb.expand(member.value)) if isinstance(member, Name) else None
-            return replace(make_plan(members, kb, settings), member=sought or make_plan(member, kb, settings))
+            return replace(
+                make_plan(members, kb, settings), member=sought or make_plan(member, kb, settings)
+            )
         case Call("min" | "max", (Lambda(answer), Number(offset), Number(limit))):
             key = answer
         case Call(
@@ -94,10 +96,13 @@ class _Planner:
         ]
         compared_with = [atom.args[1] for atom in self._comparisons]
         compared_with += [a.args[2] for a in self._all if a.name == "old" and len(a.args) == 3]
+        self._attach_loose_facts(home)
         self._anchored = {node for time in compared_with for node in self._group(time)}
         if self._anchored & home:
             raise InputError("A time cannot be compared with another that depends on the answer.")
-        self._atoms = [a for a in self._all if a not in self._anchored and a.name not in _COMPARISONS]
+        self._atoms = [
+            a for a in self._all if a not in self._anchored and a.name not in _COMPARISONS
+        ]
         self._facts = {atom: self._fact(atom) for atom in self._atoms if self._is_fact(atom)}
 
     def plan(self) -> Plan:
@@ -109,7 +114,9 @@ class _Planner:
         output, time, at = self._output()
         facts = self._in_join_order()
         conditions = tuple(
-            self._condition(atom) for atom in self._comparisons if atom.args[0] not in self._anchored
+            self._condition(atom)
+            for atom in self._comparisons
+            if atom.args[0] not in self._anchored
         )
         traits = tuple(self._trait(atom) for atom in self._atoms if self._is_trait(atom))
         dates = tuple(self._date(atom) for atom in self._atoms if self._is_date(atom))
@@ -139,6 +146,14 @@ class _Planner:
             case None if any(self._is_date(a) and a.args[2] == var for a in self._atoms):
                 return Time(self._clock(var))
         raise InputError(f"{var} is not the time of a fact. Define it with interval({var}, ...).")
+
+    def _attach_loose_facts(self, home: set[Node]) -> None:
+        """A fact between two entities belongs with the atom that dates one of them."""
+        dating = [a for a in self._all if self._is_date(a) or a.name == "interval"]
+        for atom in (a for a in self._all if a.is_relation and a not in home):
+            if not any(other in self._group(atom) for other in dating):
+                things = [arg for arg in atom.args if not isinstance(arg, logic.Var)]
+                self._links.add_edges_from([(atom, d) for d in dating if d.args[1] in things][-1:])
 
     def _output(self) -> tuple[p.Output, Time | None, Anchor | None]:
         answer = self._answer
@@ -182,17 +197,27 @@ class _Planner:
     def _rival(self, time: Node, anchor: Anchor) -> Term | None:
         """Who stands in the answer's place, if the anchor is the query's own fact about another."""
         source = anchor.source
-        if not isinstance(source, Plan) or anchor.ages or (source.time and source.time.part != "whole"):
+        if (
+            not isinstance(source, Plan)
+            or anchor.ages
+            or (source.time and source.time.part != "whole")
+        ):
             return None
         theirs = [node for node in self._all if node in self._group(time) and node.is_relation]
         for mine in self._facts:
-            for other in (atom for atom in theirs if atom.name == mine.name and len(atom.args) == 3):
+            for other in (
+                atom for atom in theirs if atom.name == mine.name and len(atom.args) == 3
+            ):
                 for asked, fixed in ((1, 2), (2, 1)):
                     is_parallel = mine.args[fixed] == other.args[fixed] or all(
                         isinstance(atom.args[fixed], logic.Var) for atom in (mine, other)
                     )
                     member = other.args[asked]
-                    if mine.args[asked] == self._answer and is_parallel and not isinstance(member, logic.Var):
+                    if (
+                        mine.args[asked] == self._answer
+                        and is_parallel
+                        and not isinstance(member, logic.Var)
+                    ):
                         return self._term(member)
         return None
 
@@ -237,7 +262,9 @@ class _Planner:
         return Anchor(Span.covering(first.first, last.last), is_now=terms == [Call("now", ())])
 
     def _group(self, node: Node) -> set[Node]:
-        return set(nx.node_connected_component(self._links, node)) if node in self._links else {node}
+        return (
+            set(nx.node_connected_component(self._links, node)) if node in self._links else {node}
+        )
 
     def _is_date(self, atom: Call) -> bool:
         if not (atom.is_relation and len(atom.args) == 3 and isinstance(atom.args[2], logic.Var)):
@@ -256,9 +283,13 @@ class _Planner:
         starts = [
             other
             for other in self._atoms
-            if other in self._group(atom) and other.is_relation and len(variables(other)) < len(other.args)
+            if other in self._group(atom)
+            and other.is_relation
+            and len(variables(other)) < len(other.args)
         ]
-        ordinary = [a for a in starts if self._kb.expand(a.name) not in self._kb.schema.landmarks.traits]
+        ordinary = [
+            a for a in starts if self._kb.expand(a.name) not in self._kb.schema.landmarks.traits
+        ]
         return atom != (ordinary or starts)[0] and not is_query(atom.args[2])
 
     def _is_fact(self, atom: Call) -> bool:
@@ -273,12 +304,16 @@ class _Planner:
             if other.is_relation and len(other.args) == 2 and other.args[0] == handle
         )
         node = self._fresh(atom, "statement")
-        return Fact(self._kb.expand(atom.name), self._term(subject), self._term(value), node, details)
+        return Fact(
+            self._kb.expand(atom.name), self._term(subject), self._term(value), node, details
+        )
 
     def _trait(self, atom: Call) -> Trait:
         _, subject, value = atom.args
         values = value.args if isinstance(value, Call) and value.args else (value,)
-        return Trait(self._kb.expand(atom.name), self._term(subject), tuple(map(self._term, values)))
+        return Trait(
+            self._kb.expand(atom.name), self._term(subject), tuple(map(self._term, values))
+        )
 
     def _date(self, atom: Call) -> OwnTime:
         return OwnTime(self._term(atom.args[1]), self._kb.expand(atom.name))
@@ -288,16 +323,22 @@ class _Planner:
         graph: nx.Graph[Fact | Term | str] = nx.Graph()
         graph.add_node("known")
         for fact in self._facts.values():
-            ends = (t if isinstance(t, Var) and t not in self._inputs else "known" for t in _terms(fact))
+            ends = (
+                t if isinstance(t, Var) and t not in self._inputs else "known" for t in _terms(fact)
+            )
             nx.add_star(graph, [fact, *ends])
         ordered = tuple(node for node in nx.bfs_tree(graph, "known") if isinstance(node, Fact))
         for atom, fact in self._facts.items():
             if fact not in ordered:
-                raise InputError(f"{atom} is not tied to any entity, so it would read the whole KB.")
+                raise InputError(
+                    f"{atom} is not tied to any entity, so it would read the whole KB."
+                )
         handles = {atom.args[0] for atom in self._facts}
         for atom in self._atoms:
             if atom.is_relation and len(atom.args) == 2 and atom.args[0] not in handles:
-                raise InputError(f"{atom} qualifies no fact. A fact reads relation(e, subject, value).")
+                raise InputError(
+                    f"{atom} qualifies no fact. A fact reads relation(e, subject, value)."
+                )
         return ordered
 
     def _term(self, node: Node) -> Term:

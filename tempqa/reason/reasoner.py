@@ -6,13 +6,12 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Node
 from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
 from tempqa.reason.choosing import choose
-from tempqa.reason.clocks import Succession
 from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
+from tempqa.reason.open_ends import OpenEnds
 from tempqa.reason.outcome import Match, Outcome
-from tempqa.reason.plan import Fact, Plan
+from tempqa.reason.plan import Plan
 from tempqa.reason.planner import make_plan
 from tempqa.reason.rows import is_true, read_match
-from tempqa.reason.succession import find_successions
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri
 
@@ -28,7 +27,7 @@ class Reasoner:
         self._kb, self._resolver = kb, resolver
         self._settings = replace(settings, as_of=settings.today)
         self._outcomes: dict[Plan, Outcome] = {}
-        self._successions: dict[tuple[str, tuple[str, ...]], list[Succession]] = {}
+        self._open_ends = OpenEnds(kb)
 
     def run(self, expression: Node) -> Outcome:
         return self._run(make_plan(expression, self._kb, self._settings))
@@ -65,7 +64,9 @@ class Reasoner:
             dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
             members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
             outcome = self._select(plan, Known(dated, members))
-        facts = (w for o in earlier for w in (*(w for m in o.matches for w in m.witnesses), *o.support))
+        facts = (
+            w for o in earlier for w in (*(w for m in o.matches for w in m.witnesses), *o.support)
+        )
         queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
         is_sure = all(match.certain for found in earlier for match in found.matches)
         return replace(
@@ -74,13 +75,25 @@ class Reasoner:
             support=tuple(dict.fromkeys(facts)),
             earlier_sparql=tuple(dict.fromkeys(queries)),
             at=anchors[plan.at].dated.spans if plan.at else (),
-            sought=frozenset([plan.member.value] if isinstance(plan.member, Iri) else sought.entities if sought else ()),
+            sought=frozenset(
+                [plan.member.value]
+                if isinstance(plan.member, Iri)
+                else sought.entities
+                if sought
+                else ()
+            ),
         )
 
     def _select(self, plan: Plan, known: Known) -> Outcome:
         sparql, matches = self._query(plan, known)
         if len(matches) >= MAX_ROWS and (plan.order is None or plan.order.offset > MAX_ROWS // 10):
-            return Outcome(plan, (), sparql, failure=f"More than the limit of {MAX_ROWS:,} facts match.", is_blocked=True)
+            return Outcome(
+                plan,
+                (),
+                sparql,
+                failure=f"More than the limit of {MAX_ROWS:,} facts match.",
+                is_blocked=True,
+            )
         if any(match.undated for match in matches):
             matches = self._present(plan, known, matches)
         if matches:
@@ -111,40 +124,14 @@ class Reasoner:
             return self._query(plan, replace(known, has_vague_dates=True))
         schema = self._kb.schema
         matches = [read_match(row, plan, compiled, schema) for row in rows]
-        matches = [match for match in matches if match.value is None or schema.is_known(match.value)]
-        if not known.successions:
-            facts = (clock for clock in compiled.dials if isinstance(clock, Fact))
-            successions = {fact: found for fact in facts if (found := self._closed(plan, fact, matches))}
-            if successions:
-                return self._query(plan, replace(known, successions=successions))
-        return sparql, matches
-
-    def _closed(self, plan: Plan, fact: Fact, matches: list[Match]) -> list[Succession]:
-        """The open terms of this fact's posts that a successor closed, if ends matter here."""
-        side = self._kb.schema.landmarks.posts.get(fact.relation)
-        parts = {t.part for t in (plan.time, *(c.time for c in plan.conditions)) if t and t.clock == fact}
-        if side is None or parts == {"start"}:
-            return []
-        open_terms = {
-            (w.subject, w.value.value)
-            for match in matches
-            for w in match.witnesses
-            if w.relation == fact.relation and isinstance(w.value, Iri)
-            if w.period and (w.period.end is None or w.period.end_inferred)
-        }
-        posts = {term[side == "value"] for term in open_terms}
-        post = fact.value if side == "value" else fact.subject
-        if "end" in parts and isinstance(post, Iri):  # the query left the open terms out
-            posts.add(post.value)
-        key = (fact.relation, tuple(sorted(posts)))
-        if posts and key not in self._successions:
-            self._successions[key] = find_successions(self._kb, *key)
-        return [
-            term
-            for term in self._successions.get(key, ())
-            if all(not isinstance(end, Iri) or end.value == iri for end, iri in ((fact.subject, term.subject), (fact.value, term.value)))
-            and ("end" in parts or (term.subject, term.value) in open_terms)
+        matches = [
+            match for match in matches if match.value is None or schema.is_known(match.value)
         ]
+        if not (known.has_deaths or known.successions):
+            closed = self._open_ends.close(plan, known, compiled.dials, matches)
+            if closed != known:
+                return self._query(plan, closed)
+        return sparql, matches
 
     def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
         """An undated fact answers "now", unless the KB dates it elsewhere or another has the post."""

@@ -44,7 +44,9 @@ def _witnesses(
         subject, value = value_of(fact.subject, row).value, value_of(fact.value, row)
         yield Witness(subject, fact.relation, value, periods.get(fact), source(fact.node))
         for relation, detail in fact.details:
-            yield Witness(subject, relation, value_of(detail, row), periods.get(fact), source(fact.node))
+            yield Witness(
+                subject, relation, value_of(detail, row), periods.get(fact), source(fact.node)
+            )
     for clock, dial in compiled.dials.items():
         for relation, (value_var, precision), node in dial.sources:
             assert isinstance(clock, OwnTime)

@@ -28,8 +28,10 @@ def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> 
     """One query for all the terms of the posts, and the open ones among them that must have ended."""
     post, holder = t.Var("post"), t.Var("holder")
     post_is_value = kb.schema.landmarks.posts[relation] == "value"
-    fact = Fact(relation, *((holder, post) if post_is_value else (post, holder)), t.Var("statement"))
-    dial = fact_dial(kb, fact, "", (), closes=True)
+    fact = Fact(
+        relation, *((holder, post) if post_is_value else (post, holder)), t.Var("statement")
+    )
+    dial = fact_dial(kb, fact, "", (), deaths=True)
     where = (
         t.one_of(post, posts[:_MOST_POSTS]),
         *kb.schema.fact(relation, fact.subject, fact.value, fact.node),
@@ -40,9 +42,13 @@ def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> 
     for row in kb.run(t.Select(columns, where, limit=MAX_ROWS)):
         period, stored = dial.period(kb.schema, row), row.get(dial.starts[0].value.name)
         if period and period.start and isinstance(stored, t.Literal):
-            terms[row["post"].value].append(_Term(row["holder"].value, period, period.start, stored))
+            terms[row["post"].value].append(
+                _Term(row["holder"].value, period, period.start, stored)
+            )
     return [
-        Succession(*((term.holder, name) if post_is_value else (name, term.holder)), term.stored_start, end)
+        Succession(
+            *((term.holder, name) if post_is_value else (name, term.holder)), term.stored_start, end
+        )
         for name, held in sorted(terms.items())
         for term, end in _closed(sorted(held, key=lambda term: (term.start, term.holder)))
         if kb.schema.is_known(t.Iri(term.holder)) and not term.holder.startswith("_:")
@@ -55,7 +61,11 @@ def _closed(terms: list[_Term]) -> Iterable[tuple[_Term, Date]]:
     for at, term in enumerate(terms):
         death = term.period.end
         if death is None or term.period.end_inferred:
-            later = (o.start for o in terms[at + 1 :] if o.holder != term.holder and o.start != term.start)
+            later = (
+                o.start
+                for o in terms[at + 1 :]
+                if o.holder != term.holder and o.start != term.start
+            )
             if (start := next(later, None)) and (death is None or start.first < death.first):
                 yield term, start
 
@@ -71,4 +81,8 @@ def _has_one_holder_at_a_time(terms: list[_Term]) -> bool:
         a.start == b.start and a.holder != b.holder and a.start.first == a.start.last
         for a, b in pairwise(terms)
     )
-    return bool(closed) and overlaps <= _ALMOST_NEVER * len(closed) and together <= _ALMOST_NEVER * len(terms)
+    return (
+        bool(closed)
+        and overlaps <= _ALMOST_NEVER * len(closed)
+        and together <= _ALMOST_NEVER * len(terms)
+    )

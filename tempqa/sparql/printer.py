@@ -8,7 +8,7 @@ from tempqa.errors import InputError
 from tempqa.sparql import terms as t
 from tempqa.text import printable
 
-_WIDTH = 160
+_WIDTH = 165
 _LOCAL_NAME = re.compile(r"[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?")
 _NOT_IN_IRI = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 _BINDING_POWER = {"||": 1, "&&": 2, "!": 4}  # comparisons are 3
@@ -100,7 +100,7 @@ class _Printer:
         lines = [opening]
         for i, operand in enumerate(value.operands):
             part = f"{value.symbol} " * (i > 0) + self.operand(operand, value)
-            if i and len(lines[-1]) + len(part) > _WIDTH:
+            if i and len(part) > 12 and len(lines[-1]) + len(part) > _WIDTH:
                 lines.append("   ")
             lines[-1] += " " * (i > 0) + part
         return [*lines[:-1], lines[-1] + closing]

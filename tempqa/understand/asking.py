@@ -21,7 +21,10 @@ _FORMS: list[tuple[str, Asked]] = [
     ("(?:for )?how (?:long(?: a time)?|much time|many (?:years|months|days)(?! old))", "duration"),
     (f"{_WHAT_IS}(?:total )?(?:length|duration) of", "duration"),
     (f"how (?:many years )?old|{_WHICH} age|{_WHAT_IS}age of", "age"),
-    (f"how (?:many (?:times|terms)|often)|on how many occasions|{_WHAT_IS}number of times", "times"),
+    (
+        f"how (?:many (?:times|terms)|often)|on how many occasions|{_WHAT_IS}number of times",
+        "times",
+    ),
     (f"how many(?: of)?|{_WHAT_IS}(?:total )?number of|count(?= the)", "count"),
     (f"{_WHICH} (?:years?|seasons?)(?: was it (?:that|when))?", "year"),
     (f"{_WHICH} (?:exact )?(?:dates?|day|time|month(?: and year)?|period)", "date"),
@@ -30,7 +33,9 @@ _FORMS: list[tuple[str, Asked]] = [
 ]
 _NOUN_FORMS: list[tuple[str, Asked]] = [
     (f"{_WHAT_IS}years? {_OF}(?! [0-9])", "year"),
-    (f"{_WHAT_IS}(?:dates?|day) {_OF}", "date"),
+    (f"{_WHAT_IS}(?:dates?|day|point in time) {_OF}", "date"),
+    ("(?:what|which|when) (?:is|was) the(?= (?:first|last) year)", "year"),
+    ("(?:what|which|when) (?:is|was) the year", "year"),
 ]
 _MEASURES: dict[str, Asked] = {"date": "date", "dates": "date", "year": "year", "age": "age"}
 
@@ -46,14 +51,16 @@ def askings(words: list[Word]) -> Iterator[Asking]:
             return
     found = list(_question_words(words))
     clause_starts = [0, *(i + 1 for i, word in enumerate(words[:-1]) if word.shape == ",")]
-    opening = next((at for at, *_ in found if at in clause_starts and _asks(words, at, found)), None)
+    opening = next(
+        (at for at, *_ in found if at in clause_starts and _asks(words, at, found)), None
+    )
     for at in clause_starts:
         if words[at].shape in BE | AUXILIARIES and (opening is None or at < opening):
             yield words[:at], Ask("truth"), words[at:]
             return
     if opening is None:
         yield _without_question_word(words)
-        if match_at("(?:in|on|during) (?:\\S+ ){1,3}(?:was|did|were|is)", words):
+        if not found and match_at("(?:in|on|during) (?:\\S+ ){1,3}(?:was|did|were|is)", words):
             yield [], Ask("truth"), words
     for at, ask, end in found:
         if at == opening or (opening is None and _asks(words, at, found)):
@@ -65,7 +72,9 @@ def _question_words(words: list[Word]) -> Iterator[tuple[int, Ask, int]]:
     at = 0
     while at < len(words):
         forms = _NOUN_FORMS + _FORMS if at == 0 else _FORMS
-        match = next(((m, asked) for form, asked in forms if (m := match_at(form, words, at))), None)
+        match = next(
+            ((m, asked) for form, asked in forms if (m := match_at(form, words, at))), None
+        )
         if match is None:
             at += 1
             continue
@@ -81,9 +90,13 @@ def _asks(words: list[Word], at: int, found: list[tuple[int, Ask, int]]) -> bool
         return True
     if words[at + 1].shape in BE | AUXILIARIES and (at == 0 or words[at - 1].text != "and"):
         return True
-    return at == 0 and all(words[other].text == "when" for other, *_ in found[1:]) and not any(
-        word.shape == "," and after.shape in BE | AUXILIARIES
-        for word, after in zip(words, words[1:], strict=False)
+    return (
+        at == 0
+        and all(words[other].text == "when" for other, *_ in found[1:])
+        and not any(
+            word.shape == "," and after.shape in BE | AUXILIARIES
+            for word, after in zip(words, words[1:], strict=False)
+        )
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, Words, call, conjoin
 from tempqa.understand.dates import Dates
 from tempqa.understand.tree import (
+    CONFLICT,
     Argument,
     Constraint,
     Description,
@@ -108,6 +109,8 @@ class _Composer:
         time: Var | None = None,
     ) -> tuple[list[Call], Var]:
         """The frame, then its interval and constraints; and the variable for its time."""
+        if event.ordinal == CONFLICT:
+            raise Unsayable
         frame, handle = self.frame(event, gap)
         atoms = [frame] if frame else []
         relations = {constraint.relation for constraint in event.constraints}
@@ -140,9 +143,7 @@ class _Composer:
         handle = self.var(name[0])
         return call(name, handle, *args, words=event.words or event.role), handle
 
-    def constraint(
-        self, constraint: Constraint, host: Event, whole: Var, part: Var
-    ) -> list[Call]:
+    def constraint(self, constraint: Constraint, host: Event, whole: Var, part: Var) -> list[Call]:
         atoms, anchor = self.anchor(constraint, host)
         relation: str = constraint.relation
         if relation in ("until", "ended"):
@@ -177,7 +178,9 @@ class _Composer:
                 # "Before joining" and "after leaving" are before and after the whole spell.
                 implied = {"before": "start", "after": "end"}.get(constraint.relation)
                 is_implied = event.aspect == implied and event.frame != "happen"
-                atoms, time = self.anchor_event(replace(event, aspect=None) if is_implied else event)
+                atoms, time = self.anchor_event(
+                    replace(event, aspect=None) if is_implied else event
+                )
         if constraint.whole_year:
             year = self.var("y")
             return [*atoms, call("year", year, time)], year
@@ -190,7 +193,9 @@ class _Composer:
         chosen = self.var("i")
         return [call("interval", chosen, _nth(Lambda(time, conjoin(atoms)), event.ordinal))], chosen
 
-    def argument(self, argument: Argument, gap: Node | None = None, host: Event | None = None) -> Node:
+    def argument(
+        self, argument: Argument, gap: Node | None = None, host: Event | None = None
+    ) -> Node:
         match argument:
             case Words():
                 return _text(argument)

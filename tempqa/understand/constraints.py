@@ -153,5 +153,7 @@ def _life_stages(phrase: Items) -> Iterator[tuple[LifeStage, float]]:
             ages = (numbers.value(match["age"]),) * 2
         subject = tuple(words[:at])
         people = noun_phrases(subject) if words_in(subject) else [(Pronoun(), (), 0.0)]
-        yield from ((LifeStage(person, ages, bool(match["turned"])), cost) for person, _, cost in people)
+        yield from (
+            (LifeStage(person, ages, bool(match["turned"])), cost) for person, _, cost in people
+        )
         return

@@ -175,7 +175,9 @@ def _range(words: Sequence[Word], at: int) -> tuple[_Range, int] | None:
     return (Date.of(int(text) if year > 0 else 1 - int(text)), last), second[1]
 
 
-def _relative(words: Sequence[Word], at: int) -> tuple[tuple[Call, ...], tuple[Call, ...], int] | None:
+def _relative(
+    words: Sequence[Word], at: int
+) -> tuple[tuple[Call, ...], tuple[Call, ...], int] | None:
     def ago(count: int, unit: str) -> Call:
         return call("ago", Number(count), Text(unit.replace("centurie", "century")))
 
@@ -203,7 +205,11 @@ def _relative(words: Sequence[Word], at: int) -> tuple[tuple[Call, ...], tuple[C
     if found := match_at("(this|last) (month|year|decade|century)", words, at):
         which, unit = found[0].groups()
         if at == 0 or words[at - 1].text not in ("the", "'s"):
-            return (call("whole", Text(unit), ago(1, unit) if which == "last" else now),), (), found[1]
+            return (
+                (call("whole", Text(unit), ago(1, unit) if which == "last" else now),),
+                (),
+                found[1],
+            )
     if found := match_at("yesterday", words, at):
         return (ago(1, "day"),), (), found[1]
     return None
@@ -230,4 +236,6 @@ def date_at(words: Sequence[Word], at: int) -> tuple[Dates, int] | None:
         raise InputError(f'The range "{phrase.text}" is impossible: it ends before it begins.')
     if edge:
         first = last = Date.around(first.first if edge[0][1] else last.last)
-    return Dates(tuple(date_term(date, phrase) for date in dict.fromkeys((first, last))), phrase), end
+    return Dates(
+        tuple(date_term(date, phrase) for date in dict.fromkeys((first, last))), phrase
+    ), end

@@ -5,6 +5,7 @@ Every function yields all the parses that it finds, each with a cost; linking ch
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from tempqa.logic import Words
 from tempqa.understand import nouns
@@ -55,8 +56,7 @@ def noun_phrases(items: Items) -> Iterator[NounPhrase]:
         yield Pronoun(), marks, 0.0
         return
     if not any(map(is_breaker, items)):
-        own = words[2:] if words[0].shape in PRONOUNS and words[1].shape == "'s" else words
-        if name := phrase(tuple(own[own[0].shape == "her" :]) if own else ()):
+        if name := phrase(nouns.without_own(words)):
             yield name, marks, 0.0
         if not (has_role(items) or (marks and NOUNS.intersection(nouns.nouns_in(items)))):
             return
@@ -97,7 +97,9 @@ def modified(head: Description, items: Items) -> Iterator[tuple[Description, flo
     is_copular = not verbs or (opening is not None and shape(opening) in BE)
     if words_in(subject) and (is_copular or not (head.kind or head.events)):
         is_stranded = bool(verbs) and not words_in(trimmed(items[verbs[-1] + 1 :]))
-        for said, cost in descriptions(trimmed(items) if not verbs else subject + items[verbs[0] :]):
+        for said, cost in descriptions(
+            trimmed(items) if not verbs else subject + items[verbs[0] :]
+        ):
             if said.events:
                 yield _merged(head, said), cost + 0.3 * is_stranded
     if not verbs:
@@ -127,6 +129,9 @@ def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
     if verbs or copulas or not words_in(items):
         return
     yield from _nominal_events(items)
+    shapes = [word.shape for word in words_in(items)]
+    if any(a == "'s" and (b in TENURES or b in EVENT_NOUNS) for a, b in pairwise(shapes)):
+        return  # "X's presidency" is not a name for X
     if opener == "under":
         yield from _predications(items, Sense("office"), ())
     elif opener in ("when", "while", "whilst", "as"):  # "while president"
@@ -196,7 +201,9 @@ def _clauses(
             return
         if lone_role and len(lone_role.args) == 1:  # "which king ruled Ashkar"
             for owner, more, cost in noun_phrases(right):
-                event = replace(lone_role, args=(Gap(), owner)).marked(marks_in(left) + more, aspect)
+                event = replace(lone_role, args=(Gap(), owner)).marked(
+                    marks_in(left) + more, aspect
+                )
                 yield replace(head, events=(event, *head.events[1:])), cost
         if frame == "be" and not (has_object or head.kind or head.events):  # "who came after X"
             yield _extended(head, _office(Gap(), (), verb.words).marked(marks)), 0.2
@@ -335,7 +342,9 @@ def _preposition_after_name(items: Items) -> int:
     return next((i for i, item in enumerate(items) if i > 1 and shape(item) in ("as", "to")), 0)
 
 
-def _with_marks(head: Description, marks: tuple[Mark, ...], aspect: Aspect | None = None) -> Description:
+def _with_marks(
+    head: Description, marks: tuple[Mark, ...], aspect: Aspect | None = None
+) -> Description:
     if not head.events:
         return replace(head, marks=head.marks + marks)
     return replace(head, events=(*head.events[:-1], head.events[-1].marked(marks, aspect)))

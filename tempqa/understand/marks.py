@@ -31,7 +31,7 @@ _SIGNALS: list[tuple[str, Relation]] = [
     ("between", "between"),
 ]
 _WEAK_SIGNALS = ("in", "at", "as", "on")
-_TIME = "(?: (?:time|occasion)(?: (?:that|when))?)?"
+_TIME = "(?: (?:time|occasion|year(?! (?:of|,)|$))(?: (?:that|when))?)?"
 
 #: Words that no reading may leave unexplained, or a time constraint would be dropped.
 TIME_WORDS = frozenset(
@@ -80,7 +80,9 @@ def _ends_phrase(words: Sequence[Word], at: int) -> bool:
 
 
 def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | None:
-    if found := match_at("(?:the )?(previous(?:ly)?|former(?:ly)?|ex|past|prior(?! to))", words, at):
+    if found := match_at(
+        "(?:the )?(previous(?:ly)?|former(?:ly)?|ex|past|prior(?! to))", words, at
+    ):
         now = Dates((call("now"),), source(words[at : found[1]]))
         nearest = [Ordinal(-1)] if found[0][1] in ("previous", "prior") else []
         return [Constraint("ended", now), *nearest], found[1]
@@ -104,4 +106,6 @@ def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | 
     else:
         place = numbers.value(match["nth"] or match["number"] or "1")
     count = numbers.value(match["count"] or "1")
-    return ([Ordinal(place, count, bool(match["the"] and not match["time"]))], end) if place else None
+    return (
+        ([Ordinal(place, count, bool(match["the"] and not match["time"]))], end) if place else None
+    )

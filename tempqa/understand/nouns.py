@@ -1,6 +1,7 @@
 """Cuts a run of words with no verb into a role and its owner: "the wife of X", "US president"."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tempqa.logic import Words
 from tempqa.understand.tree import Constraint, Items, Ordinal, Verb, shape, words_in
@@ -12,6 +13,7 @@ from tempqa.understand.vocabulary import (
     MODIFIERS,
     NOUNS,
     PREPOSITIONS,
+    PRONOUNS,
     RELATIVES,
     ROLES,
     TITLES,
@@ -70,12 +72,23 @@ def phrase(items: Items) -> Words | None:
     return source(words) if words else None
 
 
+def without_own(words: list[Word]) -> Items:
+    """Less "his" and "her": in "X won his first prize" they only repeat the subject."""
+    shapes = [word.shape for word in words]
+    pairs = {
+        i for i, pair in enumerate(pairwise(shapes)) if pair[0] in PRONOUNS and pair[1] == "'s"
+    }
+    dropped = pairs | {i + 1 for i in pairs} | ({0} if shapes[0] == "her" else set())
+    return tuple(word for i, word in enumerate(words) if i not in dropped)
+
+
 def nouns_in(items: Items) -> list[str]:
     return [singular(word.shape) for word in words_in(items)]
 
 
 def has_role(items: Items) -> bool:
-    return any(noun in TITLES or noun in ROLES for noun in nouns_in(items))
+    words = (singular(part) for word in words_in(items) for part in word.text.split())
+    return any(word in TITLES or word in ROLES for word in words)
 
 
 def is_plural(items: Items) -> bool:
@@ -92,7 +105,10 @@ def role_splits(items: Items) -> Iterator[tuple[Items, Items]]:
     words = words_in(items)
     shapes = [word.shape for word in words]
     fixed = {
-        i for at in range(len(words)) if (m := match_at(_COMPOUNDS, words, at)) for i in range(at, m[1])
+        i
+        for at in range(len(words))
+        if (m := match_at(_COMPOUNDS, words, at))
+        for i in range(at, m[1])
     }
     prepositions = [i for i, w in enumerate(shapes) if i and w in PREPOSITIONS and i not in fixed]
     possessives = [i for i, w in enumerate(shapes[:-1]) if i and w == "'s"]
@@ -108,7 +124,10 @@ def role_splits(items: Items) -> Iterator[tuple[Items, Items]]:
         while first and (shapes[first - 1] in MODIFIERS or first - 1 in fixed):
             first -= 1
         leading = places[0] if first else 0
-        yield items[:leading] + items[places[first] :], items[leading : places[first] if first else 0]
+        yield (
+            items[:leading] + items[places[first] :],
+            items[leading : places[first] if first else 0],
+        )
     elif nouns and all(word in MODIFIERS for word in shapes[: nouns[0]]):
         yield items[: places[nouns[0]] + 1], items[places[nouns[0]] + 1 :]
     else:
@@ -121,10 +140,12 @@ def subject_splits(items: Items) -> Iterator[tuple[Items, Items]]:
     first = next((i for i, item in enumerate(items) if _is_solid(item)), len(items))
     for at in range(first + 1, len(items)):
         opens = shapes[at] in DETERMINERS or isinstance(items[at], Ordinal)
-        opens = opens or shapes[at] in TITLES | ROLES | MODIFIERS
+        opens = opens or shapes[at] in MODIFIERS or has_role(items[at : at + 1])
         follows_opener = shapes[at - 1] in DETERMINERS | MODIFIERS | PREPOSITIONS | {"'s"}
         # "Was X | Valdoria's president", "was X | US president"
-        opens_owner = "'s" in shapes[at + 1 : at + 4] and has_role(items[at:]) and shapes[at] != "'s"
+        opens_owner = (
+            "'s" in shapes[at + 1 : at + 4] and has_role(items[at:]) and shapes[at] != "'s"
+        )
         if (opens or opens_owner) and not follows_opener and not isinstance(items[at - 1], Ordinal):
             yield items[:at], items[at:]
 

@@ -17,12 +17,17 @@ from tempqa.understand.tree import (
     shape,
     words_in,
 )
+from tempqa.understand.verbs import Aspect
 from tempqa.understand.words import Word
+
+_ASPECTS: dict[str, Aspect] = {"since": "start", "from": "start", "until": "end", "till": "end"}
 
 
 def questions(items: Items) -> Iterator[tuple[Question, float]]:
     at, ask = next((i, item) for i, item in enumerate(items) if isinstance(item, Ask))
-    before, after = (tuple(i for i in part if shape(i) != ",") for part in (items[:at], items[at + 1 :]))
+    before, after = (
+        tuple(i for i in part if shape(i) != ",") for part in (items[:at], items[at + 1 :])
+    )
     # A constraint at the front applies as one at the end does.
     fronted = marks_in(before) if not words_in(nouns.trimmed(before)) else ()
     before, after = (before, after) if not fronted else ((), after + fronted)
@@ -43,7 +48,9 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
             timed = [mark for mark in marks if isinstance(mark, Constraint)]
             if len(timed) == len(marks) <= 1:
                 yield Question(ask, Event("age", (), constraints=tuple(timed)), person), cost
+    opener = ask.words.text.split()[0] if ask.words else ""
     for event, cost in events(clause):
+        event = event.marked((), _ASPECTS.get(opener))
         if event.ordinal and event.ordinal.describes and event.role:
             if ask.asked == "truth":  # "was X the first president?"
                 described = replace(event, args=(Gap(), *event.args[1:]))

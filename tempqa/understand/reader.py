@@ -28,7 +28,17 @@ _WORDINGS = 16
 _PARSES = 150  # of each wording
 _READINGS = 40
 _GRAMMAR_WORDS = v.BE | v.AUXILIARIES | v.RELATIVES | v.PRONOUNS | {",", "'s", "what", "how"}
-_PRESENT_VERBS = ("plays", "leads", "rules", "runs", "governs", "holds", "serves", "heads", "coaches")
+_PRESENT_VERBS = (
+    "plays",
+    "leads",
+    "rules",
+    "runs",
+    "governs",
+    "holds",
+    "serves",
+    "heads",
+    "coaches",
+)
 
 #: Which of these phrases are names? The default knows none.
 NameCheck = Callable[[Collection[str]], Collection[str]]
@@ -103,7 +113,7 @@ def _name_spans(words: list[Word], names: NameCheck) -> list[tuple[int, int]]:
         for end in range(start + 1, min(len(words), start + _LONGEST_NAME) + 1)
         if not inert.issuperset(words[start:end])
         and "," not in (words[start].shape, words[end - 1].shape)
-        and words[start].shape != "'s"
+        and "'s" not in (words[start].shape, words[end - 1].shape)
         and (end - start > 1 or _may_be_a_title(words, start))
     }
     known = names(set(spans.values()))

@@ -42,6 +42,10 @@ class Ordinal:
     describes: bool = False
 
 
+#: Stands for two ordinals on one event. Neither may be dropped, so the parse is of no use.
+CONFLICT = Ordinal(0)
+
+
 @dataclass(frozen=True)
 class Verb:
     sense: Sense
@@ -71,12 +75,14 @@ class Event:
     words: Words | None = None
 
     def marked(self, marks: tuple[Mark, ...], aspect: Aspect | None = None) -> Event:
-        ordinals = [mark for mark in marks if isinstance(mark, Ordinal)]
+        ordinals = [mark for mark in (self.ordinal, *marks) if isinstance(mark, Ordinal)]
+        if len({ordinal.place for ordinal in ordinals}) > 1:
+            ordinals = [CONFLICT]
         return replace(
             self,
             aspect=self.aspect or aspect,
             constraints=self.constraints + tuple(m for m in marks if isinstance(m, Constraint)),
-            ordinal=ordinals[0] if ordinals else self.ordinal,
+            ordinal=ordinals[0] if ordinals else None,
         )
 
 

@@ -61,7 +61,9 @@ def _cost(items: Items, candidate: _Candidate, chosen: bool, after_do: bool) -> 
     word = shape(items[at])
     base = lemma(word)
     is_past = base is not None and word not in (base, base + "s", base + "es")
-    likely = end > at + 1 or is_past or (base and (after_do or singular(word) not in NOUNS))
+    is_governed = after_do or (at > 0 and shape(items[at - 1]) == "to")
+    is_present = word != base and singular(word) not in NOUNS
+    likely = end > at + 1 or is_past or (base and (is_governed or is_present))
     return 0.3 * (chosen != bool(likely))
 
 

@@ -20,7 +20,9 @@ class Sense:
 #: Frames that say no more than "is" or "has": the nouns around them carry the relation.
 LIGHT = frozenset({"be", "have", "happen", "office"})
 #: Frames that may be true now, so that their present tense asks about now.
-STATES = frozenset({"be", "have", "office", "play", "work", "live", "use", "marry", "lead", "coach"})
+STATES = frozenset(
+    {"be", "have", "office", "play", "work", "live", "use", "marry", "lead", "coach"}
+)
 
 # One line for each sense: "frame aspect: verb, verb, ...". Only a phrase's first word inflects.
 _SENSES = """
@@ -103,7 +105,9 @@ _LEMMAS |= {verb: verb for verb, *_ in SENSES}
 
 
 #: The verbs that may stand for any relation between two things that are named.
-LIGHT_VERBS = frozenset(verb for (verb, *_), sense in SENSES.items() if sense.frame in ("be", "have"))
+LIGHT_VERBS = frozenset(
+    verb for (verb, *_), sense in SENSES.items() if sense.frame in ("be", "have")
+)
 
 
 def lemma(word: str) -> str | None:

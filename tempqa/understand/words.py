@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _PLAIN_MARKS = str.maketrans("’‘`´“”„–—−", "''''\"\"\"---")
 _TWO_WORDS = {
     **{f"{wh}s": (wh, "is") for wh in ("who", "what", "when", "where")},
+    **{"vp": ("vice", "president"), "pm": ("prime", "minister"), "veep": ("vice", "president")},
     **{"his": ("he", "'s"), "their": ("they", "'s"), "its": ("it", "'s")},
 }
 _SPLIT_AT_HYPHEN = re.compile(
@@ -55,7 +56,8 @@ def split_words(question: str) -> list[Word]:
             words.append(Word(text[1:-1], start + 1, end - 1, is_name=True))
         elif text in ("'", "'s"):
             after_wh = words and f"{words[-1].text}s" in _TWO_WORDS
-            words.append(Word("is" if after_wh else "'s", start, end))
+            is_has = plain[end:].lower().startswith(" been ")
+            words.append(Word("is" if after_wh else "has" if is_has else "'s", start, end))
         elif text in ",;:?!()":
             words.append(Word(",", start, end))
         else:
@@ -64,7 +66,9 @@ def split_words(question: str) -> list[Word]:
     while words and words[-1].shape == ",":
         words.pop()
     if len(words) == 1 and words[0].is_name and " " in words[0].text:  # all of it was in quotes
-        return split_words(question[: words[0].start - 1] + " " + question[words[0].start : words[0].end])
+        return split_words(
+            question[: words[0].start - 1] + " " + question[words[0].start : words[0].end]
+        )
     return words
 
 

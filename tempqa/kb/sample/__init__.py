@@ -32,7 +32,10 @@ def wikidata_triples() -> Iterator[ox.Quad]:
     """The sample in Wikidata's layout."""
     relations = {row["name"]: row for row in table("relations")}
     for row in relations.values():
-        entity, kind = v.WD + row["property"], "Time" if row["datatype"] == "date" else "WikibaseItem"
+        entity, kind = (
+            v.WD + row["property"],
+            "Time" if row["datatype"] == "date" else "WikibaseItem",
+        )
         yield from _names(entity, row)
         yield _triple(entity, v.WIKIBASE + "directClaim", v.WDT + row["property"])
         yield _triple(entity, v.WIKIBASE + "propertyType", v.WIKIBASE + kind)
@@ -67,7 +70,9 @@ def wikidata_triples() -> Iterator[ox.Quad]:
 
 def _qualifiers(node: str, fact: dict[str, str]) -> Iterator[ox.Quad]:
     start, end = fact.get("start"), fact.get("end")
-    for relation, date in ({v.MOMENT: start} if start == end else {v.START: start, v.END: end}).items():
+    for relation, date in (
+        {v.MOMENT: start} if start == end else {v.START: start, v.END: end}
+    ).items():
         if date:
             yield _triple(node, v.form(v.PQ, relation).value, _date_time(date))
             yield from _time_value(node, v.form(v.PQV, relation).value, date)
@@ -89,7 +94,9 @@ def _time_value(node: str, predicate: str, date: str) -> Iterator[ox.Quad]:
 
 
 def _date_time(date: str) -> ox.Literal:
-    return ox.Literal(f"{Date.parse(date).first}T00:00:00Z", datatype=ox.NamedNode(XSD + "dateTime"))
+    return ox.Literal(
+        f"{Date.parse(date).first}T00:00:00Z", datatype=ox.NamedNode(XSD + "dateTime")
+    )
 
 
 def _triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:

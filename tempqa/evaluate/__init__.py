@@ -1,0 +1,1 @@
+"""Running many questions, and scoring the results."""

@@ -1,0 +1,70 @@
+"""Finds out whether a death or a successor closes any period that has no recorded end."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.clocks import Succession, holders_of
+from tempqa.reason.compiler import Known
+from tempqa.reason.outcome import Match
+from tempqa.reason.plan import Clock, Fact, Plan
+from tempqa.reason.succession import find_successions
+from tempqa.sparql.terms import Iri
+
+_MOST_HOLDERS = 30  # with more than these, asking for the deaths costs as much as using them
+
+
+class OpenEnds:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb, self._marks = kb, kb.schema.landmarks
+        self._successions: dict[tuple[str, tuple[str, ...]], list[Succession]] = {}
+
+    def close(
+        self, plan: Plan, known: Known, clocks: Iterable[Clock], matches: Sequence[Match]
+    ) -> Known:
+        """`known`, with what closes the open periods among the matches."""
+        for fact in (clock for clock in clocks if isinstance(clock, Fact)):
+            tested = {c.time.part for c in plan.conditions if c.time.clock == fact}
+            # A test of the end leaves the open periods out, so the matches do not show them.
+            are_hidden = "end" in tested
+            terms = {
+                (witness.subject, witness.value.value)
+                for match in matches
+                for witness in match.witnesses
+                if witness.relation == fact.relation and isinstance(witness.value, Iri)
+                if witness.period and witness.period.end is None
+            }
+            if are_hidden or self._any_died(fact, terms):
+                known = replace(known, has_deaths=True)
+            if found := self._succeeded(fact, terms, are_hidden):
+                known = replace(known, successions={**known.successions, fact: found})
+        return known
+
+    def _any_died(self, fact: Fact, terms: set[tuple[str, str]]) -> bool:
+        holders = {
+            holder for term in terms for holder in holders_of(self._marks, fact.relation, *term)
+        }
+        if not self._marks.death or len(holders) > _MOST_HOLDERS:
+            return bool(self._marks.death)
+        return any(self._kb.glance(sorted(holders), [self._marks.death]).values())
+
+    def _succeeded(
+        self, fact: Fact, terms: set[tuple[str, str]], are_hidden: bool
+    ) -> list[Succession]:
+        side = self._marks.posts.get(fact.relation)
+        posts = {term[side == "value"] for term in terms}
+        post = fact.value if side == "value" else fact.subject
+        if are_hidden and isinstance(post, Iri):
+            posts.add(post.value)
+        if side is None or not posts:
+            return []
+        key = (fact.relation, tuple(sorted(posts)))
+        if key not in self._successions:
+            self._successions[key] = find_successions(self._kb, *key)
+
+        def is_matched(term: Succession) -> bool:
+            ends = ((fact.subject, term.subject), (fact.value, term.value))
+            fits = all(end.value == iri for end, iri in ends if isinstance(end, Iri))
+            return fits and (are_hidden or (term.subject, term.value) in terms)
+
+        return list(filter(is_matched, self._successions[key]))
