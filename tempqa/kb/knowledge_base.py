@@ -14,7 +14,7 @@ from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
 
 #: How many of an entity's incoming facts are read. An entity that has more is a hub.
-INCOMING_SAMPLE = 80
+INCOMING_SAMPLE = 60
 _CACHED_EDGES = 200_000
 
 Key = TypeVar("Key", bound=Hashable)

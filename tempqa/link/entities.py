@@ -63,7 +63,9 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
         for edge in edges
         if edge.entity and (len(edges) < _BUSY or edge.relation in marks.head_offices)
     }
-    nearby |= {e.subject for edges in kb.incoming((e, None) for e in known).values() for e in edges}
+    posts = {m.entities[0] for f, ms in named.items() for m in _likeliest(ms) if m.span & f.role}
+    holders = kb.incoming((post, None) for post in sorted(posts))
+    nearby |= {edge.subject for edges in holders.values() for edge in edges}
     partial = {
         phrase
         for frame, found in spans.items()
@@ -77,7 +79,10 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
     found = {}
     for frame, mentions in named.items():
         mentions = mentions + _mentions(frame, spans[frame], hits, near_hits)
-        if (title := spans[frame].get(frame.role)) and _is_title(frame):
+        is_named = any(m.span > frame.role and _is_whole(m) and m.score > -1 for m in mentions)
+        if is_named and frame.role:
+            mentions = [mention for mention in mentions if mention.span != frame.role]
+        elif (title := spans[frame].get(frame.role)) and _is_title(frame):
             found_titles = _bare_titles(
                 kb, frame, title, hits[title] + near_hits.get(title, []), held
             )

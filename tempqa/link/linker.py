@@ -33,8 +33,9 @@ from tempqa.understand import Reading
 from tempqa.understand.vocabulary import NOUNS, singular
 
 _BEAM = 12
-_MARGIN = 0.35  # a reading that costs this much more than the best candidate's flaws is not linked
-_WAVE = 0.45
+_WAVE = 0.35  # the range of costs of readings that are linked together
+_SLACK = 0.1  # a wave that costs this much more than a candidate's flaws is left unlinked
+_MARGIN = 0.35  # and so is a reading whose names leave it this far behind the best
 _NESTED_TRIED = 2
 _MEMBERS_READ = 12
 
@@ -81,7 +82,7 @@ class Linker:
         failures: list[tuple[float, Unlinked]] = []
         left = list(readings)
         # Readings of like cost are linked together. The costlier ones are seldom needed.
-        while left and not (found and left[0].cost > min(map(_flaws, found.values())) + _MARGIN):
+        while left and not (found and left[0].cost > min(map(_flaws, found.values())) + _SLACK):
             wave = [reading for reading in left if reading.cost <= left[0].cost + _WAVE]
             left = left[len(wave) :]
             frames = [frame for reading in wave for frame in _all_frames(reading.expression)]
@@ -239,9 +240,9 @@ class Linker:
 
 
 def _flaws(candidate: Candidate) -> float:
-    """What counts against a candidate, less what would count against any other as well."""
-    shared = ("names", "obscurity", "name_mismatch")
-    return -score({k: v * (0.3 if k in shared else 1) for k, v in candidate.features.items()})
+    """What counts against a candidate, of the kinds that another reading might do better on."""
+    shares = {"name_mismatch": 0.1, "names": 0, "obscurity": 0, "namesake": 0, "out_of_context": 0}
+    return -score({name: value * shares.get(name, 1) for name, value in candidate.features.items()})
 
 
 def _frames(query: Node) -> dict[Node, Frame]:

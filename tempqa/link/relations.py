@@ -11,7 +11,7 @@ from tempqa.link.entities import Mention
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds, Trait
 from tempqa.link.links import FrameLink, term_for, write_atoms
-from tempqa.link.routes import Route, Step, find_routes
+from tempqa.link.routes import Route, Step, find_routes, own_dates
 from tempqa.link.timing import cued_date, name_time_mismatch, route_timing
 from tempqa.link.weights import WEIGHTS, combined
 from tempqa.logic import Var, call
@@ -23,7 +23,7 @@ _KEPT = 5
 _CASTINGS = 12
 _ROUTES = 3
 _GLANCE = 4  # ends that are looked at to judge a route
-_SURVEY = 60  # and to choose its filter
+_SURVEY = 40  # and to choose its filter
 _LIGHT = frozenset(map(stem, LIGHT_VERBS | {"be", "have", "office", "happen", "do", "use"}))
 # A national side runs beside a club career, and is not a step in it.
 _CONCURRENT = "national"
@@ -83,13 +83,16 @@ class FrameLinker:
         described = [*casting.left, *self._kind]
         cues = Cues(Cues.of(described).stems | self._verb.stems)
         others = casting.other.entities if casting.other else ()
-        routes = find_routes(kb, casting.origin.entities, cues.shortlist(kb), others)
+        date = cued_date(kb, self._verb) if frame.time else None
+        if date and not (frame.target or casting.other or described):  # "when did X die"
+            routes = own_dates(kb, casting.origin.entities)
+        else:
+            routes = find_routes(kb, casting.origin.entities, cues.shortlist(kb), others)
         routes = [route for route in routes if self._is_usable(route, casting)]
         entries = kb.lexicon.entries({route.last.relation for route in routes})
         names = {relation: entry.names for relation, entry in entries.items()}
 
         # The verb has to be accounted for, by the relation or by the date that it speaks of.
-        date = cued_date(kb, self._verb) if frame.time else None
         owed = (
             self._verb.stems - _LIGHT - (self._verb.fit(kb, date, {}).explained if date else set())
         )
@@ -97,8 +100,6 @@ class FrameLinker:
         fitting = [(fit, route) for fit, route in fits if fit.quality and owed <= fit.explained]
         if frame.target and described and not owed and not any(f.quality > 0.5 for f, _ in fitting):
             fitting = self._by_kind(routes, described) or fitting
-        if any(route.last.relation == date for _, route in fitting):  # "when did X die"
-            fitting = [pair for pair in fitting if pair[1].last.relation in kb.date_relations]
         fitting.sort(key=lambda pair: (-pair[0].quality, -len(pair[1].edges)))
         fitting = [
             pair for pair in fitting[:_ROUTES] if pair[0].quality > fitting[0][0].quality - 0.4
@@ -171,7 +172,8 @@ class FrameLinker:
         traits = ends.traits(described) if frame.target or casting.other else []
         timing = route_timing(kb, frame, route, casting.origin.entities, ends, cues)
         explained = fit.explained.union(timing.explained, *(trait.explained for trait in traits))
-        if not self._verb.stems <= explained | _LIGHT:
+        dates_a_stranger = timing.explained and timing.of == "end" and not (frame.target or casting.other)
+        if dates_a_stranger or not self._verb.stems <= explained | _LIGHT:
             return None
         loose = [word for word in described if stem(word) not in explained]
         hinted = {s for name in names.get(route.last.relation, ()) for s in stems(name)}

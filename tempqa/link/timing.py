@@ -55,7 +55,9 @@ def route_timing(
     dated_share = sum(edge.dated for edge in route.edges) / len(route.edges)
     for holder, kinds in holders.items():
         released = kinds.share_with(marks.release)
-        happened = max(kinds.share_with(marks.moment), kinds.share_with(marks.start))
+        # A series that began once does not date each of its hosts.
+        began = 0.0 if holder == "origin" and frame.target else kinds.share_with(marks.start)
+        happened = max(kinds.share_with(marks.moment), began)
         if max(released, happened) > 5 * dated_share:
             return Timing(holder, marks.release if released >= happened else None)
     return Timing("fact", mismatch=float(not is_dated))

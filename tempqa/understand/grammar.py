@@ -62,10 +62,10 @@ def noun_phrases(items: Items) -> Iterator[NounPhrase]:
             return
     for description, cost in descriptions(items):
         if description.events:
-            yield description, (), cost + 0.2
+            yield description, (), cost + 0.5
             timed = tuple(c for event in description.events for c in event.constraints)
             if timed and description.events[0].role:  # "the wife of the president in 1962"
-                yield description, timed, cost + 0.1
+                yield description, timed, cost + 0.4
 
 
 def descriptions(items: Items) -> Iterator[tuple[Description, float]]:

@@ -1,13 +1,14 @@
 """Picks out the words that speak of time: dates, signals, ordinals."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tempqa.logic import call
 from tempqa.understand import numbers
 from tempqa.understand.dates import Dates, date_at
 from tempqa.understand.numbers import CARDINAL, ORDINAL
 from tempqa.understand.tree import Constraint, Item, Items, Ordinal, Relation, Signal
-from tempqa.understand.verbs import verb_at
+from tempqa.understand.verbs import lemma, verb_at
 from tempqa.understand.vocabulary import FILLERS
 from tempqa.understand.words import Word, match_at, source
 
@@ -62,16 +63,25 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
             return [], at + 1
     if found := match_at(_SAME_YEAR, words, at):
         return [Signal("overlap", tuple(words[at : found[1]]), whole_year=True)], found[1]
-    if ordinal := _ordinal_at(words, at):
+    if not _is_the_verb_last(words, at) and (ordinal := _ordinal_at(words, at)):
         return ordinal
     for pattern, relation in _SIGNALS:
         if found := match_at(pattern, words, at):
             return [Signal(relation, tuple(words[at : found[1]]))], found[1]
     if found := match_at("in (?:total|all|history)|all together|of all time|so far", words, at):
         return [], found[1]
-    if word.shape in _WEAK_SIGNALS:
+    if word.shape in _WEAK_SIGNALS and not (word.shape == "as" and at and lemma(words[at - 1].shape) == "serve"):
         return [Signal("overlap", (word,), weak=True)], at + 1
     return [] if word.shape in FILLERS else [word], at + 1
+
+
+def _is_the_verb_last(words: Sequence[Word], at: int) -> bool:
+    """ "How long did the war last", as against "when did they win last"."""
+    if [word.shape for word in words[at:]] not in (["last"], ["last", "for"]):
+        return False
+    pairs = pairwise(word.shape for word in words[:at])
+    has_verb = any(lemma(word) and before not in ("the", "'s") for before, word in pairs)
+    return words[0].shape in ("did", "does") and not has_verb
 
 
 def _ends_phrase(words: Sequence[Word], at: int) -> bool:

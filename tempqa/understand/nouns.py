@@ -123,11 +123,8 @@ def role_splits(items: Items) -> Iterator[tuple[Items, Items]]:
         first = nouns[-1]
         while first and (shapes[first - 1] in MODIFIERS or first - 1 in fixed):
             first -= 1
-        leading = places[0] if first else 0
-        yield (
-            items[:leading] + items[places[first] :],
-            items[leading : places[first] if first else 0],
-        )
+        leading, role = items[: places[0]], items[places[first] :]
+        yield leading + role, items[places[0] : places[first]]
     elif nouns and all(word in MODIFIERS for word in shapes[: nouns[0]]):
         yield items[: places[nouns[0]] + 1], items[places[nouns[0]] + 1 :]
     else:

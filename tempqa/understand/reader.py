@@ -14,7 +14,7 @@ from tempqa.understand.constraints import constrained
 from tempqa.understand.marks import mark
 from tempqa.understand.questions import questions
 from tempqa.understand.spelling import corrections
-from tempqa.understand.tree import Description, Items, Question, Signal, shape
+from tempqa.understand.tree import Description, Event, Items, Ordinal, Question, Signal, marks_in, marks_within, shape
 from tempqa.understand.verb_choice import is_verbal, verb_choices
 from tempqa.understand.verbs import lemma
 from tempqa.understand.words import Word, source, split_words
@@ -156,7 +156,18 @@ def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:
         for items, cost in sorted(islice(constrained(marked), _PARSES), key=lambda way: way[1]):
             for tagged, more in sorted(verb_choices(items), key=lambda way: way[1]):
                 for question, most in questions(tagged):
-                    yield question, cost + more + most
+                    if _keeps_every_mark(question, tagged):
+                        yield question, cost + more + most
+
+
+def _keeps_every_mark(question: Question, items: Items) -> bool:
+    """A time constraint is never dropped. Only "became the 3rd president" can spare its ordinal."""
+    kept = set(marks_within(question))
+    may_describe = isinstance(question.about, Event)
+    return all(
+        mark in kept or (may_describe and isinstance(mark, Ordinal) and mark.describes)
+        for mark in marks_in(items)
+    )
 
 
 def _is_about_a_post(question: Question) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -139,6 +140,16 @@ def shape(item: Item) -> str:
 
 def marks_in(items: Items) -> tuple[Mark, ...]:
     return tuple(item for item in items if isinstance(item, Constraint | Ordinal))
+
+
+def marks_within(part: object) -> Iterator[Mark]:
+    """The marks at any depth of a tree."""
+    if isinstance(part, Constraint | Ordinal):
+        yield part
+    if isinstance(part, Question | Description | Event | Constraint | Rival | LifeStage):
+        part = tuple(vars(part).values())
+    for child in part if isinstance(part, tuple) else ():
+        yield from marks_within(child)
 
 
 def words_in(items: Items) -> list[Word]:

@@ -5,12 +5,13 @@ from itertools import combinations, takewhile
 
 from tempqa.understand.tree import Constraint, Item, Items, Ordinal, Verb, shape
 from tempqa.understand.verbs import LIGHT, Sense, lemma, verb_at
-from tempqa.understand.vocabulary import AUXILIARIES, BE, DETERMINERS, NOUNS, singular
+from tempqa.understand.vocabulary import AUXILIARIES, BE, DETERMINERS, NOUNS, PREPOSITIONS, singular
 from tempqa.understand.words import Word, source
 
 _MOST_CANDIDATES = 6
 _BEFORE_NOUNS = DETERMINERS | {"'s", "best"}
-_DO = ("do", "does", "did", "will", "would")
+_UNCHANGED = ("put", "quit", "set", "split", "cast", "wed", "become", "come", "run", "beat", "hit")
+_DO = ("do", "does", "did")
 
 _Candidate = tuple[int, int, Sense]
 
@@ -25,14 +26,26 @@ def verb_choices(items: Items) -> Iterator[tuple[Items, float]]:
     for at in range(len(items)):
         if (not candidates or at >= candidates[-1][1]) and (found := _sense_at(items, at)):
             candidates.append((at, found[1], found[0]))
-    candidates = candidates[:_MOST_CANDIDATES]
     support = next((i for i, item in enumerate(items) if shape(item) in _DO), len(items))
+    if support < len(items) and all(at < support for at, _, _ in candidates):
+        candidates += _unknown_verbs(items, support)
+    # A bare form that nothing governs ("best costume design") is a noun if there is a real verb.
+    likely = [c for c in candidates if not _cost(items, c, True, c[0] > support)]
+    unknown = [c for c in candidates if c not in likely and lemma(shape(items[c[0]])) is None]
+    candidates = (sorted(likely + unknown, key=lambda c: c[0]) if likely else candidates)[:_MOST_CANDIDATES]
     for size in range(min(4, len(candidates)) + 1):
         for chosen in combinations(candidates, size):
-            cost = sum(_cost(items, c, c in chosen, c[0] > support) for c in candidates)
-            if support < len(items) and not any(at > support for at, _, _ in chosen):
-                cost += 0.3
-            yield _with_verbs(items, chosen), cost
+            if support == len(items) or any(at > support for at, _, _ in chosen):
+                cost = sum(_cost(items, c, c in chosen, c[0] > support) for c in candidates)
+                yield _with_verbs(items, chosen), cost
+
+
+def _unknown_verbs(items: Items, support: int) -> Iterator[_Candidate]:
+    """ "Did" is followed by a subject and a verb, so any later word may be that verb."""
+    for at in range(len(items) - 1, support + 1, -1):
+        word = shape(items[at])
+        if word.isalpha() and word not in PREPOSITIONS | DETERMINERS:
+            yield at, at + 1, Sense(word)
 
 
 def _sense_at(items: Items, at: int) -> tuple[Sense, int] | None:
@@ -60,7 +73,7 @@ def _cost(items: Items, candidate: _Candidate, chosen: bool, after_do: bool) -> 
     at, end, _ = candidate
     word = shape(items[at])
     base = lemma(word)
-    is_past = base is not None and word not in (base, base + "s", base + "es")
+    is_past = base is not None and (word not in (base, base + "s", base + "es") or word in _UNCHANGED)
     is_governed = after_do or (at > 0 and shape(items[at - 1]) == "to")
     is_present = word != base and singular(word) not in NOUNS
     likely = end > at + 1 or is_past or (base and (is_governed or is_present))
