@@ -85,6 +85,10 @@ def _day(value: str | datetime.date) -> Day | None:
     if isinstance(value, datetime.date):
         return Day(value.year, value.month, value.day)
     try:
-        return None if value == "today" else Date.parse(value).last
+        if value == "today":
+            return None
+        if abs((day := Date.parse(value).last).year) > 9999:
+            raise ValueError("it is not written as YYYY-MM-DD")
+        return day
     except ValueError as error:
         raise InputError(f"The as-of date {value!r} is impossible: {error}.") from None

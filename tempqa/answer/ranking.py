@@ -45,7 +45,8 @@ def rank(
             continue
         answers = answers_of(outcome, kb, settings.today)
         found = {
-            "no_answer": float(not answers),
+            # "No" is half an answer: a namesake of whom the claim is true is likelier meant.
+            "no_answer": 0.5 if answers and answers[0].value == "false" else float(not answers),
             "only_undated": float(
                 bool(answers) and all(a.undated and not a.certain for a in answers)
             ),

@@ -51,6 +51,8 @@ def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
     if plan.output == "age" and (life := next(filter(None, lives), None)) and life.start:
         known = f"from {life.start}" + (f" to {life.end}" if life.end else "")
         return f"No age can be given at {outcome.at[0]}: the KB dates {describe(plan, kb)} {known}."
+    if plan.output == "duration" and any(lives):
+        return f"The KB's dates for {describe(plan, kb)} do not give that length of time."
     part = "" if plan.time is None or plan.time.part == "whole" else f"{plan.time.part} "
     return f"The KB has no {part}date for {describe(plan, kb)}."
 

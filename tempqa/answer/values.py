@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from tempqa.answer.evidence import Labelled
@@ -55,13 +56,16 @@ def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found
         if matches:
             yield (_YES, found) if found else (_NO, matches)
     elif plan.output == "truth":
-        yield (_YES, matches) if matches else (_NO, outcome.near_misses[:50])
+        # A fact with no recorded start may have held earlier than the KB can tell.
+        is_sure = all(p.start for m in outcome.near_misses for p in m.periods.values() if p)
+        misses = [replace(match, certain=is_sure) for match in outcome.near_misses[:50]]
+        yield (_YES, matches) if matches else (_NO, misses)
     elif plan.counts:
         yield from _count(plan, matches, outcome.near_misses[:50])
     elif plan.time is None:
         yield from ((_plain(match, labelled), [match]) for match in matches)
     elif plan.output == "duration":
-        yield from _duration(plan.time, matches, as_of)
+        yield from _duration(outcome, plan.time, matches, as_of)
     elif plan.output == "age":
         yield from _ages(outcome, plan.time, matches)
     else:
@@ -113,17 +117,47 @@ def _dates(plan: Plan, time: Time, match: Match) -> list[Date]:
     return [date.coarsened(Precision.YEAR) for date in found] if plan.output == "year" else found
 
 
-def _duration(time: Time, matches: Sequence[Match], as_of: Day) -> Iterator[_Found]:
-    periods = {match.periods[time.clock]: match for match in matches}
+def _duration(
+    outcome: Outcome, time: Time, matches: Sequence[Match], as_of: Day
+) -> Iterator[_Found]:
+    """How long the matches lasted in all, or else how far each lies from the plan's anchor."""
+    periods = ((match, match.periods[time.clock]) for match in matches)
+    spans = {m.span(time, as_of): m for m, period in periods if period and period.start}
+    if outcome.plan.at:
+        gaps = (
+            (_gap(span, at), match) for span, match in spans.items() if span for at in outcome.at
+        )
+        lengths = [([gap], [match]) for gap, match in gaps if gap]
+    else:
+        parts = [part for span in spans if span for part in _clipped(span, outcome, as_of)]
+        lengths = [(parts, list(matches))] if parts else []
+    for parts, behind in lengths:
+        if (total := Duration.total(parts)).precision >= Precision.YEAR:
+            yield _Value("duration", str(total), total.label), behind
+
+
+def _gap(one: Span, other: Span) -> Span | None:
+    first, second = sorted((one, other))
+    return Span(first.end, second.start) if first.end.first <= second.start.last else None
+
+
+def _clipped(span: Span, outcome: Outcome, as_of: Day) -> list[Span]:
+    """The parts of a span that meet the conditions. At a moment, that is the time until then."""
     today = Date.around(as_of)
-    spans = [
-        Span(span.start, min(span.end, today) if span.start < today else span.end)
-        for period in periods
-        if period and period.start and not (span := period.span(as_of)).is_point
-    ]
-    if spans:
-        total = Duration.total(spans)
-        yield _Value("duration", str(total), total.label), matches
+    parts = [Span(span.start, min(span.end, today))] if span.start < today else [span]
+    for condition, anchors in zip(outcome.plan.conditions, outcome.anchors, strict=True):
+        is_stated = isinstance(condition.anchor.source, Span)
+        clipped = []
+        for part, anchor in product(parts, anchors):
+            close = Date.around(anchor.end.last.plus_days(1)) if is_stated else anchor.end
+            if condition.relation == "after":
+                clipped.append(Span(max(part.start, close), part.end))
+            elif condition.relation == "before" or anchor.is_point:
+                clipped.append(Span(part.start, min(part.end, anchor.start)))
+            else:
+                clipped.append(Span(max(part.start, anchor.start), min(part.end, close)))
+        parts = clipped
+    return [part for part in parts if part.start < part.end]
 
 
 def _ages(outcome: Outcome, time: Time, matches: Sequence[Match]) -> Iterator[_Found]:

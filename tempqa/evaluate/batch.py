@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError, KBError
-from tempqa.evaluate.records import Record, check_ids, field, read_records, record_id
+from tempqa.evaluate.records import Record, field, read_records, record_id
 from tempqa.pipeline import Pipeline
 from tempqa.result import Result
 
@@ -36,7 +36,6 @@ def read_questions(path: Path) -> list[Question]:
     questions = [_question(record) for record in read_records(path)]
     if not questions:
         raise InputError(f"{path} has no questions.")
-    check_ids(path, [question.id for question in questions])
     return questions
 
 

@@ -54,7 +54,9 @@ def field(value: Any, *names: str) -> Any:
 
 def record_id(record: Record) -> str:
     found = field(record.value, "id", "uniq_id")
-    return str(record.number if found is None else found)
+    if found is None:
+        return f"line {record.number}" if record.fault else str(record.number)
+    return str(found)
 
 
 def check_ids(path: Path, ids: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The embedded engine."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import pyoxigraph as ox
 
@@ -17,9 +18,10 @@ class OxigraphEngine:
             solutions = self._store.query(query)
             assert isinstance(solutions, ox.QuerySolutions)
             names = [variable.value for variable in solutions.variables]
+            convert = lru_cache(maxsize=4096)(_value)  # reading a term is slow, and many repeat
             for solution in solutions:
                 terms = zip(names, solution, strict=True)
-                yield {name: _value(term) for name, term in terms if term is not None}
+                yield {name: convert(term) for name, term in terms if term is not None}
         except (OSError, RuntimeError, SyntaxError) as error:
             raise KBError(f"The store could not run a query: {error}") from error
 

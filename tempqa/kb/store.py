@@ -65,6 +65,8 @@ def load(
                     shutil.rmtree(folder, ignore_errors=True)
     except Timeout:
         raise InputError(f"Another load into {folder} is running.") from None
+    except (NotADirectoryError, PermissionError) as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
     except (OSError, RuntimeError, sqlite3.Error) as error:
         raise KBError(f"The store {folder} could not be written: {error}") from error
 

@@ -11,7 +11,7 @@ from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds
 from tempqa.link.weights import Features, combined, score
 from tempqa.text import stem
-from tempqa.understand.vocabulary import NOUNS, singular
+from tempqa.understand.vocabulary import KINDS, NOUNS, singular
 
 _HOPELESS = -4.5
 _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)
@@ -85,7 +85,10 @@ class Caster:
         tokens = self._frame.tokens
         parts = {tokens[i].part for i in mention.span}
         parts = parts - {"role"} | ({"owner"} if "role" in parts else set())
-        return {i for i in self._frame.content - mention.span if tokens[i].part in parts}
+        beside = {i for i in self._frame.content - mention.span if tokens[i].part in parts}
+        if self._frame.is_name:  # in "when was Bush president", the title is what is asked about
+            return {i for i in beside if i < min(mention.span) or tokens[i].word in KINDS}
+        return beside
 
     def _describe(self, mention: Mention, beside: set[int]) -> tuple[set[int], list[Features]]:
         left, features = set(beside), list[Features]()
@@ -116,9 +119,11 @@ class Caster:
         word, part = self._frame.tokens[position]
         if word.isdigit() or part == "holder":
             return False
+        if self._frame.is_name:
+            return stem(word) in thesaurus.SLIGHT
         if part == "role" or singular(word) in NOUNS or stem(word) in _EVERYDAY:
             return True
-        return not self._frame.is_name and bool(self._kb.lexicon.relations([word]))
+        return bool(self._kb.lexicon.relations([word]))
 
     def are_adjacent(self, one: Mention, other: Mention, not_as_holder: bool = False) -> bool:
         pair = {one.entities[0], other.entities[0]}

@@ -12,6 +12,7 @@ from tempqa.link.frames import Frame
 from tempqa.link.weights import Features, combined, score
 from tempqa.logic import Node
 from tempqa.text import STOPWORDS, stem, stems
+from tempqa.understand.verbs import lemma
 from tempqa.understand.vocabulary import MODIFIERS, NOUNS, TITLES, singular
 
 _LONGEST_NAME = 12
@@ -161,6 +162,8 @@ def _mentions(
         if is_within_a_name or not _is_plausible(frame, span):
             continue
         pool = hits[phrase] if near_hits is None else near_hits.get(phrase, [])
+        if lemma(phrase):  # a verb is no slip for a name
+            pool = [hit for hit in pool if hit.quality > WHOLE]
         # "Dunmere City" is not "Dunmere United", though "Dunmere" may be.
         last, following = frame.tokens[max(span)], frame.tokens[max(span) + 1 :][:1]
         if any(t.part == last.part != "role" and singular(t.word) in NOUNS for t in following):
@@ -234,7 +237,7 @@ def _leaders(
     offices: list[tuple[Span, str, str, Features]] = []
     features: dict[str, float]
     for span, phrase in spans.items():
-        for title in thesaurus.LEADERS:
+        for title in thesaurus.HEADS_OF[min(sense)] if sense else thesaurus.LEADERS:
             for hit in hits.get(f"{title} of {phrase}", [])[:2]:
                 if hit.quality >= 0.8 and not span & role:
                     features = {"name_mismatch": 1 - hit.quality, "implied": 0.5 + len(sense)}
@@ -244,9 +247,9 @@ def _leaders(
     heads = kb.lexicon.entries(kb.schema.landmarks.head_offices)
     for place in places:
         for edge in outgoing[place.entities[0]]:
-            if edge.relation in heads and edge.entity:
-                says = {stem(word) for word in heads[edge.relation].label.split()}
-                features = combined(place.features, {"implied": len(sense - says), "names": -1})
+            head = heads.get(edge.relation)
+            if head and edge.entity and sense <= set(stems(head.label)):
+                features = combined(place.features, {"names": -1})
                 features.pop("obscurity", None)
                 offices.append((place.span, place.words, edge.entity, features))
     entries = kb.lexicon.entries({office for _, _, office, _ in offices})

@@ -28,7 +28,7 @@ from tempqa.logic import (
     walk,
 )
 from tempqa.result import Link
-from tempqa.text import stem
+from tempqa.text import stem, word_set
 from tempqa.understand import Reading
 from tempqa.understand.vocabulary import NOUNS, singular
 
@@ -38,6 +38,7 @@ _SLACK = 0.1  # a wave that costs this much more than a candidate's flaws is lef
 _MARGIN = 0.35  # and so is a reading whose names leave it this far behind the best
 _NESTED_TRIED = 2
 _MEMBERS_READ = 12
+_LOGICAL_WORDS = word_set("not never wasnt werent didnt isnt without except or nor twice only")
 
 #: The entities that a KB-specific query finds, or else why it finds none.
 Members = Callable[[Node], Sequence[str] | str]
@@ -201,13 +202,10 @@ class Linker:
         mentions = [m for m in self._mentions[frame] if m.score > -1.5]
         covered = frozenset().union(*(mention.span for mention in mentions))
         words = [frame.tokens[i].word for i in sorted(frame.content - covered - frame.role)]
-        if unknown := [w for w in words if stem(w) not in SLIGHT and singular(w) not in NOUNS]:
-            within = (
-                f' in "{frame.said}"'
-                if " ".join(unknown) not in frame.said or len(words) < len(frame.content)
-                else ""
-            )
-            return f'The KB knows nothing called "{" ".join(unknown)}"{within}.'
+        if logical := [token.word for token in frame.tokens if token.word in _LOGICAL_WORDS]:
+            return f'tempqa cannot answer questions that hinge on "{logical[0]}".'
+        if any(stem(word) not in SLIGHT and singular(word) not in NOUNS for word in words):
+            return f'Nothing in the KB matches "{frame.said}".'
         asked = " ".join(filter(None, (frame.kind, frame.verb)))
         what = "date" if frame.time and not frame.target else "facts"
         return f'The KB has no {what} for "{frame.said}"' + (f" ({asked})." if asked else ".")

@@ -21,6 +21,7 @@ from tempqa.understand.vocabulary import KINDS, singular
 
 _KEPT = 5
 _CASTINGS = 12
+_CLOSE = 1.4
 _ROUTES = 3
 _GLANCE = 4  # ends that are looked at to judge a route
 _SURVEY = 40  # and to choose its filter
@@ -48,8 +49,10 @@ class FrameLinker:
         found: list[FrameLink] = []
         pairs = list(self._caster.pairs)
         if len(pairs) > _CASTINGS:  # among many namesakes, try first those that a fact joins
-            self._kb.outgoing(origin.entities[0] for _, origin, _ in pairs)
-            pairs.sort(key=lambda p: p[2] is not None and not self._caster.are_adjacent(p[1], p[2]))
+            close = [(a, b) for most, a, b in pairs if b and most > pairs[0][0] - _CLOSE]
+            self._kb.outgoing(mention.entities[0] for pair in close for mention in pair)
+            joined = [pair for pair in close if self._caster.are_adjacent(*pair)]
+            pairs.sort(key=lambda pair: pair[1:] not in joined)
         for most, origin, other in pairs[:_CASTINGS]:
             # What is further behind than this could not win even by having the only answer.
             if found and most < max(link.score for link in found) + WEIGHTS["no_answer"]:
@@ -61,7 +64,7 @@ class FrameLinker:
 
     def _name(self, casting: Casting) -> Iterator[FrameLink]:
         mismatch = name_time_mismatch(self._kb, casting.origin.entities[0], self._frame.time)
-        if mismatch is not None and all(stem(word) in thesaurus.SLIGHT for word in casting.left):
+        if mismatch is not None:
             features = {"time_mismatch": mismatch, "loose_words": len(casting.left)}
             term = term_for(self._kb, casting.origin)
             yield FrameLink((), term, combined(casting.features, features), casting.mentions)
@@ -71,12 +74,12 @@ class FrameLinker:
         frame = self._frame
         if not (frame.target and frame.handle and frame.time):
             return
-        if relation := cued_date(self._kb, self._verb):
+        if frame.verb == "happen":
+            yield FrameLink((), frame.target, {})
+        elif relation := cued_date(self._kb, self._verb):
             date = Var(f"{frame.handle}_date")
             atom = call(self._kb.shorten(relation), frame.handle, frame.target, date)
             yield FrameLink((atom,), date, {}, (), ((frame.verb or "", relation, 1.0),))
-        elif frame.verb == "happen":
-            yield FrameLink((), frame.target, {})
 
     def _facts(self, casting: Casting) -> Iterator[FrameLink]:
         kb, frame = self._kb, self._frame
@@ -172,7 +175,9 @@ class FrameLinker:
         traits = ends.traits(described) if frame.target or casting.other else []
         timing = route_timing(kb, frame, route, casting.origin.entities, ends, cues)
         explained = fit.explained.union(timing.explained, *(trait.explained for trait in traits))
-        dates_a_stranger = timing.explained and timing.of == "end" and not (frame.target or casting.other)
+        dates_a_stranger = (
+            timing.explained and timing.of == "end" and not (frame.target or casting.other)
+        )
         if dates_a_stranger or not self._verb.stems <= explained | _LIGHT:
             return None
         loose = [word for word in described if stem(word) not in explained]

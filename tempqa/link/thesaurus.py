@@ -78,9 +78,12 @@ LEADERS = {
     **dict.fromkeys(("leader", "premier", "governor", "mayor"), 0.3),
     **dict.fromkeys(("king", "queen", "monarch", "emperor", "sultan"), 1.0),
 }
-LEADING = word_set(
-    "lead leader leaders ruler rulers head heads boss chief office power throne monarch"
-)
+#: Which of them may be a head of state, and a head of government, by the stem of that word.
+HEADS_OF = {
+    "state": ("president", "king", "queen", "monarch", "emperor", "sultan"),
+    "govern": ("prime minister", "chancellor", "premier"),
+}
+LEADING = word_set("lead leader leaders ruler rulers head heads boss chief office power throne")
 #: "Took office" names no office: it is one that somebody in the question held.
 ANY_OFFICE = word_set("office power throne")
 
@@ -99,7 +102,7 @@ SLIGHT = frozenset(
         word_set(
             """government state office position post role job title name person people one man
             country nation history career life game match official professional main term time
-            year date place work thing holder team event famous great new own s he she they his her
+            date place work thing holder team event famous great new own s he she they his her
             him it that there this be is was title mr mrs dr total charge"""
         ),
     )

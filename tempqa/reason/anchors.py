@@ -29,7 +29,7 @@ def resolve_anchor(
 ) -> Resolved:
     if isinstance(anchor.source, Span):
         span = _cut(anchor.source, anchor.cuts)
-        return Resolved(Dated((span,), f"{span}{' (now)' * anchor.is_now}"))
+        return Resolved(Dated((span,), _said(span) + " (now)" * anchor.is_now))
     plan, outcome = anchor.source, run(anchor.source)
     assert plan.time is not None
     spans = set()
@@ -37,12 +37,18 @@ def resolve_anchor(
         period, whole = match.periods[plan.time.clock], match.span(plan.time, as_of)
         if not (period and whole):
             continue
-        needed = "start" if anchor.ages else next(iter(anchor.cuts), "")
+        needed = "start" if anchor.ages else str(next(iter(anchor.cuts), ""))
         if getattr(period, needed, True):  # what has not ended has no end to compare with
             spans.add(_cut(_stage(whole.start, anchor.ages) if anchor.ages else whole, anchor.cuts))
     found = tuple(sorted(spans)[:_MOST_SPANS])
     name = describe(plan, kb) + (" at ages {} to {}".format(*anchor.ages) if anchor.ages else "")
-    name = "".join(f"the {cut} of " for cut in reversed(anchor.cuts)) + name
+    name = (
+        "".join(
+            f"{cut:+} years from " if isinstance(cut, int) else f"the {cut} of "
+            for cut in reversed(anchor.cuts)
+        )
+        + name
+    )
     return Resolved(Dated(found, name + (": " + "; ".join(map(str, found))) * bool(found)), outcome)
 
 
@@ -57,6 +63,15 @@ def describe(plan: Plan, kb: KnowledgeBase) -> str:
     return " | ".join([*inner, *kb.labels(iris).values()])
 
 
+def _said(span: Span) -> str:
+    """A range of days, as coarsely as it can be put: 1962 for 1962-01-01 to 1962-12-31."""
+    for precision in (Precision.YEAR, Precision.MONTH):
+        start, end = span.start.coarsened(precision), span.end.coarsened(precision)
+        if (start.first, end.last) == (span.start.first, span.end.last):
+            return str(Span(start, end))
+    return str(span)
+
+
 def _stage(born: Date, ages: tuple[int, int]) -> Span:
     first = born.first.plus_months(12 * ages[0])
     after = born.first.plus_months(12 * (ages[1] + 1))
@@ -66,7 +81,10 @@ def _stage(born: Date, ages: tuple[int, int]) -> Span:
 
 def _cut(span: Span, cuts: tuple[Cut, ...]) -> Span:
     for cut in cuts:
-        if cut == "year":
+        if isinstance(cut, int):
+            year = Date.of(span.start.first.year + cut)
+            span = Span.covering(year.first, year.last)
+        elif cut == "year":
             start, end = (date.coarsened(Precision.YEAR) for date in (span.start, span.end))
             span = Span.covering(start.first, end.last)
         else:

@@ -215,7 +215,9 @@ class _Compiler:
                 for number, test in zip(numbers, tests, strict=True)
             ]
         possible, certain = (t.any_of(*sides) for sides in zip(*tests, strict=True))
-        undated = [t.negate(t.function("BOUND", start.value))] if condition.anchor.is_now else []
+        asks_now = condition.anchor.is_now and condition.relation == "overlap"
+        is_undated = t.negate(t.function("BOUND", start.value))
+        undated = [is_undated] if asks_now and condition.time.part == "whole" else []
         self._where.append(Filter(t.any_of(*undated, possible, *vague)))
         if rival := condition.rival:
             members = [rival] if isinstance(rival, Iri) else map(Iri, self._known.members[rival])

@@ -58,7 +58,8 @@ class Outcome:
     near_misses: tuple[Match, ...] = ()
     #: An anchor or an input was not found, so the query did not run.
     is_blocked: bool = False
-    #: For an age, when it is taken; for `among`, who is sought.
+    #: The spans of `plan.at`, and of each condition's anchor; for `among`, who is sought.
+    anchors: tuple[tuple[Span, ...], ...] = ()
     at: tuple[Span, ...] = ()
     sought: frozenset[str] = field(default_factory=frozenset)
 

@@ -10,7 +10,8 @@ from tempqa.temporal import Span
 
 Term = Var | Iri
 Part = Literal["whole", "start", "end"]
-Cut = Literal["start", "end", "year"]
+#: A part of a time, its whole years, or the year that is so many years later.
+Cut = Literal["start", "end", "year"] | int
 Relation = Literal["overlap", "before", "after"]
 Output = Literal["value", "date", "year", "duration", "age", "truth"]
 
@@ -97,7 +98,7 @@ class Plan:
     order: Order | None = None
     #: Clocks to read though no condition tests them.
     also_dated: tuple[Clock, ...] = ()
-    #: When an age is taken.
+    #: When an age is taken, or what a duration is counted from.
     at: Anchor | None = None
     counts: bool = False
     #: Asks whether this entity, or an answer of this plan, is among the answers.

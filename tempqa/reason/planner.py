@@ -24,10 +24,12 @@ from tempqa.temporal import Span
 
 _COMPARISONS = {"overlap": "overlap", "before": "after", "after": "before"}  # and their converses
 _CUTS = ("start", "end", "year")
+_MEASURES = ("old", "duration")  # whose third argument is an anchor
 _STAGES = ("teenager", "child", "aged")
 _ARITIES = {
-    **dict.fromkeys((*_COMPARISONS, *_CUTS, "duration", "teenager", "child"), (2,)),
-    **{"interval": (2, 3), "old": (2, 3), "aged": (4,)},
+    **dict.fromkeys((*_COMPARISONS, "start", "end", "teenager", "child"), (2,)),
+    **dict.fromkeys(("interval", "old", "duration", "year"), (2, 3)),
+    "aged": (4,),
 }
 MAX_ATOMS = 60
 
@@ -65,8 +67,7 @@ def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
     if offset < 0 or limit < 1:
         raise InputError(f"{query.name} needs an offset of 0 or more and a limit of 1 or more.")
     planner = within(query, answer)
-    order = p.Order(planner.time(key), query.name.endswith("max"), offset, limit)
-    return replace(planner.plan(), order=order)
+    return planner.plan(p.Order(planner.time(key), query.name.endswith("max"), offset, limit))
 
 
 class _Planner:
@@ -86,7 +87,7 @@ class _Planner:
         self._links: nx.Graph[Node] = nx.Graph()
         for atom in self._all:
             joined = [] if atom.name in _COMPARISONS else variables(atom)
-            joined = [var for var in joined if atom.name != "old" or var in atom.args[:2]]
+            joined = [var for var in joined if atom.name not in _MEASURES or var in atom.args[:2]]
             nx.add_star(self._links, [atom, *joined])
         home = self._group(answer) if answer else set()
         self._comparisons = [
@@ -95,7 +96,7 @@ class _Planner:
             if a.name in _COMPARISONS
         ]
         compared_with = [atom.args[1] for atom in self._comparisons]
-        compared_with += [a.args[2] for a in self._all if a.name == "old" and len(a.args) == 3]
+        compared_with += [a.args[2] for a in self._all if a.name in _MEASURES and len(a.args) == 3]
         self._attach_loose_facts(home)
         self._anchored = {node for time in compared_with for node in self._group(time)}
         if self._anchored & home:
@@ -105,10 +106,11 @@ class _Planner:
         ]
         self._facts = {atom: self._fact(atom) for atom in self._atoms if self._is_fact(atom)}
 
-    def plan(self) -> Plan:
+    def plan(self, order: p.Order | None = None) -> Plan:
         match self._answer and self._definitions.get(self._answer):
-            case Call("duration", (_, of)) if chosen := self._chosen(of):
-                return replace(chosen, output="duration")
+            case Call("duration", (_, of, *other)) if chosen := self._chosen(of):
+                at = self._anchor(other[0]) if other else None
+                return replace(chosen, output="duration", at=at)
             case Call("old", (_, of)) if chosen := self._chosen(of):
                 return replace(chosen, output="age", at=self._stated([Call("now", ())]))
         output, time, at = self._output()
@@ -123,7 +125,8 @@ class _Planner:
         answer = Var("answer") if output == "value" else None
         inputs = tuple(self._inputs.items())
         bound = {term for fact in facts for term in _terms(fact)} | set(self._inputs)
-        clocks = [found.clock for found in (time, *(c.time for c in conditions)) if found]
+        times = (time, order and order.time, *(condition.time for condition in conditions))
+        clocks = [found.clock for found in times if found]
         things = [own.thing for own in (*dates, *clocks) if isinstance(own, OwnTime)]
         for term in (answer, *things, *(trait.subject for trait in traits)):
             if isinstance(term, Var) and term not in bound:
@@ -131,7 +134,7 @@ class _Planner:
                 raise InputError(f"No fact ties the variable {name} to an entity.")
         if not (facts or things):
             raise InputError("The λ-expression asks nothing of the KB.")
-        return Plan(output, answer, time, facts, traits, dates, inputs, conditions, at=at)
+        return Plan(output, answer, time, facts, traits, dates, inputs, conditions, order, at=at)
 
     def time(self, var: Node, depth: int = 0) -> Time:
         """The time, within this query, that a variable stands for."""
@@ -160,8 +163,8 @@ class _Planner:
         if answer is None:
             return "truth", None, None
         match self._definitions.get(answer):
-            case Call("duration", (_, time)):
-                return "duration", self.time(time), None
+            case Call("duration", (_, time, *other)):
+                return "duration", self.time(time), self._anchor(other[0]) if other else None
             case Call("old", (_, who, *when)):
                 at = self._anchor(when[0]) if when else self._stated([Call("now", ())])
                 is_time = who in self._definitions
@@ -229,6 +232,10 @@ class _Planner:
         match self._definitions.get(time):
             case Call("interval", (_, *terms)) if all(map(is_stated, terms)):
                 return self._stated(terms)
+            case Call("year", (_, whole, Number(years))):
+                anchor = self._anchor(whole, depth + 1)
+                side: p.Cut = "end" if years > 0 else "start"
+                return replace(anchor, cuts=(*anchor.cuts, side, years), is_now=False)
             case Call(cut, (_, whole)) if cut in _CUTS:
                 anchor = self._anchor(whole, depth + 1)
                 return replace(anchor, cuts=(*anchor.cuts, cast(p.Cut, cut)), is_now=False)

@@ -9,13 +9,14 @@ from tempqa.reason.choosing import choose
 from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
 from tempqa.reason.open_ends import OpenEnds
 from tempqa.reason.outcome import Match, Outcome
-from tempqa.reason.plan import Plan
+from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.planner import make_plan
 from tempqa.reason.rows import is_true, read_match
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri
 
 _MOST_MEMBERS = 500
+_PARTS = {"whole": "", "start": "that began ", "end": "that ended "}
 
 
 class Reasoner:
@@ -74,6 +75,7 @@ class Reasoner:
             matches=tuple(m if is_sure else replace(m, certain=False) for m in outcome.matches),
             support=tuple(dict.fromkeys(facts)),
             earlier_sparql=tuple(dict.fromkeys(queries)),
+            anchors=tuple(anchors[condition.anchor].dated.spans for condition in plan.conditions),
             at=anchors[plan.at].dated.spans if plan.at else (),
             sought=frozenset(
                 [plan.member.value]
@@ -105,11 +107,15 @@ class Reasoner:
         everything, rivals = self._unconstrained(plan, known) if plan.conditions else (sparql, [])
         if not rivals:
             return Outcome(plan, (), sparql, failure=f"The KB has no facts for {about}.")
-        if all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions):
+        is_undated = all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions)
+        if is_undated and any(map(self._has_dated_holders, plan.facts)):
+            failure = f"The KB has no date for {about}."
+            return Outcome(plan, (), sparql, failure=failure, is_blocked=True)
+        if is_undated:
             undated = (replace(match, certain=False, undated=True) for match in rivals)
             return Outcome(plan, tuple(undated), everything)
         times = " and ".join(
-            f"{'during' if c.relation == 'overlap' else c.relation} {known.anchors[c].name}"
+            f"{_PARTS[c.time.part]}{'during' if c.relation == 'overlap' else c.relation} {known.anchors[c].name}"
             for c in plan.conditions
         )
         failure = f"The KB has facts for {about}, but none {times}."
@@ -145,6 +151,17 @@ class Reasoner:
     def _unconstrained(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
         clocks = tuple(condition.time.clock for condition in plan.conditions)
         return self._query(replace(plan, conditions=(), also_dated=clocks), known)
+
+    def _has_dated_holders(self, fact: Fact) -> bool:
+        """A fact between two known entities has rivals that its own query does not see."""
+        side = self._kb.schema.landmarks.posts.get(fact.relation)
+        if not (side and isinstance(fact.subject, Iri) and isinstance(fact.value, Iri)):
+            return False
+        if side == "value":
+            (edges,) = self._kb.incoming([(fact.value.value, fact.relation)]).values()
+        else:
+            (edges,) = self._kb.outgoing([fact.subject.value]).values()
+        return any(edge.dated and edge.relation == fact.relation for edge in edges)
 
     def _no_entity(self, outcome: Outcome) -> str:
         return outcome.failure or f"The KB has no entity for {describe(outcome.plan, self._kb)}."

@@ -17,7 +17,9 @@ _WHAT_IS = "(?:(?:what|which) (?:is|was|are|were) )?(?:the )?(?:exact )?"
 _OF = "(?:of|when|that|in which|on which|for)"
 
 _FORMS: list[tuple[str, Asked]] = [
-    ("how (?:long|many years) ago", "ago"),
+    ("how many years ago", "ago"),
+    ("how long ago|how (?:long|many years) (?:has it been|is it|have passed) since", "gap"),
+    ("how (?:long|soon|much time|many (?:years|months|days))(?= after| before)", "gap"),
     ("(?:for )?how (?:long(?: a time)?|much time|many (?:years|months|days)(?! old))", "duration"),
     (f"{_WHAT_IS}(?:total )?(?:length|duration) of", "duration"),
     (f"how (?:many years )?old|{_WHICH} age|{_WHAT_IS}age of", "age"),

@@ -3,8 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
-from tempqa.logic import Call, Lambda, Node, Number, Text, Var, Words, call, conjoin
+from tempqa.logic import (
+    Call,
+    Lambda,
+    Node,
+    Number,
+    Text,
+    Var,
+    Words,
+    call,
+    conjoin,
+    date_term,
+    read_date,
+)
+from tempqa.temporal import Date
 from tempqa.understand.dates import Dates
 from tempqa.understand.tree import (
     CONFLICT,
@@ -20,7 +34,7 @@ from tempqa.understand.tree import (
     Rival,
 )
 from tempqa.understand.verbs import STATES, lemma
-from tempqa.understand.vocabulary import ROLES, singular
+from tempqa.understand.vocabulary import ROLES, WINNERS, singular
 
 _NOW = Constraint("overlap", Dates((call("now"),), Words("", 0, 0)))
 
@@ -53,7 +67,10 @@ class _Composer:
             assert subject is not None
             return Lambda(answer, conjoin(self.age(answer, subject, about)))
         if ask.asked == "truth":
-            return call("exists", conjoin(self.event(self.present(about), timed=False)[0]))
+            claim = replace(about, constraints=tuple(chain(*map(_as_claimed, about.constraints))))
+            return call("exists", conjoin(self.event(self.present(claim), timed=False)[0]))
+        if ask.asked == "gap":
+            return Lambda(answer, conjoin(self.gap(answer, about)))
         atoms, time = self.event(about, time=answer if ask.asked == "date" else None)
         if ask.asked == "times":
             return call("count", Lambda(time, conjoin(atoms)))
@@ -75,8 +92,18 @@ class _Composer:
             raise Unsayable
         return [call("old", answer, self.argument(person), time), *atoms]
 
+    def gap(self, answer: Var, event: Event) -> list[Call]:
+        """How long before or after something, or before now, an event was."""
+        sides = [c for c in event.constraints if c.relation in ("before", "after")][-1:]
+        others = tuple(c for c in event.constraints if c not in sides)
+        atoms, time = self.anchor_event(replace(event, constraints=others))
+        more, origin = self.anchor(sides[0] if sides else _NOW, event)
+        return [*atoms, *more, call("duration", answer, time, origin)]
+
     def description(self, description: Description, var: Var) -> Node:
-        events = [self.present(event) for event in description.events]
+        events = [_latest_if_won(self.present(event)) for event in description.events]
+        if description.plural:
+            events = [replace(e, constraints=tuple(map(_up_to, e.constraints))) for e in events]
         ordered = next((event for event in events if _order(event, description.plural)), None)
         kind = description.kind
         atoms = [call("type", self.var("t"), var, _text(kind))] if kind else []
@@ -125,7 +152,8 @@ class _Composer:
             part = time or self.var(aspect[0])
             atoms.append(call(aspect, part, whole))
         for constraint in event.constraints:
-            if constraint.relation != "ended" or len(relations) == 1:
+            # "The next after X" and "the previous one before X" are not relative to now.
+            if constraint.relation not in ("ended", "upcoming") or len(relations) == 1:
                 atoms += self.constraint(constraint, event, whole, part)
         return atoms, part
 
@@ -150,6 +178,15 @@ class _Composer:
             end = self.var("e")
             relation = "overlap" if relation == "until" else "before"
             return [call("end", end, whole), *atoms, call(relation, end, anchor)]
+        if relation == "throughout":
+            start, end = self.var("s"), self.var("e")
+            ends = [call("start", start, anchor), call("end", end, anchor)]
+            return [*atoms, *ends, call("overlap", part, start), call("overlap", part, end)]
+        if relation == "upcoming":
+            start = self.var("s")
+            return [call("start", start, whole), *atoms, call("after", start, anchor)]
+        if relation == "by":
+            relation = "overlap"
         if relation == "since":
             if not isinstance(constraint.anchor, Dates):
                 return [*atoms, call("after", part, anchor)]
@@ -181,9 +218,12 @@ class _Composer:
                 atoms, time = self.anchor_event(
                     replace(event, aspect=None) if is_implied else event
                 )
-        if constraint.whole_year:
-            year = self.var("y")
-            return [*atoms, call("year", year, time)], year
+        if constraint.years_on is not None:
+            year, shift = (
+                self.var("y"),
+                [Number(constraint.years_on)] if constraint.years_on else [],
+            )
+            return [*atoms, call("year", year, time, *shift)], year
         return atoms, time
 
     def anchor_event(self, event: Event) -> tuple[list[Call], Var]:
@@ -218,6 +258,43 @@ class _Composer:
     def var(self, letter: str) -> Var:
         self._used[letter] += 1
         return Var(letter + (str(self._used[letter]) if self._used[letter] > 1 else ""))
+
+
+def _as_claimed(constraint: Constraint) -> tuple[Constraint, ...]:
+    """To claim "since 2009" or "from 2005 to 2012" is to claim both ends."""
+    dates = constraint.anchor
+    if not isinstance(dates, Dates):
+        return (constraint,)
+    if constraint.relation == "since":
+        return Constraint("overlap", dates), _NOW
+    if constraint.relation == "overlap" and dates.words.text.startswith("from "):
+        return tuple(Constraint("overlap", Dates((term,), dates.words)) for term in dates.terms)
+    return (constraint,)
+
+
+def _latest_if_won(event: Event) -> Event:
+    """The current champion is the latest: a win is a moment, and holds at no other."""
+    now = [
+        c
+        for c in event.constraints
+        if isinstance(c.anchor, Dates)
+        and c.anchor.terms == (call("now"),)
+        and c.relation == "overlap"
+        and c is not _NOW
+    ]
+    if not (now and event.role and singular(event.role.text.split()[-1]) in WINNERS):
+        return event
+    others = tuple(c for c in event.constraints if c not in now)
+    return replace(event, constraints=others).marked((Ordinal(-1),))
+
+
+def _up_to(constraint: Constraint) -> Constraint:
+    """Of several things, "by 2005" and "until 2005" ask for all before 2006."""
+    match constraint:
+        case Constraint("by" | "until", Dates((*_, Call("date", (Text(text),))), words)):
+            following = Date.around(read_date(text).last.plus_days(1))
+            return Constraint("before", Dates((date_term(following),), words))
+    return constraint
 
 
 def _order(event: Event, plural: bool) -> Ordinal | None:

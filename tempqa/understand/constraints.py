@@ -57,14 +57,14 @@ def _constraints_at(items: Items, at: int) -> Iterator[tuple[Items, int, float]]
         yield signal.words, at + 1, 0.0
     elif isinstance(date := (*items, None)[at + 1], Dates):
         whole = Dates(date.looser, date.words) if date.looser else date
-        yield (Constraint(signal.relation, whole),), at + 2, 0.0
+        yield (Constraint(signal.relation, whole, signal.years_on),), at + 2, 0.0
     for end, cost in _anchor_ends(items, at, signal):
         phrase = items[at + 1 : end]
         if signal.relation == "between":
             yield from ((pair, end, cost + more) for pair, more in _between(phrase))
             continue
         for anchor, more in _anchors(phrase, signal):
-            constraint = Constraint(signal.relation, anchor, signal.whole_year)
+            constraint = Constraint(signal.relation, anchor, signal.years_on)
             yield (constraint,), end, cost + more + 0.5 * signal.weak
 
 

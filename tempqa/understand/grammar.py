@@ -136,6 +136,9 @@ def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
         yield from _predications(items, Sense("office"), ())
     elif opener in ("when", "while", "whilst", "as"):  # "while president"
         yield from _predications((), Sense("be"), items)
+        if opener == "when" and len(shapes) > 1 and isinstance(last := items[-1], Word):
+            for event, cost in _predications(items[:-1], Sense(last.text), ()):  # an unknown verb
+                yield event, cost + 0.5
     else:
         for name, marks, cost in noun_phrases(items):
             if not (isinstance(name, Description) and _is_post(name.events[0])):
@@ -269,6 +272,8 @@ def _predications(
     left, right = trimmed(left), trimmed(right)
     frame, aspect = sense.frame, sense.aspect
     has_object = bool(words_in(right))
+    if frame == "live" and not has_object:
+        frame = "happen"
     if frame in LIGHT and words_in(left) and not has_object:  # "her presidency ended"
         for event, cost in _nominal_events(left):
             yield event.marked(marks_in(right), aspect), cost

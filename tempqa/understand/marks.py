@@ -13,11 +13,12 @@ from tempqa.understand.vocabulary import FILLERS
 from tempqa.understand.words import Word, match_at, source
 
 _SAME_YEAR = "(?:in |during )?the (?:same )?year(?: (?:that|when|as|of|in which))?"
+_OTHER_YEAR = f"(?:in )?(?:the|an?|(?P<count>{CARDINAL})) years? (?P<side>after|before)"
 _SIGNALS: list[tuple[str, Relation]] = [
     (
         "(?:at|during|in|on|around) the (?:same )?(?:time|moment|point|period|day|date|course|years)"
         "(?: (?:of|that|when|as|in which|on which))?|the (?:same )?day(?: (?:that|when|as))?"
-        "|(?:back )?when|while|whilst|during|throughout|amid|under|by the time|upon|as of"
+        "|(?:back )?when|while|whilst|during|amid|under|by the time|upon|as of"
         "|for the duration of|in the (?:midst|middle) of|at the height of",
         "overlap",
     ),
@@ -27,12 +28,13 @@ _SIGNALS: list[tuple[str, Relation]] = [
         "|post(?= [0-9])",
         "after",
     ),
+    ("(?:for |during )?(?:all|the whole|the entirety) of|throughout|all through", "throughout"),
     ("since", "since"),
     ("(?:up )?(?:until|till)|up to", "until"),
     ("between", "between"),
 ]
 _WEAK_SIGNALS = ("in", "at", "as", "on")
-_TIME = "(?: (?:time|occasion|year(?! (?:of|,)|$))(?: (?:that|when))?)?"
+_TIME = "(?: (?:time|occasion|year(?! (?:of|in|as|at|,)|$))(?: (?:that|when))?)?"
 
 #: Words that no reading may leave unexplained, or a time constraint would be dropped.
 TIME_WORDS = frozenset(
@@ -55,14 +57,19 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
     if (verb := verb_at(words, at)) and verb[1] > at + 1 and not date_at(words, verb[1] - 1):
         return words[at : verb[1]], verb[1]  # the "after" of "took over after" is no signal
     if date := date_at(words, at):
+        if onwards := match_at("onwards?|on$|forward", words, date[1]):
+            return [Signal("since", (word,)), date[0]], onwards[1]
         return [date[0]], date[1]
     if date_at(words, at + 1) if at + 1 < len(words) else False:
         if word.shape == "by":
-            return [Signal("overlap", (word,))], at + 1
-        if word.shape in ("during", "throughout") and _ends_phrase(words, at + 1):
+            return [Signal("by", (word,))], at + 1
+        if word.shape == "during" and _ends_phrase(words, at + 1):
             return [], at + 1
+    if found := match_at(_OTHER_YEAR, words, at):
+        years = numbers.value(found[0]["count"] or "1") * (1 if found[0]["side"] == "after" else -1)
+        return [Signal("overlap", tuple(words[at : found[1]]), years_on=years)], found[1]
     if found := match_at(_SAME_YEAR, words, at):
-        return [Signal("overlap", tuple(words[at : found[1]]), whole_year=True)], found[1]
+        return [Signal("overlap", tuple(words[at : found[1]]), years_on=0)], found[1]
     if not _is_the_verb_last(words, at) and (ordinal := _ordinal_at(words, at)):
         return ordinal
     for pattern, relation in _SIGNALS:
@@ -70,7 +77,9 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
             return [Signal(relation, tuple(words[at : found[1]]))], found[1]
     if found := match_at("in (?:total|all|history)|all together|of all time|so far", words, at):
         return [], found[1]
-    if word.shape in _WEAK_SIGNALS and not (word.shape == "as" and at and lemma(words[at - 1].shape) == "serve"):
+    if word.shape in _WEAK_SIGNALS and not (
+        word.shape == "as" and at and lemma(words[at - 1].shape) == "serve"
+    ):
         return [Signal("overlap", (word,), weak=True)], at + 1
     return [] if word.shape in FILLERS else [word], at + 1
 
@@ -96,9 +105,12 @@ def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | 
         now = Dates((call("now"),), source(words[at : found[1]]))
         nearest = [Ordinal(-1)] if found[0][1] in ("previous", "prior") else []
         return [Constraint("ended", now), *nearest], found[1]
+    if found := match_at("(?:the )?next(?! to)", words, at):
+        now = Dates((call("now"),), source(words[at : found[1]]))
+        return [Constraint("upcoming", now), Ordinal(1)], found[1]
     found = match_at(
         f"(?:for )?(?P<the>the )?(?:very )?(?:(?P<back>{ORDINAL}|next) (?:to |from )?(?:last|most recent)"
-        f"|(?P<nth>{ORDINAL})|(?P<first>earliest|initial(?:ly)?|original|inaugural|next)"
+        f"|(?P<nth>{ORDINAL})|(?P<first>earliest|initial(?:ly)?|original|inaugural)"
         f"|(?P<last>last|latest|final|newest|most recent(?:ly)?)|(?P<penultimate>penultimate))"
         f"(?: (?P<count>two|three|four|five|ten|[2-9]))?(?P<time>{_TIME})"
         f"|debut(?= (?:album|film|movie|novel|book|single|record|feature))"

@@ -139,6 +139,7 @@ def subject_splits(items: Items) -> Iterator[tuple[Items, Items]]:
         opens = shapes[at] in DETERMINERS or isinstance(items[at], Ordinal)
         opens = opens or shapes[at] in MODIFIERS or has_role(items[at : at + 1])
         follows_opener = shapes[at - 1] in DETERMINERS | MODIFIERS | PREPOSITIONS | {"'s"}
+        opens = opens or (shapes[at] in ("at", "in", "with") and not has_role(items))
         # "Was X | Valdoria's president", "was X | US president"
         opens_owner = (
             "'s" in shapes[at + 1 : at + 4] and has_role(items[at:]) and shapes[at] != "'s"

@@ -13,6 +13,7 @@ from tempqa.understand.tree import (
     Gap,
     Items,
     Question,
+    Verb,
     marks_in,
     shape,
     words_in,
@@ -48,6 +49,8 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
             timed = [mark for mark in marks if isinstance(mark, Constraint)]
             if len(timed) == len(marks) <= 1:
                 yield Question(ask, Event("age", (), constraints=tuple(timed)), person), cost
+    if ask.asked == "truth":
+        yield from _neighbour_claims(ask, clause)
     opener = ask.words.text.split()[0] if ask.words else ""
     for event, cost in events(clause):
         event = event.marked((), _ASPECTS.get(opener))
@@ -59,6 +62,15 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
             event = replace(event, ordinal=None)
         if ask.asked != "age" or event.frame != "happen":
             yield Question(ask, event, event.args[0] if ask.asked == "age" else None), cost
+
+
+def _neighbour_claims(ask: Ask, clause: Items) -> Iterator[tuple[Question, float]]:
+    """ "Did X succeed Y" asks whether X is among those who succeeded Y."""
+    for at, verb in enumerate(clause):
+        if isinstance(verb, Verb) and verb.sense.frame in ("succeed", "precede"):
+            for subject, marks, cost in noun_phrases(clause[:at]):
+                for neighbours, more in modified(Description(), clause[at:] + marks):
+                    yield Question(ask, neighbours, subject), cost + more
 
 
 def _descriptions(ask: Ask, before: Items, after: Items) -> Iterator[tuple[Description, float]]:

@@ -14,7 +14,17 @@ from tempqa.understand.constraints import constrained
 from tempqa.understand.marks import mark
 from tempqa.understand.questions import questions
 from tempqa.understand.spelling import corrections
-from tempqa.understand.tree import Description, Event, Items, Ordinal, Question, Signal, marks_in, marks_within, shape
+from tempqa.understand.tree import (
+    Description,
+    Event,
+    Items,
+    Ordinal,
+    Question,
+    Signal,
+    marks_in,
+    marks_within,
+    shape,
+)
 from tempqa.understand.verb_choice import is_verbal, verb_choices
 from tempqa.understand.verbs import lemma
 from tempqa.understand.words import Word, source, split_words

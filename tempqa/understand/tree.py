@@ -11,8 +11,21 @@ from tempqa.understand.dates import Dates
 from tempqa.understand.verbs import Aspect, Sense
 from tempqa.understand.words import Word
 
-Asked = Literal["entity", "count", "times", "date", "year", "duration", "age", "ago", "truth"]
-Relation = Literal["overlap", "before", "after", "since", "until", "between", "ended"]
+Asked = Literal[
+    "entity", "count", "times", "date", "year", "duration", "age", "gap", "ago", "truth"
+]
+Relation = Literal[
+    "overlap",
+    "before",
+    "after",
+    "since",
+    "until",
+    "between",
+    "ended",
+    "upcoming",
+    "by",
+    "throughout",
+]
 
 
 @dataclass(frozen=True)
@@ -31,7 +44,8 @@ class Signal:
     relation: Relation
     words: tuple[Word, ...]
     weak: bool = False
-    whole_year: bool = False
+    #: 0 for "in the year that", 1 for "the year after", -2 for "two years before".
+    years_on: int | None = None
 
 
 @dataclass(frozen=True)
@@ -115,7 +129,7 @@ class LifeStage:
 class Constraint:
     relation: Relation
     anchor: Dates | Event | Rival | LifeStage
-    whole_year: bool = False
+    years_on: int | None = None
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ def verb_choices(items: Items) -> Iterator[tuple[Items, float]]:
     # A bare form that nothing governs ("best costume design") is a noun if there is a real verb.
     likely = [c for c in candidates if not _cost(items, c, True, c[0] > support)]
     unknown = [c for c in candidates if c not in likely and lemma(shape(items[c[0]])) is None]
-    candidates = (sorted(likely + unknown, key=lambda c: c[0]) if likely else candidates)[:_MOST_CANDIDATES]
+    candidates = (sorted(likely + unknown, key=lambda c: c[0]) if likely else candidates)[
+        :_MOST_CANDIDATES
+    ]
     for size in range(min(4, len(candidates)) + 1):
         for chosen in combinations(candidates, size):
             if support == len(items) or any(at > support for at, _, _ in chosen):
@@ -73,7 +75,9 @@ def _cost(items: Items, candidate: _Candidate, chosen: bool, after_do: bool) -> 
     at, end, _ = candidate
     word = shape(items[at])
     base = lemma(word)
-    is_past = base is not None and (word not in (base, base + "s", base + "es") or word in _UNCHANGED)
+    is_past = base is not None and (
+        word not in (base, base + "s", base + "es") or word in _UNCHANGED
+    )
     is_governed = after_do or (at > 0 and shape(items[at - 1]) == "to")
     is_present = word != base and singular(word) not in NOUNS
     likely = end > at + 1 or is_past or (base and (is_governed or is_present))

@@ -21,7 +21,7 @@ class Sense:
 LIGHT = frozenset({"be", "have", "happen", "office"})
 #: Frames that may be true now, so that their present tense asks about now.
 STATES = frozenset(
-    {"be", "have", "office", "play", "work", "live", "use", "marry", "lead", "coach"}
+    {"be", "have", "happen", "office", "play", "work", "live", "use", "marry", "lead", "coach"}
 )
 
 # One line for each sense: "frame aspect: verb, verb, ...". Only a phrase's first word inflects.

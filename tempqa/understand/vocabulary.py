@@ -30,11 +30,16 @@ MODIFIERS = word_set(
     soccer basketball sports national studio feature home birth political public"""
 )
 PARTNERS = word_set("wife husband spouse partner widow widower")
+WINNERS = word_set("winner champion laureate recipient holder")
 #: Other nouns that name someone by a relation to something else.
-ROLES = PARTNERS | word_set(
-    """father mother parent son daughter child brother sister sibling director author writer
-    winner recipient laureate champion founder creator composer producer star successor
+ROLES = (
+    PARTNERS
+    | WINNERS
+    | word_set(
+        """father mother parent son daughter child brother sister sibling director author writer
+    founder creator composer producer star successor
     predecessor employer currency capital birthplace hometown"""
+    )
 )
 KINDS = word_set(
     """film movie picture album record lp single song book novel work show series game club team

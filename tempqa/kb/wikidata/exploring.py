@@ -45,6 +45,7 @@ class WikidataExplorer:
             Triple(_SUBJECT, _CLAIM, _NODE),
             Filter(_starts_with(_CLAIM, v.P)),
             Triple(_NODE, _LINK, _VALUE),
+            Filter(t.negate(t.function("CONTAINS", t.function("STR", _LINK), t.Literal("/value")))),
         )
         statements = defaultdict(list)
         for row in run(Select((_SUBJECT, _NODE, _LINK, _VALUE), where)):

@@ -1,0 +1,104 @@
+"""What the tests share: where the data is, and a way to write a small KB."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tempqa.kb.wikidata.vocabulary import PREFIXES, WD
+from tempqa.temporal import Date
+
+ROOT = Path(__file__).parent.parent
+WORLD = ROOT / "tests/world/world-wikidata.ttl"
+AS_OF = "2021-03-01"
+
+LABELS = {
+    "P39": "position held",
+    "P54": "member of sports team",
+    "P26": "spouse",
+    "P38": "currency",
+    "P57": "director",
+    "P166": "award received",
+    "P569": "date of birth",
+    "P570": "date of death",
+    "P577": "publication date",
+    "P580": "start time",
+    "P582": "end time",
+    "P585": "point in time",
+}
+_DATE_PROPERTIES = {"P569", "P570", "P577", "P580", "P582", "P585"}
+
+
+def shared(path):
+    """A file of the public data sets, which are not part of the project."""
+    found = ROOT.parent / "shared/data" / path
+    if not found.exists():
+        pytest.skip(f"../shared/data/{path} is absent")
+    return found
+
+
+def rows(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def shown(result):
+    """The answers as labels or values, with "?" after those that are only possible."""
+    return [
+        (answer.label if answer.kind == "entity" else answer.value) + "?" * (not answer.certain)
+        for answer in result.answers
+    ]
+
+
+def cli(*args, **options):
+    command = [sys.executable, "-m", "tempqa", *map(str, args)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+class World:
+    """Facts in Wikidata's layout. A date is ISO text or a `Date`."""
+
+    def __init__(self):
+        self._ids = {}
+        self._lines = [f"@prefix {name}: <{iri}> ." for name, iri in PREFIXES.items()]
+        self._lines += [f'wd:{id_} rdfs:label "{label}"@en .' for id_, label in LABELS.items()]
+
+    def id(self, name):
+        if name not in self._ids:
+            self._ids[name] = f"wd:Q{len(self._ids) + 1}"
+            self._lines.append(f"{self._ids[name]} rdfs:label {json.dumps(name)}@en .")
+        return self._ids[name]
+
+    def iri(self, name):
+        return self.id(name).replace("wd:", WD)
+
+    def add(self, subject, prop, value, start=None, end=None, *, point=None, extra=""):
+        node = f"wd:statement{len(self._lines)}"
+        if prop in _DATE_PROPERTIES:
+            value = self._date(node, "psv", prop, value)
+        else:
+            value = self.id(value)
+        line = f"{self.id(subject)} p:{prop} {node} ; wdt:{prop} {value} ."
+        self._lines += [line, f"{node} ps:{prop} {value} {'; ' * bool(extra)}{extra} ."]
+        for qualifier, date in (("P580", start), ("P582", end), ("P585", point)):
+            if date:
+                self._lines.append(
+                    f"{node} pq:{qualifier} {self._date(node, 'pqv', qualifier, date)} ."
+                )
+        return self
+
+    def save(self, path):
+        path.write_text("\n".join(self._lines), encoding="utf-8")
+        return path
+
+    def _date(self, node, prefix, prop, date):
+        date = Date.parse(date) if isinstance(date, str) else date
+        # Wikidata may store a decade or a century as any year within it.
+        day = date.first if date.precision >= 9 else date.first._replace(year=date.last.year - 3)
+        literal = f'"{day}T00:00:00Z"^^xsd:dateTime'
+        value = f"wikibase:timeValue {literal} ; wikibase:timePrecision {int(date.precision)}"
+        self._lines.append(f"{node} {prefix}:{prop} [ {value} ] .")
+        return literal
