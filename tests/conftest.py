@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from support import AS_OF, WORLD
 
 import tempqa
@@ -9,6 +9,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole KB takes minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -62,7 +62,7 @@ POST = "wdt:P39(h, a, wd:Q990000104)"
         ("lambda a. wdt:P39(h, b, wd:Q990000104)", "variable a"),
         ("wd:Q5", "not a query"),
         (f"lambda a. {POST} ^ overlap(i)", "takes 2 arguments"),
-        (f"lambda a. {POST} ^ interval(i, h) ^ overlap(i, d)", "d is not"),
+        (f"lambda a. {POST} ^ interval(i, h) ^ overlap(i, d)", "variable d"),
         (f"lambda a. {POST} ^ interval(i, h) ^ start(d, d) ^ overlap(i, d)", "itself"),
         (
             f'lambda a. {POST} ^ interval(i, h) ^ interval(d, date("30-2-1998")) ^ overlap(i, d)',

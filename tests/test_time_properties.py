@@ -34,6 +34,7 @@ def dates(draw, era, coarsest=Precision.CENTURY):
 @st.composite
 def periods(draw, era, may_be_open=True):
     start, end = sorted((draw(dates(era)), draw(dates(era))))
+    end = end if start.last <= end.first else start  # or some corners would end before they begin
     return start, draw(st.sampled_from([end, end, start, *([None] * may_be_open)]))
 
 
@@ -48,9 +49,11 @@ def scenes(draw):
     return terms, draw(periods(era, may_be_open=False)), window, as_of
 
 
-def corners(start, end):
+def corners(start, end, other):
+    """A moment is one day, which may also be where the other period begins or ends."""
     if start == end:
-        return [(start.first,) * 2, (start.last,) * 2]
+        days = [day for date in (start, *other) for day in (date.first, date.last)]
+        return [(day, day) for day in days if start.first <= day <= start.last]
     return list(product((start.first, start.last), (end.first, end.last)))
 
 
@@ -99,8 +102,12 @@ def test_the_query_selects_what_the_rules_do(tmp, relation, is_stated, scene):
         if death := death if death and death.first > start.last else None:
             world.add(f"Player {number}", "P570", death)
         period = closed(start, end, death, as_of)
-        anchors = [(window[0].first, window[1].last)] if is_stated else corners(*event)
-        holds = [RULES[relation](*own, *other) for own in corners(*period) for other in anchors]
+        anchors = [(window[0].first, window[1].last)] if is_stated else corners(*event, period)
+        holds = [
+            RULES[relation](*own, *other)
+            for own in corners(*period, window if is_stated else event)
+            for other in anchors
+        ]
         if any(holds) and not (relation == "overlap" and not is_stated and touches(period, event)):
             expected[world.iri(f"Player {number}")] = all(holds)
 

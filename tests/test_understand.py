@@ -85,10 +85,7 @@ def test_nodes_remember_their_words():
     assert [question[n.words.start : n.words.end] for n in texts if n.words] == ["Ashkar", "King"]
 
 
-WORDS = """who what when which how long many old was did the first last previous next of in on at as before
-    after during since until between and by to , 's he her his that not president valdoria maren
-    oskel film wife married born died directed won became succeeded year 1962 march ago teenager
-    amber war death " \\ { - ( 30 dunmere united play for""".split()
+WORDS = ["who", "what", "when", "which", "how", "long", "many", "old", "was", "did", "the", "first", "last", "previous", "next", "of", "in", "on", "at", "as", "before", "after", "during", "since", "until", "between", "and", "by", "to", ",", "'s", "he", "her", "his", "that", "not", "president", "valdoria", "maren", "oskel", "film", "wife", "married", "born", "died", "directed", "won", "became", "succeeded", "year", "1962", "march", "ago", "teenager", "amber", "war", "death", '"', "\\", "{", "-", "(", "30", "dunmere", "united", "play", "for"]
 
 
 @settings(max_examples=400)

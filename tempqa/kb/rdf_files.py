@@ -87,7 +87,7 @@ def _decoded(raw: io.BufferedReader) -> IO[bytes]:
     if opening.startswith(codecs.BOM_UTF8):
         stream.read(3)
     elif opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        stream = _Pieces(line.encode() for line in io.TextIOWrapper(stream, "utf-16"))
+        stream = _Pieces(line.encode() for line in codecs.getreader("utf-16")(stream))
     result: IO[bytes] = stream
     return result
 

@@ -20,7 +20,7 @@ WEIGHTS = {
     "loose_words": -0.2,  # words that describe a name, or say little
     "type_mismatch": -1.0,
     "time_mismatch": -1.0,  # undated, or dated in an unlikely way
-    "no_such_fact": -0.9,  # in a yes/no question
+    "no_such_fact": -1.4,  # in a yes/no question
     "no_answer": -0.8,
     "only_undated": -0.5,
 }

@@ -1,6 +1,6 @@
 """The patterns that bind a fact's or a thing's dates, and the reading of them from a row."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -49,7 +49,7 @@ class Dial:
         return [*(var for stamp in stamps for var in stamp), *(s.node for s in self.sources)]
 
     def bounds(
-        self, part: Part, as_of: t.Literal, *, looks_ahead: bool
+        self, part: Part, as_of: t.Literal, is_future: Callable[[Stamp], t.Expression] | None
     ) -> tuple[Stamp, Stamp, list[Pattern]]:
         """The two ends of `part`, and the patterns that bind them."""
         if len({*self.starts, *self.ends}) == 1 and self.starts and self.ends:
@@ -66,9 +66,10 @@ class Dial:
             return moment, moment, _first_bound(self.starts if part == "start" else endings, moment)
         start, end = Stamp.named("from" + self.suffix), Stamp.named("to" + self.suffix)
         still: list[t.Expression] = [as_of, t.integer(Precision.DAY)]
-        if looks_ahead:  # an open period that has yet to begin is known to hold only when it does
-            is_future = t.op(start.value, ">", as_of)
-            still = [t.function("IF", is_future, *pair) for pair in zip(start, still, strict=True)]
+        if is_future:  # an open period that has yet to begin is known to hold only when it does
+            still = [
+                t.function("IF", is_future(start), *pair) for pair in zip(start, still, strict=True)
+            ]
         return (
             start,
             end,

@@ -32,6 +32,9 @@ class Comparisons:
             return self._earlier(anchor) if relation == "before" else self._later(anchor)
         return self._before(anchor) if relation == "before" else self._after(anchor)
 
+    def begins_after(self, day: Day) -> Expression:
+        return self._reaches(self._start, day.plus_days(1))
+
     def not_touching(self, anchor: Span) -> Expression:
         """False of a period that ends on the day the anchor begins, or begins on the day it ends."""
         start, end = self._start, self._end

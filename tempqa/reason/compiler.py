@@ -147,7 +147,9 @@ class _Compiler:
             spans = (span for anchor in self._known.anchors.values() for span in anchor.spans)
             looks_ahead = any(span.end.last > today for span in spans)
             dial, as_of = self._dials[time.clock], self._kb.schema.day(today)
-            start, end, binds = dial.bounds(time.part, as_of, looks_ahead=looks_ahead)
+            start, end, binds = dial.bounds(
+                time.part, as_of, self._is_future if looks_ahead else None
+            )
             self._bounds[time] = start, end
             if binds:
                 whole = f"Its period; with no end, it holds up to {today}"
@@ -156,6 +158,13 @@ class _Compiler:
                     *binds,
                 ]
         return self._bounds[time]
+
+    def _comparisons(self, start: Stamp, end: Stamp) -> Comparisons:
+        coarsest = min(Precision) if self._known.has_vague_dates else Precision.YEAR
+        return Comparisons(self._kb.schema, start, end, coarsest)
+
+    def _is_future(self, date: Stamp) -> t.Expression:
+        return self._comparisons(date, date).begins_after(self._settings.today)
 
     def _order(self) -> tuple[t.Expression, ...]:
         plan = self._plan
@@ -192,8 +201,7 @@ class _Compiler:
     def _require(self, condition: Condition, vague: list[Var]) -> t.Expression:
         """Keep the rows that may meet a condition, and return the test that they surely do."""
         start, end = self._ends_of(condition.time)
-        coarsest = min(Precision) if self._known.has_vague_dates else Precision.YEAR
-        comparisons = Comparisons(self._kb.schema, start, end, coarsest)
+        comparisons = self._comparisons(start, end)
         spans, name = self._known.anchors[condition]
         in_series = condition.rival is not None
         tests = [comparisons.test(condition.relation, span, in_series=in_series) for span in spans]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tempqa.understand import numbers
+from tempqa.understand import effort, numbers
 from tempqa.understand.dates import Dates
 from tempqa.understand.grammar import events, noun_phrases
 from tempqa.understand.numbers import CARDINAL, DECADES
@@ -36,6 +36,7 @@ _Anchor = Dates | Event | Rival | LifeStage
 
 def constrained(items: Items) -> Iterator[tuple[Items, float]]:
     """Each way to replace the signals and dates by constraints, with its cost."""
+    effort.step()
     at = next((i for i, item in enumerate(items) if isinstance(item, Signal | Dates)), None)
     if at is None:
         yield items, 0.0
@@ -70,6 +71,8 @@ def _constraints_at(items: Items, at: int) -> Iterator[tuple[Items, int, float]]
 
 def _anchor_ends(items: Items, at: int, signal: Signal) -> Iterator[tuple[int, float]]:
     """Where the anchor may end: at a comma, at another constraint, or where the main verb comes."""
+    if at + 1 == len(items) or isinstance(items[at + 1], Ask):
+        return
     opens_clause = signal.words[-1].text in ("when", "while", "whilst")
     shapes = [shape(item) for item in items[:at]]
     wants_verb = (
@@ -94,8 +97,7 @@ def _anchor_ends(items: Items, at: int, signal: Signal) -> Iterator[tuple[int, f
             stranded = end == len(items) - 2 and _is_preposition(items[-1])
             if stranded or (wants_verb and (not opens_clause or end > at + 3)):
                 yield end, cost + 0.3
-    if len(items) > at + 1:
-        yield len(items), cost
+    yield len(items), cost
 
 
 def _is_adverbial(ask: Ask) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tempqa.logic import Words
-from tempqa.understand import nouns
+from tempqa.understand import effort, nouns
 from tempqa.understand.nouns import bare, has_role, is_breaker, phrase, trimmed
 from tempqa.understand.tree import (
     Argument,
@@ -48,6 +48,7 @@ NounPhrase = tuple[Argument, tuple[Mark, ...], float]
 
 def noun_phrases(items: Items) -> Iterator[NounPhrase]:
     """A name or a pronoun; or a description, which takes a hop of its own."""
+    effort.step()
     items = trimmed(items)
     words, marks = words_in(items), marks_in(items)
     if not words:
@@ -88,6 +89,7 @@ def descriptions(items: Items) -> Iterator[tuple[Description, float]]:
 
 def modified(head: Description, items: Items) -> Iterator[tuple[Description, float]]:
     """`head`, narrowed by clauses from which it is missing: "(that) X directed", "won Y"."""
+    effort.step()
     verbs = [i for i, item in enumerate(items) if isinstance(item, Verb)]
     if not verbs and not words_in(trimmed(items)):
         yield _with_marks(head, marks_in(items)), 0.0
@@ -117,6 +119,7 @@ def modified(head: Description, items: Items) -> Iterator[tuple[Description, flo
 
 def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
     """A whole clause, or a noun phrase that stands for one. `opener` is the signal before it."""
+    effort.step()
     verbs = [(i, item) for i, item in enumerate(items) if isinstance(item, Verb)]
     for at, verb in verbs:
         yield from _predications(items[:at], verb.sense, items[at + 1 :], verb.words)

@@ -7,6 +7,7 @@ from itertools import combinations, islice
 
 from tempqa.errors import InputError
 from tempqa.logic import Node
+from tempqa.understand import effort
 from tempqa.understand import vocabulary as v
 from tempqa.understand.asking import askings
 from tempqa.understand.compose import Unsayable, compose
@@ -36,6 +37,7 @@ _MOST_SIGNALS = 7
 _LONGEST_NAME = 12
 _WORDINGS = 16
 _PARSES = 150  # of each wording
+_STEPS = 1_500  # likewise
 _READINGS = 40
 _GRAMMAR_WORDS = v.BE | v.AUXILIARIES | v.RELATIVES | v.PRONOUNS | {",", "'s", "what", "how"}
 _PRESENT_VERBS = (
@@ -79,8 +81,9 @@ def understand(question: str, names: NameCheck = lambda _: ()) -> list[Reading]:
     bad_date: InputError | None = None
     for wording, cost in islice(_wordings(words, names), _WORDINGS):
         try:
-            for expression, more in _expressions(wording):
-                costs[expression] = min(cost + more, costs.get(expression, cost + more))
+            with effort.at_most(_STEPS):
+                for expression, more in _expressions(wording):
+                    costs[expression] = min(cost + more, costs.get(expression, cost + more))
         except InputError as error:  # unless the date turns out to be within a name
             bad_date = bad_date or (error if wording is words else None)
     if bad_date and not any(cost < 0.5 for cost in costs.values()):
@@ -163,7 +166,9 @@ def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:
         marked: Items = (*mark(before), ask, *mark(after))
         if sum(isinstance(item, Signal) for item in marked) > _MOST_SIGNALS:
             continue
-        for items, cost in sorted(islice(constrained(marked), _PARSES), key=lambda way: way[1]):
+        for items, cost in sorted(
+            islice(constrained(marked), _PARSES // 2), key=lambda way: way[1]
+        ):
             for tagged, more in sorted(verb_choices(items), key=lambda way: way[1]):
                 for question, most in questions(tagged):
                     if _keeps_every_mark(question, tagged):
