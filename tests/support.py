@@ -77,10 +77,7 @@ class World:
 
     def add(self, subject, prop, value, start=None, end=None, *, point=None, extra=""):
         node = f"wd:statement{len(self._lines)}"
-        if prop in _DATE_PROPERTIES:
-            value = self._date(node, "psv", prop, value)
-        else:
-            value = self.id(value)
+        value = self._date(node, "psv", prop, value) if prop in _DATE_PROPERTIES else self.id(value)
         line = f"{self.id(subject)} p:{prop} {node} ; wdt:{prop} {value} ."
         self._lines += [line, f"{node} ps:{prop} {value} {'; ' * bool(extra)}{extra} ."]
         for qualifier, date in (("P580", start), ("P582", end), ("P585", point)):

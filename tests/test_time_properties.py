@@ -42,7 +42,11 @@ def periods(draw, era, may_be_open=True):
 def scenes(draw):
     era = draw(st.sampled_from([-100, 0, 1900]))
     terms = draw(
-        st.lists(st.tuples(periods(era), st.none() | dates(era + 10)), min_size=1, max_size=6)
+        st.lists(
+            st.tuples(periods(era), st.none() | dates(era + 10, Precision.YEAR)),
+            min_size=1,
+            max_size=6,
+        )
     )
     window = sorted((draw(dates(era, Precision.YEAR)), draw(dates(era, Precision.YEAR))))
     as_of = Day(era + draw(st.sampled_from([1, 200])), 6, 15)
@@ -58,6 +62,7 @@ def corners(start, end, other):
 
 
 def closed(start, end, death, as_of):
+    death = death if death and death.first <= as_of else None
     return start, end or death or max(start, Date.around(as_of))
 
 
@@ -69,10 +74,11 @@ def touches(one, other):
     )
 
 
+# What begins on the anchor's last day is after it, but "1990" is never after 1990.
 RULES = {
-    "overlap": lambda start, end, first, last: start <= last and end >= first,
-    "before": lambda start, end, first, last: start < first,
-    "after": lambda start, end, first, last: end > last or start >= last,
+    "overlap": lambda earliest, start, end, first, last: start <= last and end >= first,
+    "before": lambda earliest, start, end, first, last: start < first,
+    "after": lambda earliest, start, end, first, last: end > last or earliest >= last,
 }
 
 
@@ -104,7 +110,7 @@ def test_the_query_selects_what_the_rules_do(tmp, relation, is_stated, scene):
         period = closed(start, end, death, as_of)
         anchors = [(window[0].first, window[1].last)] if is_stated else corners(*event, period)
         holds = [
-            RULES[relation](*own, *other)
+            RULES[relation](start.first, *own, *other)
             for own in corners(*period, window if is_stated else event)
             for other in anchors
         ]

@@ -147,7 +147,8 @@ def test_conventions_are_settings(open_world, pipeline, question, answers):
 def test_a_label_stays_text_in_the_query(open_world):
     name = 'Duke of Orlen\n} \\u000A "x'
     result = open_world(World().add("Ada", "P39", name, "1900", "1910")).execute(
-        'lambda a. wdt:P39(h, a, wd:Q1) ^ interval(i, h) ^ interval(d, date("dd-mm-1905")) ^ overlap(i, d)'
+        "lambda a. wdt:P39(h, a, wd:Q1) ^ interval(i, h)"
+        ' ^ interval(d, date("dd-mm-1905")) ^ overlap(i, d)'
     )
     assert shown(result) == ["Ada"]
     assert all(

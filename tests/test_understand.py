@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tempqa import InputError
 from tempqa.logic import Call, Text, parse, walk
+from tempqa.text import word_set
 from tempqa.understand import understand
 from tempqa.understand.dates import date_at
 from tempqa.understand.words import split_words
@@ -85,7 +86,14 @@ def test_nodes_remember_their_words():
     assert [question[n.words.start : n.words.end] for n in texts if n.words] == ["Ashkar", "King"]
 
 
-WORDS = ["who", "what", "when", "which", "how", "long", "many", "old", "was", "did", "the", "first", "last", "previous", "next", "of", "in", "on", "at", "as", "before", "after", "during", "since", "until", "between", "and", "by", "to", ",", "'s", "he", "her", "his", "that", "not", "president", "valdoria", "maren", "oskel", "film", "wife", "married", "born", "died", "directed", "won", "became", "succeeded", "year", "1962", "march", "ago", "teenager", "amber", "war", "death", '"', "\\", "{", "-", "(", "30", "dunmere", "united", "play", "for"]
+WORDS = sorted(
+    word_set(
+        """who what when which how long many old was did the first last previous next of in on at
+        as before after during since until between and by to , 's he her his that not president
+        valdoria maren oskel film wife married born died directed won became succeeded year 1962
+        march ago teenager amber war death " \\ { - ( 30 dunmere united play for"""
+    )
+)
 
 
 @settings(max_examples=400)

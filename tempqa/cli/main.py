@@ -97,9 +97,7 @@ def load(
     """Build a store, with its name index, from RDF files."""
     with progress() as report:
         built = tempqa.load(sources, into, schema=schema, progress=report)
-    print(
-        f"{into} now holds {built.triples:,} triples and {built.names:,} names ({built.schema} layout)."
-    )
+    print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
 
 
 @app.command()
@@ -155,7 +153,7 @@ def score(
     print(f"Macro recall     {found.macro_recall:.3f}")
     print(f"F1               {found.f1:.3f}")
     print(
-        f"{found.questions} questions, {found.answered} answered; {found.skipped} with empty gold skipped"
+        f"{found.questions} questions, {found.answered} answered, {found.skipped} skipped (no gold)"
     )
 
 

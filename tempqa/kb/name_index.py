@@ -1,4 +1,4 @@
-"""The local lexicon: a SQLite file with a full-text index, searched exactly, by word, then fuzzily."""
+"""The local lexicon: a SQLite full-text index, searched exactly, by word, then fuzzily."""
 
 import json
 import sqlite3

@@ -118,9 +118,16 @@ class Schema(Protocol):
         ...
 
     def date(
-        self, relation: str, subject: Term, stamp: Stamp, node: Var, *, only_first: bool
+        self,
+        relation: str,
+        subject: Term,
+        stamp: Stamp,
+        node: Var,
+        *,
+        only_first: bool,
+        by: Day | None = None,
     ) -> list[Pattern]:
-        """Optionally bind the date that a date relation gives to `subject`."""
+        """Optionally bind the subject's date for a date relation, unless it is after `by`."""
         ...
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:

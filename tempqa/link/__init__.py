@@ -1,6 +1,7 @@
 """KB-neutral λ to KB-specific λ: which entities the names are, and which facts the words mean."""
 
-from tempqa.link.linker import Candidate, Linker, Unlinked
-from tempqa.link.weights import WEIGHTS
+from tempqa.link.candidates import Candidate
+from tempqa.link.failures import Unlinked
+from tempqa.link.linker import Linker
 
-__all__ = ["WEIGHTS", "Candidate", "Linker", "Unlinked"]
+__all__ = ["Candidate", "Linker", "Unlinked"]

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import thesaurus
-from tempqa.link.entities import Mention
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds
+from tempqa.link.mentions import Mention
 from tempqa.link.weights import Features, combined, score
 from tempqa.text import stem
 from tempqa.understand.vocabulary import KINDS, NOUNS, singular

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from tempqa.logic import Call, Name, Node, Text, Var, is_query, variables
+from tempqa.logic import Call, Name, Node, Text, Var, atoms_of, is_query, variables
 from tempqa.text import STOPWORDS, fold
 from tempqa.understand.vocabulary import singular
 
@@ -70,9 +70,20 @@ class Frame:
         return [singular(self.tokens[i].word) for i in sorted(positions)]
 
 
-def frames_of(atoms: tuple[Call, ...], *, may_be_false: bool = False) -> dict[Call, Frame]:
+def all_frames(expression: Node) -> Iterator[Frame]:
+    """The frames of a query and of those nested in it."""
+    yield from frames_of(expression).values()
+    for atom in atoms_of(expression):
+        for nested in filter(is_query, atom.args):
+            yield from all_frames(nested)
+
+
+def frames_of(query: Node) -> dict[Node, Frame]:
     """A frame for each atom that holds words. A `type` goes into the frame of its variable."""
-    frames = {}
+    if isinstance(query, Call) and query.name == "among":
+        return {arg: _name(arg) for arg in query.args if isinstance(arg, Text)}
+    atoms, may_be_false = atoms_of(query), isinstance(query, Call) and query.name == "exists"
+    frames: dict[Node, Frame] = {}
     kinds = {
         atom.args[1]: atom
         for atom in atoms
@@ -96,11 +107,11 @@ def frames_of(atoms: tuple[Call, ...], *, may_be_false: bool = False) -> dict[Ca
             time = _TAKE_A_NAME[atom.name]
             if time == "event" and any(_orders(other, atom.args[0]) for other in atoms):
                 time = "boundary"
-            frames[atom] = name_frame(name, time)
+            frames[atom] = _name(name, time)
     return frames
 
 
-def name_frame(name: Text, time: str = "") -> Frame:
+def _name(name: Text, time: str = "") -> Frame:
     return Frame(None, (_run(name.value, "0"),), time=time, said=name.value)
 
 
@@ -116,7 +127,7 @@ def _event(
     verb: str | None = re.sub(r"-\d+$", "", atom.name).replace("-", " ")
     parts = [str(i) for i in range(len(args))]
     if _ROLE_FRAME.match(atom.name) and len(args) in (2, 3):
-        verb, parts = None, ["holder", "owner"][: len(args) - 1] + ["role"]
+        verb, parts = None, ["holder", "owner", "role"] if len(args) == 3 else ["holder", "role"]
     texts = {
         part: arg.value for part, arg in zip(parts, args, strict=True) if isinstance(arg, Text)
     }

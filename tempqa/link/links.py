@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.castings import Casting
-from tempqa.link.entities import Mention
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Trait
+from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route
 from tempqa.link.timing import Timing
 from tempqa.link.weights import Features, score

@@ -7,10 +7,10 @@ from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
 from tempqa.link import thesaurus
 from tempqa.link.castings import Caster, Casting
 from tempqa.link.cues import NO_FIT, Cues, Fit
-from tempqa.link.entities import Mention
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds, Trait
 from tempqa.link.links import FrameLink, term_for, write_atoms
+from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
 from tempqa.link.timing import cued_date, name_time_mismatch, route_timing
 from tempqa.link.weights import WEIGHTS, combined

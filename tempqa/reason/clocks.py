@@ -9,7 +9,7 @@ from tempqa.kb.schema import Landmarks, Schema, Stamp
 from tempqa.reason.plan import Fact, OwnTime, Part, Term
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Comment, Iri, Pattern, Row, Var
-from tempqa.temporal import Date, Period, Precision
+from tempqa.temporal import Date, Day, Period, Precision
 
 End = TypeVar("End")
 
@@ -96,18 +96,25 @@ def holders_of(marks: Landmarks, relation: str, subject: End, value: End) -> lis
 
 
 def fact_dial(
-    kb: KnowledgeBase, fact: Fact, suffix: str, successions: Sequence[Succession], *, deaths: bool
+    kb: KnowledgeBase,
+    fact: Fact,
+    suffix: str,
+    successions: Sequence[Succession],
+    deaths_by: Day | None,
 ) -> Dial:
+    """With `deaths_by`, a death up to that day closes a period that has no recorded end."""
     schema, marks = kb.schema, kb.schema.landmarks
     start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
     died = []
-    if deaths and marks.death:
+    if deaths_by and marks.death:
         holders = holders_of(marks, fact.relation, fact.subject, fact.value)
         for holder, name in zip(holders, ("died", "partnerDied"), strict=False):
             died.append(Stamp.named(name + suffix))
             node = Var(f"{name}{suffix}Statement")
-            patterns += schema.date(marks.death, holder, died[-1], node, only_first=False)
+            patterns += schema.date(
+                marks.death, holder, died[-1], node, only_first=False, by=deaths_by
+            )
     successor = [Stamp.named("next" + suffix)] if successions else []
     if successions:
         patterns += _successors(schema, fact, successions, start, successor[0])

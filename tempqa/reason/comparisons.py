@@ -36,7 +36,7 @@ class Comparisons:
         return self._reaches(self._start, day.plus_days(1))
 
     def not_touching(self, anchor: Span) -> Expression:
-        """False of a period that ends on the day the anchor begins, or begins on the day it ends."""
+        """False of a period that ends on the anchor's first day, or begins on its last."""
         start, end = self._start, self._end
         touches = [
             all_of(

@@ -105,7 +105,7 @@ class _Compiler:
                     t.one_of(var, entities),
                 ]
         for fact in self._plan.facts:
-            said = f"{self._say(fact.subject)} | {self._labels[fact.relation]} | {self._say(fact.value)}"
+            said = " | ".join(map(self._say, (fact.subject, Iri(fact.relation), fact.value)))
             said += "".join(
                 f" ({self._labels[r]}: {self._say(value)})" for r, value in fact.details
             )
@@ -127,9 +127,8 @@ class _Compiler:
             suffix = str(number) if number > 1 else ""
             if isinstance(clock, Fact):
                 successions = self._known.successions.get(clock, ())
-                dial = fact_dial(
-                    self._kb, clock, suffix, successions, deaths=self._known.has_deaths
-                )
+                deaths_by = self._settings.today if self._known.has_deaths else None
+                dial = fact_dial(self._kb, clock, suffix, successions, deaths_by)
                 said = "When it held" + ", and the death that would end it" * bool(dial.deaths)
             else:
                 dial = own_dial(self._kb, clock, suffix, self._known.members)
@@ -206,9 +205,8 @@ class _Compiler:
         in_series = condition.rival is not None
         tests = [comparisons.test(condition.relation, span, in_series=in_series) for span in spans]
         apart = [comparisons.not_touching(s) if self._is_strict(condition) else TRUE for s in spans]
-        word = "During" if condition.relation == "overlap" else condition.relation.capitalize()
         note = "; periods that only touch share no time" * (set(apart) != {TRUE})
-        self._where.append(Comment(f"{word} {name}{note}"))
+        self._where.append(Comment(f"{condition.word.capitalize()} {name}{note}"))
         if len(tests) > 1:
             tests = [
                 Test(*(t.all_of(s, a) for s in test)) for test, a in zip(tests, apart, strict=True)

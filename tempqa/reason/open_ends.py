@@ -10,12 +10,14 @@ from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Clock, Fact, Plan
 from tempqa.reason.succession import find_successions
 from tempqa.sparql.terms import Iri
+from tempqa.temporal import Day
 
 _MOST_HOLDERS = 30  # with more than these, asking for the deaths costs as much as using them
 
 
 class OpenEnds:
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: KnowledgeBase, as_of: Day) -> None:
+        self._as_of = as_of
         self._kb, self._marks = kb, kb.schema.landmarks
         self._successions: dict[tuple[str, tuple[str, ...]], list[Succession]] = {}
 
@@ -60,7 +62,7 @@ class OpenEnds:
             return []
         key = (fact.relation, tuple(sorted(posts)))
         if key not in self._successions:
-            self._successions[key] = find_successions(self._kb, *key)
+            self._successions[key] = find_successions(self._kb, *key, self._as_of)
 
         def is_matched(term: Succession) -> bool:
             ends = ((fact.subject, term.subject), (fact.value, term.value))

@@ -64,5 +64,9 @@ class Outcome:
     sought: frozenset[str] = field(default_factory=frozenset)
 
     @property
+    def facts(self) -> list[Witness]:
+        return [*(fact for match in self.matches for fact in match.witnesses), *self.support]
+
+    @property
     def entities(self) -> list[str]:
         return list(dict.fromkeys(m.value.value for m in self.matches if isinstance(m.value, Iri)))

@@ -73,6 +73,10 @@ class Condition:
     #: Set if the anchor is this member's place in the same series as the answer.
     rival: Term | None = None
 
+    @property
+    def word(self) -> str:
+        return "during" if self.relation == "overlap" else self.relation
+
 
 @dataclass(frozen=True)
 class Order:

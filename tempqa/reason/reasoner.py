@@ -28,7 +28,7 @@ class Reasoner:
         self._kb, self._resolver = kb, resolver
         self._settings = replace(settings, as_of=settings.today)
         self._outcomes: dict[Plan, Outcome] = {}
-        self._open_ends = OpenEnds(kb)
+        self._open_ends = OpenEnds(kb, self._settings.today)
 
     def run(self, expression: Node) -> Outcome:
         return self._run(make_plan(expression, self._kb, self._settings))
@@ -46,6 +46,7 @@ class Reasoner:
     def _with_support(self, plan: Plan) -> Outcome:
         inputs = {var: self._run(source) for var, source in plan.inputs}
         sought = self._run(plan.member) if isinstance(plan.member, Plan) else None
+        named = [plan.member.value] if isinstance(plan.member, Iri) else []
         anchors = {
             anchor: self._resolver(anchor, self._run, self._kb, self._settings.today)
             for anchor in (*(condition.anchor for condition in plan.conditions), plan.at)
@@ -65,9 +66,7 @@ class Reasoner:
             dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
             members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
             outcome = self._select(plan, Known(dated, members))
-        facts = (
-            w for o in earlier for w in (*(w for m in o.matches for w in m.witnesses), *o.support)
-        )
+        facts = (fact for found in earlier for fact in found.facts)
         queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
         is_sure = all(match.certain for found in earlier for match in found.matches)
         return replace(
@@ -77,25 +76,14 @@ class Reasoner:
             earlier_sparql=tuple(dict.fromkeys(queries)),
             anchors=tuple(anchors[condition.anchor].dated.spans for condition in plan.conditions),
             at=anchors[plan.at].dated.spans if plan.at else (),
-            sought=frozenset(
-                [plan.member.value]
-                if isinstance(plan.member, Iri)
-                else sought.entities
-                if sought
-                else ()
-            ),
+            sought=frozenset(sought.entities if sought else named),
         )
 
     def _select(self, plan: Plan, known: Known) -> Outcome:
         sparql, matches = self._query(plan, known)
         if len(matches) >= MAX_ROWS and (plan.order is None or plan.order.offset > MAX_ROWS // 10):
-            return Outcome(
-                plan,
-                (),
-                sparql,
-                failure=f"More than the limit of {MAX_ROWS:,} facts match.",
-                is_blocked=True,
-            )
+            failure = f"More than the limit of {MAX_ROWS:,} facts match."
+            return Outcome(plan, (), sparql, failure=failure, is_blocked=True)
         if any(match.undated for match in matches):
             matches = self._present(plan, known, matches)
         if matches:
@@ -103,6 +91,10 @@ class Reasoner:
             chosen = choose(plan, matches, anchors, self._settings.today)
             failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
             return Outcome(plan, tuple(chosen), sparql, failure=None if chosen else failure)
+        return self._without_matches(plan, known, sparql)
+
+    def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Outcome:
+        """Fall back to undated facts, or else say why nothing matched."""
         about = describe(plan, self._kb)
         everything, rivals = self._unconstrained(plan, known) if plan.conditions else (sparql, [])
         if not rivals:
@@ -115,8 +107,7 @@ class Reasoner:
             undated = (replace(match, certain=False, undated=True) for match in rivals)
             return Outcome(plan, tuple(undated), everything)
         times = " and ".join(
-            f"{_PARTS[c.time.part]}{'during' if c.relation == 'overlap' else c.relation} {known.anchors[c].name}"
-            for c in plan.conditions
+            f"{_PARTS[c.time.part]}{c.word} {known.anchors[c].name}" for c in plan.conditions
         )
         failure = f"The KB has facts for {about}, but none {times}."
         return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(rivals))
@@ -140,7 +131,7 @@ class Reasoner:
         return sparql, matches
 
     def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
-        """An undated fact answers "now", unless the KB dates it elsewhere or another has the post."""
+        """An undated fact answers "now", unless it is dated elsewhere or another has the post."""
         dated = [match for match in matches if not match.undated]
         if dated and any(fact.relation in self._kb.schema.landmarks.posts for fact in plan.facts):
             return dated

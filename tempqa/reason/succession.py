@@ -10,7 +10,7 @@ from tempqa.reason.clocks import Succession, fact_dial
 from tempqa.reason.compiler import MAX_ROWS
 from tempqa.reason.plan import Fact
 from tempqa.sparql import terms as t
-from tempqa.temporal import Date, Period
+from tempqa.temporal import Date, Day, Period
 
 #: The share of a post's closed terms that may overlap the next: acting holders, slips in the data.
 _ALMOST_NEVER = 0.15
@@ -24,14 +24,16 @@ class _Term(NamedTuple):
     stored_start: t.Literal
 
 
-def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> list[Succession]:
-    """One query for all the terms of the posts, and the open ones among them that must have ended."""
+def find_successions(
+    kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
+) -> list[Succession]:
+    """The open terms of these posts that a successor had closed by `as_of`. It takes one query."""
     post, holder = t.Var("post"), t.Var("holder")
     post_is_value = kb.schema.landmarks.posts[relation] == "value"
     fact = Fact(
         relation, *((holder, post) if post_is_value else (post, holder)), t.Var("statement")
     )
-    dial = fact_dial(kb, fact, "", (), deaths=True)
+    dial = fact_dial(kb, fact, "", (), as_of)
     where = (
         t.one_of(post, posts[:_MOST_POSTS]),
         *kb.schema.fact(relation, fact.subject, fact.value, fact.node),
@@ -41,7 +43,12 @@ def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> 
     terms = defaultdict(list)
     for row in kb.run(t.Select(columns, where, limit=MAX_ROWS)):
         period, stored = dial.period(kb.schema, row), row.get(dial.starts[0].value.name)
-        if period and period.start and isinstance(stored, t.Literal):
+        if (
+            period
+            and period.start
+            and isinstance(stored, t.Literal)
+            and kb.schema.is_known(row["holder"])
+        ):
             terms[row["post"].value].append(
                 _Term(row["holder"].value, period, period.start, stored)
             )
@@ -51,7 +58,7 @@ def find_successions(kb: KnowledgeBase, relation: str, posts: Sequence[str]) -> 
         )
         for name, held in sorted(terms.items())
         for term, end in _closed(sorted(held, key=lambda term: (term.start, term.holder)))
-        if kb.schema.is_known(t.Iri(term.holder)) and not term.holder.startswith("_:")
+        if end.first <= as_of
     ]
 
 

@@ -1,6 +1,7 @@
 """Finds the question word, and so the kind of answer that is wanted."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tempqa.understand.tree import Ask, Asked
 from tempqa.understand.vocabulary import AUXILIARIES, BE, EVENT_NOUNS, PREPOSITIONS
@@ -96,8 +97,7 @@ def _asks(words: list[Word], at: int, found: list[tuple[int, Ask, int]]) -> bool
         at == 0
         and all(words[other].text == "when" for other, *_ in found[1:])
         and not any(
-            word.shape == "," and after.shape in BE | AUXILIARIES
-            for word, after in zip(words, words[1:], strict=False)
+            word.shape == "," and after.shape in BE | AUXILIARIES for word, after in pairwise(words)
         )
     )
 

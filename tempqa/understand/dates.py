@@ -184,7 +184,8 @@ def _relative(
     now = call("now")
     if found := match_at(
         "(?:right )?now(?:adays)?|today|current(?:ly)?|present(?:ly|-day| day)?|incumbent|sitting"
-        "|reigning|still|these days|(?:the|this) (?:moment|present time|present)(?! (?:of|when|that))",
+        "|reigning|still|these days"
+        "|(?:the|this) (?:moment|present time|present)(?! (?:of|when|that))",
         words,
         at,
     ):

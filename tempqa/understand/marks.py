@@ -16,7 +16,8 @@ _SAME_YEAR = "(?:in |during )?the (?:same )?year(?: (?:that|when|as|of|in which)
 _OTHER_YEAR = f"(?:in )?(?:the|an?|(?P<count>{CARDINAL})) years? (?P<side>after|before)"
 _SIGNALS: list[tuple[str, Relation]] = [
     (
-        "(?:at|during|in|on|around) the (?:same )?(?:time|moment|point|period|day|date|course|years)"
+        "(?:at|during|in|on|around) the (?:same )?"
+        "(?:time|moment|point|period|day|date|course|years)"
         "(?: (?:of|that|when|as|in which|on which))?|the (?:same )?day(?: (?:that|when|as))?"
         "|(?:back )?when|while|whilst|during|amid|under|by the time|upon|as of"
         "|for the duration of|in the (?:midst|middle) of|at the height of",
@@ -109,7 +110,8 @@ def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | 
         now = Dates((call("now"),), source(words[at : found[1]]))
         return [Constraint("upcoming", now), Ordinal(1)], found[1]
     found = match_at(
-        f"(?:for )?(?P<the>the )?(?:very )?(?:(?P<back>{ORDINAL}|next) (?:to |from )?(?:last|most recent)"
+        f"(?:for )?(?P<the>the )?(?:very )?"
+        f"(?:(?P<back>{ORDINAL}|next) (?:to |from )?(?:last|most recent)"
         f"|(?P<nth>{ORDINAL})|(?P<first>earliest|initial(?:ly)?|original|inaugural)"
         f"|(?P<last>last|latest|final|newest|most recent(?:ly)?)|(?P<penultimate>penultimate))"
         f"(?: (?P<count>two|three|four|five|ten|[2-9]))?(?P<time>{_TIME})"

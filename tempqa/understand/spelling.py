@@ -28,7 +28,7 @@ _KNOWN = frozenset(_KEYWORDS).union(
 
 
 def corrections(words: list[Word]) -> list[list[Word]]:
-    """The question with one word mended, for each that is one slip from a keyword; then with all."""
+    """The question with each word that is a slip from a keyword mended in turn; then with all."""
     mended = {}
     for at, word in enumerate(words):
         text = word.shape

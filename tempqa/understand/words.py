@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from tempqa.logic import Words
+from tempqa.text import fold
 
 _TOKEN = re.compile(
     r"""  "[^"]+" | (?<!\w)'[^\W\d][^']*'(?!\w)       # a quoted name
@@ -53,7 +54,8 @@ def split_words(question: str) -> list[Word]:
         start, end = match.span()
         text = unicodedata.normalize("NFC", question[start:end]).translate(_PLAIN_MARKS).lower()
         if len(text) > 2 and text[0] == text[-1] and text[0] in "\"'":
-            words.append(Word(text[1:-1], start + 1, end - 1, is_name=True))
+            if fold(text):
+                words.append(Word(" ".join(text[1:-1].split()), start + 1, end - 1, is_name=True))
         elif text in ("'", "'s"):
             after_wh = words and f"{words[-1].text}s" in _TWO_WORDS
             is_has = plain[end:].lower().startswith(" been ")

@@ -47,7 +47,14 @@ class WikidataPatterns:
         return [_time_value(node, form(v.PQV, name), stamp) for name, stamp in qualifiers]
 
     def date(
-        self, relation: str, subject: Term, stamp: Stamp, node: Var, *, only_first: bool
+        self,
+        relation: str,
+        subject: Term,
+        stamp: Stamp,
+        node: Var,
+        *,
+        only_first: bool,
+        by: Day | None = None,
     ) -> list[Pattern]:
         truthy = form(v.WDT, relation)
         patterns: list[Pattern] = [
@@ -55,6 +62,8 @@ class WikidataPatterns:
             _time_value(node, form(v.PSV, relation), stamp),
         ]
         counts: t.Expression = t.exists(Triple(subject, truthy, stamp.value))
+        if by:
+            counts = t.all_of(counts, t.op(stamp.value, "<=", self.day(by)))
         if only_first:
             other = Var("earlier")
             is_earlier = Filter(t.op(other, "<", stamp.value))
