@@ -57,6 +57,7 @@ def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
         ("Who was US president during the last year of the Cold War?", []),
         ("Who was UK prime minister during Obama's first year in office?", []),
         ("Did Marie Curie win a Nobel Prize in 1911?", ["true"]),
+        ("Which films did the director of Jaws direct in 1993?", ["Jurassic Park"]),
         ("Did Major succeed Thatcher?", ["true"]),
         ("Was Obama president throughout 2012?", ["true"]),
         ("Was Obama president for all of 2017?", ["false"]),

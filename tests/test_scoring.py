@@ -29,6 +29,7 @@ def test_the_recipe_on_paper():
         ("476", "0476", True),
         ("true", "false", False),
         ("the label", "urn:x", True),
+        ("Zoe\u0308", "Zo\u00eb", True),
     ],
 )
 def test_how_answers_are_matched(gold, value, expected):

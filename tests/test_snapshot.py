@@ -43,6 +43,16 @@ def test_part_of_an_offices_name_does_not_stand_for_another_office(snapshot):
     assert shown(result) == []
 
 
+def test_an_alias_that_holds_a_title_does_not_hide_the_title(snapshot):
+    result = tempqa.ask("how old was Barack Obama when he became president", snapshot)
+    assert shown(result) == ["47"]
+
+
+def test_a_role_within_an_argument_is_a_hop_of_its_own(snapshot):
+    result = tempqa.ask("which films starred the director of Citizen Kane", snapshot)
+    assert "The Third Man" in shown(result)
+
+
 def test_the_snapshot_confirms_every_id_in_the_sample():
     wanted = {(row["id"], row["name"].casefold()) for row in sample.table("entities") if row["id"]}
     ids = {id_ for id_, _ in wanted}

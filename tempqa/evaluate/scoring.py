@@ -1,6 +1,7 @@
 """Scores answers by TempQA-WD's recipe."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -73,7 +74,11 @@ def matches(gold: str, guess: Prediction) -> bool:
             return date.first <= (year, month or 1, day or 1) <= date.last
     with suppress(InvalidOperation):
         return Decimal(gold) == Decimal(guess.value)
-    return gold.casefold() in (guess.value.casefold(), guess.label.casefold())
+    return _plain(gold) in (_plain(guess.value), _plain(guess.label))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def score_files(gold_path: Path, predictions_path: Path) -> Score:

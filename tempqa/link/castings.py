@@ -11,7 +11,7 @@ from tempqa.link.kinds import Kinds
 from tempqa.link.mentions import Mention
 from tempqa.link.weights import Features, combined, score
 from tempqa.text import stem
-from tempqa.understand.vocabulary import KINDS, NOUNS, singular
+from tempqa.understand.vocabulary import KINDS, NOUNS, ROLES, TITLES, singular
 
 _HOPELESS = -4.5
 _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)
@@ -121,6 +121,10 @@ class Caster:
             return False
         if self._frame.is_name:
             return stem(word) in thesaurus.SLIGHT
+        # "The director of Jaws", as what a verb speaks of, is somebody who has to be found first.
+        before = [token.word for token in self._frame.tokens[:position][-1:]]
+        if part != "role" and singular(word) in TITLES | ROLES and before != ["as"]:
+            return False
         if part == "role" or singular(word) in NOUNS or stem(word) in _EVERYDAY:
             return True
         return bool(self._kb.lexicon.relations([word]))

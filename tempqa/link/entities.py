@@ -68,7 +68,8 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
     found = {}
     for frame, mentions in named.items():
         mentions = mentions + _mentions(frame, spans[frame], hits, near_hits)
-        is_named = any(m.span > frame.role and is_whole(m) and m.score > -1 for m in mentions)
+        titles = (m for m in mentions if m.span > frame.role and not _has_holder(frame, m.span))
+        is_named = any(is_whole(post) and post.score > -1 for post in titles)
         if is_named and frame.role:
             mentions = [mention for mention in mentions if mention.span != frame.role]
         elif (title := spans[frame].get(frame.role)) and is_title(frame):
@@ -98,6 +99,10 @@ def _spans(frame: Frame) -> Iterator[tuple[Span, str]]:
         offset += len(run)
 
 
+def _has_holder(frame: Frame, span: Span) -> bool:
+    return frame.tokens[min(span)].part == "holder"
+
+
 def _is_plausible(frame: Frame, span: Span) -> bool:
     """Everyday words name something only as a title, or as the whole of an argument."""
     if not is_common(frame, span):
@@ -115,6 +120,8 @@ def _mentions(
     near_hits: Mapping[str, list[Hit]] | None = None,
 ) -> list[Mention]:
     quality = {span: max((h.quality for h in hits[p]), default=0) for span, p in spans.items()}
+    # "Obama | president" may be a name, but that is no reason to doubt either part.
+    quality |= {span: 0 for span in spans if span & frame.role and _has_holder(frame, span)}
     found = []
     for span, phrase in spans.items():
         is_within_a_name = any(

@@ -72,13 +72,22 @@ class Kinds:
 
     def _trait(self, words: Sequence[str], relation: str) -> Trait | None:
         names, phrase = self._names(relation), tuple(words)
-        values = sorted(v for v in names if any(_describes(phrase, name) for name in names[v]))
+        is_type = relation == self._marks.instance_of
+        # A woman is not whoever has the occupation that is also called "business woman".
+        values = sorted(
+            value
+            for value, own in names.items()
+            if any(
+                _describes(phrase, name)
+                for name in own
+                if is_type or name == own[0] or len(fold(name)) == len(phrase)
+            )
+        )
         if not values:
             return None
         holders = self.values(relation)
         fitting = set().union(*(holders[value] for value in values))
         # Nothing is known of a thing with no type; one with no office is known to hold none.
-        is_type = relation == self._marks.instance_of
         others = set().union(*holders.values()) if is_type else set(self._edges)
         return Trait(relation, tuple(values), frozenset(map(stem, words)), bool(others - fitting))
 

@@ -187,7 +187,8 @@ class FrameLinker:
             frame.target and route.ends and not ends.values(self._marks.instance_of)
         )
         for word in loose:
-            if stem(word) not in thesaurus.SLIGHT | hinted and not (is_moot and word in KINDS):
+            is_excused = is_moot if word in KINDS else stem(word) in hinted
+            if not (is_excused or stem(word) in thesaurus.SLIGHT):
                 return None
         features = {
             "relation_mismatch": 1 - fit.quality + 0.02 * (not route.last.forward),

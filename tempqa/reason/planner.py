@@ -189,6 +189,8 @@ class _Planner:
                 return self._date(atom)
         for atom in self._atoms:
             if atom.is_relation and len(atom.args) == 3 and atom.args[0] == source:
+                if self._is_trait(atom):
+                    raise InputError(f"{atom} is only a filter, and has no time.")
                 return self._date(atom) if self._is_date(atom) else self._facts[atom]
         return OwnTime(self._term(source), from_birth=from_birth)
 

@@ -249,7 +249,7 @@ class _Composer:
                     self._antecedent = antecedent
             case Description((first, *others)):
                 # "In 1980, who was the president married to?" is about the president of 1980.
-                if host and first.role and not (first.constraints or first.ordinal):
+                if host and first.is_post and not (first.constraints or first.ordinal):
                     shared = tuple(c for c in host.constraints if c.relation == "overlap")
                     argument = replace(argument, events=(first.marked(shared), *others))
                 return self.description(argument, self.var("x"))
@@ -316,8 +316,7 @@ def _nth(members: Node, ordinal: Ordinal | None, key: Node | None = None) -> Nod
 def _named(about: Description | Event) -> Iterator[Argument]:
     """Those to whom a pronoun may refer, likeliest first."""
     for event in about.events if isinstance(about, Description) else (about,):
-        is_post = event.role and singular(event.role.text.split()[-1]) not in ROLES
-        args = event.args[:1] if is_post else event.args
+        args = event.args[:1] if event.is_post else event.args
         if Pronoun() not in args:
             yield from (arg for arg in args if isinstance(arg, Words | Description))
         for constraint in event.constraints:

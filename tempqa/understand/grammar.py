@@ -34,7 +34,6 @@ from tempqa.understand.vocabulary import (
     PREPOSITIONS,
     PRONOUNS,
     TENURES,
-    TITLES,
     singular,
 )
 from tempqa.understand.words import Word
@@ -67,6 +66,9 @@ def noun_phrases(items: Items) -> Iterator[NounPhrase]:
             timed = tuple(c for event in description.events for c in event.constraints)
             if timed and description.events[0].role:  # "the wife of the president in 1962"
                 yield description, timed, cost + 0.4
+                if not description.events[0].is_post:  # "starred the director of Jaws in 1993"
+                    timeless = tuple(replace(e, constraints=()) for e in description.events)
+                    yield replace(description, events=timeless), timed, cost + 0.6
 
 
 def descriptions(items: Items) -> Iterator[tuple[Description, float]]:
@@ -144,7 +146,7 @@ def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
                 yield event, cost + 0.5
     else:
         for name, marks, cost in noun_phrases(items):
-            if not (isinstance(name, Description) and _is_post(name.events[0])):
+            if not (isinstance(name, Description) and name.events[0].is_post):
                 yield Event("happen", (name,)).marked(marks), cost + 0.1
 
 
@@ -297,10 +299,6 @@ def _predications(
                 event = Event("be" if frame == "happen" else frame, (subject, *args), words=words)
             if frame not in _NEIGHBOURS.values():
                 yield event.marked(marks + later, aspect), cost + more
-
-
-def _is_post(event: Event) -> bool:
-    return event.role is not None and not TITLES.isdisjoint(event.role.text.split())
 
 
 def _without_tenure(items: Items) -> Items:

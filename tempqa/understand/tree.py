@@ -9,6 +9,7 @@ from typing import Literal
 from tempqa.logic import Words
 from tempqa.understand.dates import Dates
 from tempqa.understand.verbs import Aspect, Sense
+from tempqa.understand.vocabulary import TITLES, singular
 from tempqa.understand.words import Word
 
 Asked = Literal[
@@ -88,6 +89,12 @@ class Event:
     constraints: tuple[Constraint, ...] = ()
     ordinal: Ordinal | None = None
     words: Words | None = None
+
+    @property
+    def is_post(self) -> bool:
+        return self.role is not None and not TITLES.isdisjoint(
+            map(singular, self.role.text.split())
+        )
 
     def marked(self, marks: tuple[Mark, ...], aspect: Aspect | None = None) -> Event:
         ordinals = [mark for mark in (self.ordinal, *marks) if isinstance(mark, Ordinal)]

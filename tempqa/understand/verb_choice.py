@@ -81,7 +81,7 @@ def _cost(items: Items, candidate: _Candidate, chosen: bool, after_do: bool) -> 
     is_governed = after_do or (at > 0 and shape(items[at - 1]) == "to")
     is_present = word != base and singular(word) not in NOUNS
     likely = end > at + 1 or is_past or (base and (is_governed or is_present))
-    return 0.3 * (chosen != bool(likely))
+    return 0.0 if chosen == bool(likely) else 0.3 if chosen else 0.7
 
 
 def _with_verbs(items: Items, chosen: tuple[_Candidate, ...]) -> Items:
