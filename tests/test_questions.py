@@ -37,6 +37,7 @@ def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
         ("Who was the British monarch in 1985?", ["Elizabeth II"]),
         ("Who was the head of state of Germany in 1985?", []),
         ("Who was the previous president of France?", ["François Hollande"]),
+        ("Who was the previous US president in 1962?", []),
         ("Who is the next US president?", []),
         ("Who was the first president?", ["George Washington"]),
         ("Who was the 24th president of the United States?", ["Grover Cleveland"]),

@@ -38,7 +38,7 @@ FILES = {
 
 @pytest.fixture
 def store(tmp_path):
-    tempqa.load([WORLD], tmp_path / "store")
+    tempqa.load(WORLD, tmp_path / "store")
     return tmp_path / "store"
 
 

@@ -1,5 +1,6 @@
 """The `tempqa` command. Exit status: 0 answered, 1 no answer, 2 bad input, 3 the KB failed."""
 
+import gc
 import io
 import json
 import signal
@@ -173,6 +174,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that has no λ still gets the answer
             stream.reconfigure(errors="replace")
+    gc.set_threshold(50_000)  # the default spends a tenth of the time rescanning the caches
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself
     try:
         app(prog_name="tempqa")

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -24,13 +25,17 @@ SCHEMAS: dict[str, Callable[[], Schema]] = {"wikidata": WikidataSchema}
 def add_files(store: ox.Store, files: Sequence[Path], progress: Progress | None = None) -> int:
     """Add the files' triples to the store, and return how many were read."""
     total, done, triples = sum(path.stat().st_size for path in files) or 1, 0, 0
-    for path in files:
-        for batch, position in read_batches(path):
-            store.bulk_extend(batch)
-            triples += len(batch)
-            if progress:
-                progress(f"Read {triples:,} triples", (done + position) / total)
-        done += path.stat().st_size
+    with ThreadPoolExecutor(1) as writer:  # one batch is written while the next is parsed
+        writing = writer.submit(lambda: None)
+        for path in files:
+            for batch, position in read_batches(path):
+                writing.result()
+                writing = writer.submit(store.bulk_extend, batch)
+                triples += len(batch)
+                if progress:
+                    progress(f"Read {triples:,} triples", (done + position) / total)
+            done += path.stat().st_size
+        writing.result()
     return triples
 
 

@@ -30,7 +30,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_BATCH = 250_000  # triples in memory at a time
+_BATCH = 400_000  # triples in memory at a time
 
 
 def syntax_of(path: Path) -> ox.RdfFormat | None:

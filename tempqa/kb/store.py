@@ -39,7 +39,7 @@ class Manifest:
 
 
 def load(
-    sources: Iterable[str | os.PathLike[str]],
+    sources: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     into: str | os.PathLike[str],
     *,
     schema: str | None = None,
@@ -48,6 +48,7 @@ def load(
     """Build a store from RDF files and folders. It replaces a store at `into` once it is whole."""
     from filelock import FileLock, Timeout  # slow to import, and only loading needs it
 
+    sources = [sources] if isinstance(sources, str | os.PathLike) else sources
     folder, files = Path(into), rdf_files(map(Path, sources))
     if schema:
         named_schema(schema)

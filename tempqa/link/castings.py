@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import thesaurus
@@ -11,7 +12,7 @@ from tempqa.link.kinds import Kinds
 from tempqa.link.mentions import Mention
 from tempqa.link.weights import Features, combined, score
 from tempqa.text import stem
-from tempqa.understand.vocabulary import KINDS, NOUNS, ROLES, TITLES, singular
+from tempqa.understand.vocabulary import KINDS, MODIFIERS, NOUNS, ROLES, TITLES, singular
 
 _HOPELESS = -4.5
 _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)
@@ -93,9 +94,10 @@ class Caster:
     def _describe(self, mention: Mention, beside: set[int]) -> tuple[set[int], list[Features]]:
         left, features = set(beside), list[Features]()
         is_title = bool(mention.span & self._frame.role)
+        is_joined = self._is_owner if is_title else self.are_adjacent
         # "Nadia Ferrow's film X", "prime minister" of "Great Britain"
         for other in sorted(self._mentions, key=lambda m: -len(m.span)):
-            if other.span and other.span <= left and self.are_adjacent(mention, other, is_title):
+            if other.span and other.span <= left and is_joined(mention, other):
                 left -= other.span
                 features.append(other.features)
                 if is_title:  # the owner completes a bare title
@@ -125,12 +127,25 @@ class Caster:
         before = [token.word for token in self._frame.tokens[:position][-1:]]
         if part != "role" and singular(word) in TITLES | ROLES and before != ["as"]:
             return False
-        if part == "role" or singular(word) in NOUNS or stem(word) in _EVERYDAY:
+        if singular(word) in NOUNS or stem(word) in _EVERYDAY:
             return True
-        return bool(self._kb.lexicon.relations([word]))
+        if part != "role":
+            return bool(self._kb.lexicon.relations([word]))
+        # A role is a relation's name, or has words that describe its holders: "French wife".
+        role = " ".join(self._frame.words(self._frame.role))
+        describes = word in MODIFIERS or any(m.span == {position} for m in self._mentions)
+        return describes or bool(self._kb.lexicon.relations([word, role]))
 
-    def are_adjacent(self, one: Mention, other: Mention, not_as_holder: bool = False) -> bool:
+    def are_adjacent(self, one: Mention, other: Mention) -> bool:
         pair = {one.entities[0], other.entities[0]}
-        ignored = self._kb.schema.landmarks.posts if not_as_holder else {}
-        edges = (edge for found in self._kb.outgoing(sorted(pair)).values() for edge in found)
-        return any({e.subject, e.entity} == pair and e.relation not in ignored for e in edges)
+        edges = chain(*self._kb.outgoing(sorted(pair)).values())
+        return any({edge.subject, edge.entity} == pair for edge in edges)
+
+    def _is_owner(self, post: Mention, other: Mention) -> bool:
+        """Whether a post names `other`, though not as its holder, or is the head of `other`."""
+        marks, office, owner = self._kb.schema.landmarks, post.entities[0], other.entities[0]
+        own = self._kb.outgoing([office])[office]
+        if any(edge.entity == owner and edge.relation not in marks.posts for edge in own):
+            return True
+        heads = self._kb.glance([owner], marks.head_offices).values()
+        return any(edge.entity == office for edge in chain(*heads))

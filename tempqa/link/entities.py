@@ -20,7 +20,7 @@ from tempqa.link.mentions import (
 )
 from tempqa.link.offices import asks_for_leader, bare_titles, leaders, offices_held
 from tempqa.understand.verbs import lemma
-from tempqa.understand.vocabulary import NOUNS, singular
+from tempqa.understand.vocabulary import NOUNS, TITLES, singular
 
 _LONGEST_NAME = 12
 _PER_FRAME = 10
@@ -44,14 +44,12 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
 
     # A part of a name ("Lakers", "president") is looked for again near the other entities.
     marks = kb.schema.landmarks
-    known = sorted({m.entities[0] for found in named.values() for m in likeliest(found)})
-    facts = list(kb.outgoing(known).values())
-    nearby = {
-        edge.entity
-        for edges in facts
-        for edge in edges
-        if edge.entity and (len(edges) < _BUSY or edge.relation in marks.head_offices)
-    }
+    likely = [mention for found in named.values() for mention in likeliest(found)]
+    # The owner of a post is often a country, which has thousands of facts and lends only its heads.
+    owners = {m.entities[0] for f, ms in named.items() for m in likeliest(ms) if _owns_a_post(f, m)}
+    facts = list(kb.outgoing(sorted({m.entities[0] for m in likely} - owners)).values())
+    facts += kb.glance(sorted(owners), marks.head_offices).values()
+    nearby = {e.entity for edges in facts for e in edges if e.entity and len(edges) < _BUSY}
     posts = {m.entities[0] for f, ms in named.items() for m in likeliest(ms) if m.span & f.role}
     holders = kb.incoming((post, None) for post in sorted(posts))
     nearby |= {edge.subject for edges in holders.values() for edge in edges}
@@ -80,7 +78,7 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
                 m for m in mentions if m.span != frame.role or not found_titles
             ] + found_titles
         if offices := leaders(kb, frame, spans[frame], mentions, hits):
-            mentions = [with_features(m, within_a_name=0.5) for m in mentions] + offices
+            mentions = [with_features(m, within_a_name=0.7) for m in mentions] + offices
         mentions += offices_held(kb, frame, sorted(filter(None, held)))
         best = {(m.span, m.entities): m for m in sorted(mentions, key=lambda m: m.score)}
         found[frame] = list(best.values())
@@ -97,6 +95,11 @@ def _spans(frame: Frame) -> Iterator[tuple[Span, str]]:
                 if offset + start in span and offset + end - 1 in span:
                     yield span, " ".join(words[start:end])
         offset += len(run)
+
+
+def _owns_a_post(frame: Frame, mention: Mention) -> bool:
+    is_post = frame.verb == "lead" or not TITLES.isdisjoint(frame.words(frame.role))
+    return is_post and not mention.span & frame.role and mention.part != "holder"
 
 
 def _has_holder(frame: Frame, span: Span) -> bool:

@@ -62,7 +62,7 @@ def leaders(
                     features = {"name_mismatch": 1 - hit.quality, "implied": 0.5 + len(sense)}
                     offices.append((span, phrase, hit.entity, features))
     places = likeliest([place for place in places if not place.span & role])
-    outgoing = kb.outgoing(place.entities[0] for place in places)
+    outgoing = kb.glance((place.entities[0] for place in places), kb.schema.landmarks.head_offices)
     heads = kb.lexicon.entries(kb.schema.landmarks.head_offices)
     for place in places:
         for edge in outgoing[place.entities[0]]:

@@ -155,6 +155,8 @@ class _Composer:
             # "The next after X" and "the previous one before X" are not relative to now.
             if constraint.relation not in ("ended", "upcoming") or len(relations) == 1:
                 atoms += self.constraint(constraint, event, whole, part)
+            elif not relations & {"before", "after"}:
+                raise Unsayable
         return atoms, part
 
     def frame(self, event: Event, gap: Node | None) -> tuple[Call | None, Node]:

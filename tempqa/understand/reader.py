@@ -101,7 +101,10 @@ def _wordings(words: list[Word], names: NameCheck) -> Iterator[tuple[list[Word],
     choices.sort(key=lambda choice: -sum((end - start) ** 2 for start, end in choice))
     mended = corrections(words)
     for choice in choices[: _WORDINGS - 1 - min(len(mended), 6)]:
-        yield _protected(words, choice), sum(0.1 if b - a > 1 else 0.8 for a, b in choice)
+        yield (
+            _protected(words, choice),
+            sum(0.8 if _is_short(words, a, b) else 0.1 for a, b in choice),
+        )
     for wording in mended:
         yield wording, 0.6
     for wording in mended if choices else ():
@@ -127,11 +130,15 @@ def _name_spans(words: list[Word], names: NameCheck) -> list[tuple[int, int]]:
         if not inert.issuperset(words[start:end])
         and "," not in (words[start].shape, words[end - 1].shape)
         and "'s" not in (words[start].shape, words[end - 1].shape)
-        and (end - start > 1 or _may_be_a_title(words, start))
+        and (not _is_short(words, start, end) or _may_be_a_title(words, end - 1))
     }
     known = names(set(spans.values()))
     found = [span for span, text in spans.items() if text in known]
     return [(a, b) for a, b in found if (a - 1, b) not in found or words[a - 1].text != "the"]
+
+
+def _is_short(words: list[Word], start: int, end: int) -> bool:
+    return end - start <= 1 + (words[start].text == "the")
 
 
 def _may_be_a_title(words: list[Word], at: int) -> bool:

@@ -92,9 +92,8 @@ class Event:
 
     @property
     def is_post(self) -> bool:
-        return self.role is not None and not TITLES.isdisjoint(
-            map(singular, self.role.text.split())
-        )
+        words = self.role.text.split() if self.role else ()
+        return any(singular(word) in TITLES for word in words)
 
     def marked(self, marks: tuple[Mark, ...], aspect: Aspect | None = None) -> Event:
         ordinals = [mark for mark in (self.ordinal, *marks) if isinstance(mark, Ordinal)]
