@@ -37,6 +37,7 @@ from tempqa.understand.verbs import STATES, lemma
 from tempqa.understand.vocabulary import ROLES, WINNERS, singular
 
 _NOW = Constraint("overlap", Dates((call("now"),), Words("", 0, 0)))
+_AT_THAT_TIME = ("sitting", "reigning", "incumbent", "still")
 
 
 class Unsayable(Exception):
@@ -123,6 +124,9 @@ class _Composer:
         return _nth(members, order, Lambda(var, Lambda(time, conjoin(key))))
 
     def present(self, event: Event) -> Event:
+        # In "the sitting president in 1933" and "still king in 1933", the other date is meant.
+        firm = tuple(c for c in event.constraints if not _is_relative(c))
+        event = replace(event, constraints=firm) if firm else event
         is_state = event.role is not None or event.frame in STATES
         is_timeless = not (event.constraints or event.ordinal or event.aspect)
         return event.marked((_NOW,)) if self._about_now and is_state and is_timeless else event
@@ -161,7 +165,10 @@ class _Composer:
 
     def frame(self, event: Event, gap: Node | None) -> tuple[Call | None, Node]:
         """The frame, and the term that stands for it. A named event needs no frame."""
-        args = [self.argument(arg, gap, event) for arg in event.args]
+        # In "what money do they use in Spain", "they" is nobody.
+        is_idle = self._antecedent is None and not event.role and len(event.args) > 2
+        named = (arg for arg in event.args if not (is_idle and arg == Pronoun()))
+        args = [self.argument(arg, gap, event) for arg in named]
         if event.frame == "happen" and len(args) == 1 and Gap() not in event.args:
             return None, args[0]
         if event.role:
@@ -260,6 +267,11 @@ class _Composer:
     def var(self, letter: str) -> Var:
         self._used[letter] += 1
         return Var(letter + (str(self._used[letter]) if self._used[letter] > 1 else ""))
+
+
+def _is_relative(constraint: Constraint) -> bool:
+    anchor = constraint.anchor
+    return isinstance(anchor, Dates) and anchor.words.text in _AT_THAT_TIME
 
 
 def _as_claimed(constraint: Constraint) -> tuple[Constraint, ...]:

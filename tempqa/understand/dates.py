@@ -28,7 +28,10 @@ _YEAR = f"(?:(?:{_CE}) ?)?(?P<year>[0-9]{{1,4}}){_ERA}?"
 _SURELY_A_YEAR = f"(?=[12][0-9]{{3}}(?![0-9])|(?:{_CE}) ?[0-9]|[0-9]+ ?(?:{_BCE}|{_CE})(?: |$))"
 _UNIT = "(?P<unit>day|week|month|year|decade|century|centurie)s?"
 _STAGE = "(?:(?P<stage>early|mid|late) )?"
-_LEAD = "(?:back |sometime |some time )?(?:in|on|at|for|of|from|as of|as at|around|circa)"
+_LEAD = (
+    "(?:(?:way )?back |sometime |some time )?(?:(?:in|over|during) the course of"
+    "|in|on|at|for|of|from|over|across|within|as of|as at|around|circa)"
+)
 # Every form below has one of these. Looking for them first spares most words the other patterns.
 _PART_OF_A_DATE = re.compile(
     r"[0-9]|ties$|centur|^(?:now|today|current|present|incumbent|sitting|reigning|still|moment"
@@ -165,7 +168,7 @@ def _range(words: Sequence[Word], at: int) -> tuple[_Range, int] | None:
     joint = match_at(f"{_TO}|and" if opening else _TO, words, left[1])
     second = _stated(words, joint[1]) if joint else None
     if not second:
-        return None if opening else first
+        return None if opening and opening[0][0].startswith("between") else first
     last = second[0][1]
     if first:
         return (first[0][0], last), second[1]

@@ -202,8 +202,12 @@ def _clauses(
         for event, cost in _successions(head, is_later, left + joint + right):
             yield replace(head, events=(event,), marks=()), cost
         return
+    lone_role = head.events[0] if head.events and head.events[0].role else None
+    if lone_role and len(lone_role.args) == 1 and frame == "have" and not has_object:
+        for owner, more, cost in noun_phrases(left):  # "how many kings did Ashkar have"
+            event = replace(lone_role, args=(Gap(), owner)).marked(marks_in(right) + more)
+            yield replace(head, events=(event, *head.events[1:])), cost
     if not has_subject and (frame in LIGHT or frame == "lead"):
-        lone_role = head.events[0] if head.events and head.events[0].role else None
         if lone_role and not has_object:  # "the first president to take office"
             yield replace(head, events=(lone_role.marked(marks, aspect), *head.events[1:])), 0.0
             return

@@ -19,14 +19,15 @@ _SIGNALS: list[tuple[str, Relation]] = [
         "(?:at|during|in|on|around) the (?:same )?"
         "(?:time|moment|point|period|day|date|course|years)"
         "(?: (?:of|that|when|as|in which|on which))?|the (?:same )?day(?: (?:that|when|as))?"
-        "|(?:back )?when|while|whilst|during|amid|under|by the time|upon|as of"
-        "|for the duration of|in the (?:midst|middle) of|at the height of",
+        "|(?:back )?when|while|whilst|during|amid|under|by the time|upon(?! leaving)|as of"
+        "|for the duration of|over the course of|in the (?:midst|middle) of|at the height of",
         "overlap",
     ),
     ("(?:shortly )?(?:before|prior to|previous to|earlier than|ahead of|preceding|pre)", "before"),
     (
         "(?:shortly |soon )?(?:after|following|subsequent to|later than|once|in the wake of)"
-        "|post(?= [0-9])",
+        "|post(?= [0-9])"
+        "|(?:up)?on(?= leaving| retiring| quitting)",
         "after",
     ),
     ("(?:for |during )?(?:all|the whole|the entirety) of|throughout|all through", "throughout"),
@@ -34,6 +35,10 @@ _SIGNALS: list[tuple[str, Relation]] = [
     ("(?:up )?(?:until|till)|up to", "until"),
     ("between", "between"),
 ]
+_IDLE = (
+    "in (?:total|all(?! of)|history)|all (?:together|told)|of all time|so far|on earth"
+    "|at (?:some|any|one) (?:point|time|stage)|to (?:her|(?:he|they|it) 's) name"
+)
 _WEAK_SIGNALS = ("in", "at", "as", "on")
 _TIME = "(?: (?:time|occasion|year(?! (?:of|in|as|at|,)|$))(?: (?:that|when))?)?"
 
@@ -55,6 +60,8 @@ def mark(words: Sequence[Word]) -> Items:
 
 def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
     word = words[at]
+    if idle := match_at(_IDLE, words, at):
+        return [], idle[1]
     if (verb := verb_at(words, at)) and verb[1] > at + 1 and not date_at(words, verb[1] - 1):
         return words[at : verb[1]], verb[1]  # the "after" of "took over after" is no signal
     if date := date_at(words, at):
@@ -76,8 +83,6 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
     for pattern, relation in _SIGNALS:
         if found := match_at(pattern, words, at):
             return [Signal(relation, tuple(words[at : found[1]]))], found[1]
-    if found := match_at("in (?:total|all|history)|all together|of all time|so far", words, at):
-        return [], found[1]
     if word.shape in _WEAK_SIGNALS and not (
         word.shape == "as" and at and lemma(words[at - 1].shape) == "serve"
     ):

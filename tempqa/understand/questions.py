@@ -39,8 +39,10 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
         end = next((i for i, item in enumerate(after) if nouns.is_breaker(item)), 0)
         if ask.asked == "count" and end and not nouns.has_role(after[:end]):
             # "How many World Cups has X won" is "how many times has X won the World Cup".
-            for event, cost in events(after[end:] + after[:end]):
+            are_wins = shape(after[end - 1]) in ("titles", "wins", "victories", "trophies")
+            for event, cost in events(after[end:] + after[: end - are_wins]):
                 if len(event.args) == 2:
+                    event = replace(event, frame="win") if are_wins else event
                     yield Question(replace(ask, asked="times"), event), cost + 0.5
         return
     clause = before + after
@@ -60,7 +62,7 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
                 yield Question(ask, Description((described,)), event.args[0]), cost
                 continue
             event = replace(event, ordinal=None)
-        if ask.asked != "age" or event.frame != "happen":
+        if ask.asked != "age" or (event.frame != "happen" and (event.words or event.role)):
             yield Question(ask, event, event.args[0] if ask.asked == "age" else None), cost
 
 

@@ -27,25 +27,28 @@ STATES = frozenset(
 # One line for each sense: "frame aspect: verb, verb, ...". Only a phrase's first word inflects.
 _SENSES = """
 be start: become, elect, appoint, name, make, crown, swear in, inaugurate, install, take over as,
-    take up, assume, take on, step in, join, sign, move, transfer, enter, come, go, arrive, switch
+    take up, assume, take on, step in, join, sign, move, transfer, enter, come, go, arrive, switch,
+    rise to, ascend to, accede to, step into, land
 be end: stop, cease, leave, quit, depart, give up, relinquish, vacate, retire, hand over, lose
 be: serve, hold, act as, occupy, remain, stay, spend, belong, work as, sit, fill, maintain
-have: have, get, take
+have: have, get, take, go through
 happen: happen, occur, take place, last, exist, rage, go on, run from, be alive, be fought,
     be underway, be going on, be under way, be ongoing, be held
 happen start: begin, start, break out, commence, erupt, kick off
-happen end: end, finish, conclude, be over, come to an end
+happen end: end, finish, conclude, be over, come to an end, come to a close, draw to a close,
+    draw to an end, wrap up, wind down
 office: reign, be in office, be in power, hold office, hold power, be on the throne
 office start: take office, take power, take over, assume office, assume power, enter office,
     come to power, come into power, come into office, rise to power, swear into office,
     take the throne, ascend the throne, ascend to the throne, come to the throne, accede,
     take the oath of office, take charge, reach power
 office end: leave office, resign, step down, stand down, abdicate, leave power, lose power
-lead: lead, rule, govern, head, run, preside, be in charge, reign over, rule over
+lead: lead, rule, govern, head, run, preside, be in charge, reign over, rule over,
+    be at the helm, be in control, be in command, call the shots
 succeed: succeed, replace, follow, take over from, take over after, supersede
 precede: precede, hand over to
-bear: bear
-die: die, pass away, assassinate, kill, murder, perish, pass on
+bear: bear, come into the world, enter the world
+die: die, pass away, assassinate, kill, murder, perish, pass on, kick the bucket
 marry: be married, be wed, be wedded
 marry start: marry, wed, get married, tie the knot, remarry
 marry end: divorce, get divorced, separate, split, split up, break up
@@ -55,7 +58,7 @@ found: found, establish, form, create, set up, build, erect, construct, incorpor
 fall: fall, collapse, dissolve, demolish, abolish, disband, come down, tear down
 win: win, receive, award, earn, give, collect, claim, honor, honour, lift, capture, take home,
     pick up, garner, clinch, grant, bestow, present, secure, scoop, bag, obtain
-play: play, turn out, represent, line up, be signed, be contracted
+play: play, turn out, represent, line up, be signed, be contracted, be on the books
 star: star, act, appear, feature, cast, perform
 direct: direct, helm, shoot
 write: write, author, pen
@@ -79,6 +82,7 @@ _IRREGULAR = """become became; make made; swear swore sworn; take took taken; co
     rise rose risen; stand stood; lead led; bear born; bring brought; build built;
     fall fell fallen; tear tore torn; win won; shoot shot; write wrote written; sing sang sung;
     pay paid; buy bought; sell sold; beat beaten; fight fought; meet met; teach taught;
+    draw drew drawn; wind wound;
     be is was are were been being; die dying; tie tying"""
 
 

@@ -52,7 +52,15 @@ EMPTY_NOUNS = word_set("person individual one man guy thing name somebody someon
 
 _IRREGULAR_PLURALS = {
     **{"people": "person", "men": "man", "women": "woman", "children": "child"},
-    **{"wives": "wife", "chairmen": "chairman", "coaches": "coach", "movies": "movie"},
+    **{
+        "everyone": "person",
+        "everybody": "person",
+        "anyone": "person",
+        "wives": "wife",
+        "chairmen": "chairman",
+        "coaches": "coach",
+        "movies": "movie",
+    },
 }
 NOUNS = TITLES | ROLES | KINDS | EMPTY_NOUNS
 

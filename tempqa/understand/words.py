@@ -22,6 +22,7 @@ _PLAIN_MARKS = str.maketrans("’‘`´“”„–—−", "''''\"\"\"---")
 _TWO_WORDS = {
     **{f"{wh}s": (wh, "is") for wh in ("who", "what", "when", "where")},
     **{"vp": ("vice", "president"), "pm": ("prime", "minister"), "veep": ("vice", "president")},
+    **{"whoever": ("person", "who"), "hubby": ("husband",), "missus": ("wife",)},
     **{"his": ("he", "'s"), "their": ("they", "'s"), "its": ("it", "'s")},
 }
 _SPLIT_AT_HYPHEN = re.compile(
