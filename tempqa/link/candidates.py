@@ -55,7 +55,11 @@ def assemble(
         entities += nested.entities
         linked += nested.relations
     # A name that two frames share is counted once.
-    repeats = [b.features for a, b in combinations(named, 2) if a.entities == b.entities]
+    repeats = [
+        b.features
+        for a, b in combinations(named, 2)
+        if (a.words, a.entities) == (b.words, b.entities)
+    ]
     refunds = [{name: -value for name, value in features.items()} for features in repeats[:2]]
     times = {
         frame.handle: chosen[node].time for node, frame in frames_of(query).items() if frame.handle

@@ -8,7 +8,9 @@ from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
 from tempqa.link.mentions import PER_SPAN, Mention, Span, likeliest, mention_of, with_features
 from tempqa.link.weights import Features, combined
-from tempqa.text import stem, stems
+from tempqa.text import fold, stem, stems, word_set
+
+_SECONDS = word_set("vice deputy lieutenant acting")
 
 
 def bare_titles(
@@ -94,7 +96,9 @@ def offices_held(kb: KnowledgeBase, frame: Frame, held: list[str]) -> list[Menti
     hits = [
         Hit(office, 1.0, entry.popularity) for office, entry in kb.lexicon.entries(held).items()
     ]
-    hits.sort(key=lambda hit: (-hit.popularity, hit.entity))
+    labels = kb.labels(held)
+    is_second = {office: bool(_SECONDS.intersection(fold(labels[office]))) for office in held}
+    hits.sort(key=lambda hit: (is_second[hit.entity], -hit.popularity, hit.entity))
     return [
         Mention(
             m.span, m.words, m.entities, combined(m.features, {"implied": 1 + 2 * (i > 0)}), "role"

@@ -74,9 +74,10 @@ class FrameLinker:
         frame = self._frame
         if not (frame.target and frame.handle and frame.time):
             return
-        if frame.verb == "happen":
-            yield FrameLink((), frame.target, {})
-        elif relation := cued_date(self._kb, self._verb):
+        relation = cued_date(self._kb, self._verb)
+        if frame.verb == "happen" or (relation and relation == self._marks.moment):
+            yield FrameLink((), frame.target, {})  # any date of its own will do
+        elif relation:
             date = Var(f"{frame.handle}_date")
             atom = call(self._kb.shorten(relation), frame.handle, frame.target, date)
             yield FrameLink((atom,), date, {}, (), ((frame.verb or "", relation, 1.0),))

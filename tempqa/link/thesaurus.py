@@ -12,7 +12,7 @@ founder: founded by
 fall: @dissolution, @end
 begin start: @start, @founding
 end finish: @end, @dissolution
-marry wife husband spouse widow widower: spouse
+marry marriage wife husband spouse widow widower: spouse
 partner date: unmarried partner, spouse
 win winner recipient laureate champion medalist medallist holder get take: award received, winner,
     victory, award
@@ -103,7 +103,7 @@ SLIGHT = frozenset(
             """government state office position post role job title name person people one man
             country nation history career life game match official professional main term time
             date place work thing holder team event famous great new own s he she they his her
-            him it that there this be is was title mr mrs dr total charge"""
+            him it that there this be is was title mr mrs dr total charge version remake"""
         ),
     )
 )

@@ -1,11 +1,11 @@
 """Finds the question word, and so the kind of answer that is wanted."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
+from tempqa.understand.idioms import plainer
 from tempqa.understand.tree import Ask, Asked
-from tempqa.understand.vocabulary import AUXILIARIES, BE, EVENT_NOUNS, PARTNERS, PREPOSITIONS
+from tempqa.understand.vocabulary import AUXILIARIES, BE, EVENT_NOUNS, PREPOSITIONS
 from tempqa.understand.words import Word, match_at, source
 
 _COURTESY = (
@@ -53,7 +53,7 @@ def askings(words: list[Word]) -> Iterator[Asking]:
         if "true" in polite or words[0].shape in ("if", "whether"):
             yield [], Ask("truth"), words[words[0].shape in ("if", "whether") :]
             return
-    words = _plainer(words)
+    words = plainer(words)
     found = list(_question_words(words))
     clause_starts = [0, *(i + 1 for i, word in enumerate(words[:-1]) if word.shape == ",")]
     opening = next(
@@ -61,8 +61,7 @@ def askings(words: list[Word]) -> Iterator[Asking]:
     )
     for at in clause_starts:
         asks_later = at > 0 and any(
-            other > at and ask.asked == "entity" and words[other].shape in PREPOSITIONS
-            for other, ask, _ in found
+            other > at and words[other].shape in PREPOSITIONS for other, *_ in found
         )
         if (
             words[at].shape in BE | AUXILIARIES
@@ -79,24 +78,6 @@ def askings(words: list[Word]) -> Iterator[Asking]:
         if at == opening or (opening is None and _asks(words, at, found)):
             yield _by_measure(words[:at], ask, words[end:])
             return
-
-
-def _plainer(words: list[Word]) -> list[Word]:
-    """Turn round the two questions whose question word stands apart from what it belongs to."""
-
-    def at_place_of(word: Word, text: str) -> list[Word]:
-        return [replace(word, text=part) for part in text.split()]
-
-    for at, word in enumerate(words):
-        if match_at(f"whose (?:{'|'.join(PARTNERS)}) (?:is|was)", words, at):
-            return [
-                *words[:at],
-                *at_place_of(word, f"who {words[at + 2].text} spouse of"),
-                *words[at + 3 :],
-            ]
-        if match_at("from (?:whom?|which)", words) and match_at("(?:take|took) over", words, at):
-            return [*words[1 : at + 2], words[0], *words[at + 2 :]]
-    return words
 
 
 def _question_words(words: list[Word]) -> Iterator[tuple[int, Ask, int]]:

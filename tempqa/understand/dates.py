@@ -214,6 +214,9 @@ def _relative(
                 (),
                 found[1],
             )
+    if found := match_at("half a (century|decade) ago", words, at):
+        day = ago(50 if found[0][1] == "century" else 5, "year")
+        return (day,), (call("whole", Text("year"), day),), found[1]
     if found := match_at("yesterday", words, at):
         return (ago(1, "day"),), (), found[1]
     return None

@@ -198,7 +198,9 @@ def _clauses(
     has_subject, has_object = bool(words_in(left)), bool(words_in(right))
     if frame in _NEIGHBOURS.values():
         is_later = (frame == "succeed") ^ is_passive ^ has_subject
-        joint = (Word("as", 0, 0),) if has_subject and has_object else ()
+        joint = (
+            (Word("as" if has_role(right) else "in", 0, 0),) if has_subject and has_object else ()
+        )
         for event, cost in _successions(head, is_later, left + joint + right):
             yield replace(head, events=(event,), marks=()), cost
         return

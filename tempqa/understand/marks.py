@@ -19,7 +19,7 @@ _SIGNALS: list[tuple[str, Relation]] = [
         "(?:at|during|in|on|around) the (?:same )?"
         "(?:time|moment|point|period|day|date|course|years)"
         "(?: (?:of|that|when|as|in which|on which))?|the (?:same )?day(?: (?:that|when|as))?"
-        "|(?:back )?when|while|whilst|during|amid|under|by the time|upon(?! leaving)|as of"
+        "|(?:back )?when|while|whilst|during|amid|under|by the time|as of"
         "|for the duration of|over the course of|in the (?:midst|middle) of|at the height of",
         "overlap",
     ),
@@ -27,7 +27,7 @@ _SIGNALS: list[tuple[str, Relation]] = [
     (
         "(?:shortly |soon )?(?:after|following|subsequent to|later than|once|in the wake of)"
         "|post(?= [0-9])"
-        "|(?:up)?on(?= leaving| retiring| quitting)",
+        "|upon|on(?= leaving| retiring| quitting)",
         "after",
     ),
     ("(?:for |during )?(?:all|the whole|the entirety) of|throughout|all through", "throughout"),
@@ -37,6 +37,7 @@ _SIGNALS: list[tuple[str, Relation]] = [
 ]
 _IDLE = (
     "in (?:total|all(?! of)|history)|all (?:together|told)|of all time|so far|on earth"
+    "|(?:on |at )?that (?:day|time|year)$"
     "|at (?:some|any|one) (?:point|time|stage)|to (?:her|(?:he|they|it) 's) name"
 )
 _WEAK_SIGNALS = ("in", "at", "as", "on")
@@ -111,7 +112,7 @@ def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | 
         now = Dates((call("now"),), source(words[at : found[1]]))
         nearest = [Ordinal(-1)] if found[0][1] in ("previous", "prior") else []
         return [Constraint("ended", now), *nearest], found[1]
-    if found := match_at("(?:the )?next(?! to)", words, at):
+    if found := match_at("(?:the )?next(?! to last)", words, at):
         now = Dates((call("now"),), source(words[at : found[1]]))
         return [Constraint("upcoming", now), Ordinal(1)], found[1]
     found = match_at(

@@ -28,7 +28,7 @@ _COMPOUNDS = (
 )
 _WRAPPERS = (
     "(?:the |an? )?(?:(?:full )?names?|title|position|office|post|role|job|kind|type|sort) "
-    "(?:of|as)(?= .)"
+    f"(?:of|as)(?= .)|(?:the )?(?:holder|occupant)s? of(?=.* (?:{'|'.join(sorted(TITLES))})\\b)"
 )
 
 

@@ -16,7 +16,7 @@ _KEYWORDS = sorted(
         """the who was did what when which where how many long old year years times before after
         during while between since first second third last current currently became become born
         died married released directed played starring won teenager started ended began received
-        direct release marry play"""
+        direct release marry play succeeded preceded replaced followed elected served"""
     )
     | {month.lower() for month in MONTHS}
     | {noun for noun in v.NOUNS if len(noun) > 3}

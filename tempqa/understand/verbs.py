@@ -32,7 +32,8 @@ be start: become, elect, appoint, name, make, crown, swear in, inaugurate, insta
 be end: stop, cease, leave, quit, depart, give up, relinquish, vacate, retire, hand over, lose
 be: serve, hold, act as, occupy, remain, stay, spend, belong, work as, sit, fill, maintain
 have: have, get, take, go through
-happen: happen, occur, take place, last, exist, rage, go on, run from, be alive, be fought,
+happen: happen, occur, take place, last, exist, rage, go on, run from,
+    be alive, be fought,
     be underway, be going on, be under way, be ongoing, be held
 happen start: begin, start, break out, commence, erupt, kick off
 happen end: end, finish, conclude, be over, come to an end, come to a close, draw to a close,

@@ -3,7 +3,7 @@
 from tempqa.text import word_set
 
 BE = word_set("is was are were be been being")
-AUXILIARIES = word_set("do does did has have had will would")
+AUXILIARIES = word_set("do does did has have had will would might could")
 PRESENT = word_set("is are does do")
 DETERMINERS = word_set("the a an")
 PREPOSITIONS = word_set("of for in at by from to on with as into")
@@ -29,7 +29,7 @@ MODIFIERS = word_set(
     """vice prime deputy acting lieutenant chief foreign supreme grand attorney head football
     soccer basketball sports national studio feature home birth political public"""
 )
-PARTNERS = word_set("wife husband spouse partner widow widower")
+PARTNERS = word_set("wife husband spouse marriage partner widow widower")
 WINNERS = word_set("winner champion laureate recipient holder")
 #: Other nouns that name someone by a relation to something else.
 ROLES = (

@@ -22,11 +22,16 @@ _PLAIN_MARKS = str.maketrans("’‘`´“”„–—−", "''''\"\"\"---")
 _TWO_WORDS = {
     **{f"{wh}s": (wh, "is") for wh in ("who", "what", "when", "where")},
     **{"vp": ("vice", "president"), "pm": ("prime", "minister"), "veep": ("vice", "president")},
-    **{"whoever": ("person", "who"), "hubby": ("husband",), "missus": ("wife",)},
+    **{
+        "whoever": ("person", "who"),
+        "sophomore": ("second",),
+        "hubby": ("husband",),
+        "missus": ("wife",),
+    },
     **{"his": ("he", "'s"), "their": ("they", "'s"), "its": ("it", "'s")},
 }
 _SPLIT_AT_HYPHEN = re.compile(
-    r"(?:ex|then|pre|post|mid|vice|early|late|twenty|thirty|forty|fifty|second|third|next)-.+"
+    r"(?:ex|then|pre|post|mid|vice|early|late|nineteen|twenty|thirty|forty|fifty|second|third|next)-.+"
 )
 
 
