@@ -64,8 +64,6 @@ class Landmarks:
     has_holder: str | None = None
     #: From a country or a body to the office of its head.
     head_offices: tuple[str, ...] = ()
-    #: From an office to the place that it governs.
-    jurisdictions: tuple[str, ...] = ()
     #: From one edition, season or part to its series.
     editions: tuple[str, ...] = ()
     #: What kind of thing something is: its type, occupation, nationality.

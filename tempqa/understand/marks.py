@@ -40,20 +40,19 @@ _IDLE = (
     "|(?:on |at )?that (?:day|time|year)$"
     "|at (?:some|any|one) (?:point|time|stage)|to (?:her|(?:he|they|it) 's) name"
 )
+_NEAREST = "(?:right|immediately|directly) (before|after)"
 _WEAK_SIGNALS = ("in", "at", "as", "on")
 _TIME = "(?: (?:time|occasion|year(?! (?:of|in|as|at|,)|$))(?: (?:that|when))?)?"
 
-#: Words that no reading may leave unexplained, or a time constraint would be dropped.
-TIME_WORDS = frozenset(
-    {"before", "after", "during", "when", "while", "since", "until", "first", "last", "ago", "now"}
-)
 
-
-def mark(words: Sequence[Word]) -> Items:
+def mark(words: Sequence[Word], *, is_claim: bool = False) -> Items:
     """The words, with an item in place of each date, signal and ordinal, and no fillers."""
     items: list[Item] = []
     at = 0
     while at < len(words):
+        # "Was X king right before Y" claims that X is the nearest, not just earlier.
+        if is_claim and (side := match_at(_NEAREST, words, at)):
+            items.append(Ordinal(-1 if side[0][1] == "before" else 1, describes=True))
         found, at = _item_at(words, at)
         items += found
     return tuple(items)

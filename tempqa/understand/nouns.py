@@ -144,6 +144,11 @@ def subject_splits(items: Items) -> Iterator[tuple[Items, Items]]:
         opens_owner = (
             "'s" in shapes[at + 1 : at + 4] and has_role(items[at:]) and shapes[at] != "'s"
         )
+        opens_owner |= (
+            _is_solid(items[at])
+            and not MODIFIERS.union(TITLES).isdisjoint(shapes[at + 1 : at + 2])
+            and shapes[at] != "'s"
+        )
         if (opens or opens_owner) and not follows_opener and not isinstance(items[at - 1], Ordinal):
             yield items[:at], items[at:]
 

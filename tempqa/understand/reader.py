@@ -170,7 +170,7 @@ def _expressions(words: list[Word]) -> Iterator[tuple[Node, float]]:
 
 def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:
     for before, ask, after in askings(words):
-        marked: Items = (*mark(before), ask, *mark(after))
+        marked: Items = (*mark(before), ask, *mark(after, is_claim=ask.asked == "truth"))
         if sum(isinstance(item, Signal) for item in marked) > _MOST_SIGNALS:
             continue
         for items, cost in sorted(

@@ -42,8 +42,6 @@ LANDMARKS = Landmarks(
     has_holder=WDT + "P1308",
     # office held by head of government, of state, of the organization
     head_offices=_relations("P1313 P1906 P2388"),
-    # applies to jurisdiction, organization directed by the office
-    jurisdictions=_relations("P1001 P2389"),
     # season of, part of the series, instance of
     editions=_relations("P3450 P179 P31"),
     # instance of, occupation, gender, citizenship, ethnic group, party, genre, playing position
