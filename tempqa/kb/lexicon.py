@@ -17,6 +17,11 @@ class Hit(NamedTuple):
     #: Whether the name goes on after the phrase: "Dunmere" for "Dunmere United".
     cut_short: bool = False
 
+    @property
+    def merit(self) -> float:
+        """What orders the hits for one phrase."""
+        return self.quality + 0.3 * self.popularity
+
 
 class Lexicon(Protocol):
     """Every method takes a batch, since a remote lexicon allows few round trips."""

@@ -165,5 +165,5 @@ def _best_hits(
         quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank == ALIAS)
         if quality > (best[iri].quality if iri in best else 0):
             best[iri] = Hit(iri, quality, popularity, matching.is_cut_short(spellings, fold(text)))
-    ranked = sorted(best.values(), key=lambda h: (-h.quality - 0.3 * h.popularity, h.entity))
+    ranked = sorted(best.values(), key=lambda hit: (-hit.merit, hit.entity))
     return ranked[:_HITS]

@@ -10,7 +10,7 @@ from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds
 from tempqa.link.mentions import Mention
-from tempqa.link.weights import Features, combined, score
+from tempqa.link.weights import Features, combined
 from tempqa.text import stem
 from tempqa.understand.vocabulary import KINDS, MODIFIERS, NOUNS, ROLES, TITLES, singular
 
@@ -29,10 +29,6 @@ class Casting:
     @property
     def mentions(self) -> tuple[Mention, ...]:
         return (self.origin, self.other) if self.other else (self.origin,)
-
-    @property
-    def score(self) -> float:
-        return score(self.features)
 
 
 class Caster:

@@ -44,13 +44,13 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
 
     # A part of a name ("Lakers", "president") is looked for again near the other entities.
     marks = kb.schema.landmarks
-    likely = [mention for found in named.values() for mention in likeliest(found)]
+    likely = [(frame, mention) for frame, found in named.items() for mention in likeliest(found)]
     # The owner of a post is often a country, which has thousands of facts and lends only its heads.
-    owners = {m.entities[0] for f, ms in named.items() for m in likeliest(ms) if _owns_a_post(f, m)}
-    facts = list(kb.outgoing(sorted({m.entities[0] for m in likely} - owners)).values())
+    owners = {m.entities[0] for frame, m in likely if _owns_a_post(frame, m)}
+    facts = list(kb.outgoing(sorted({m.entities[0] for _, m in likely} - owners)).values())
     facts += kb.glance(sorted(owners), marks.head_offices).values()
     nearby = {e.entity for edges in facts for e in edges if e.entity and len(edges) < _BUSY}
-    posts = {m.entities[0] for f, ms in named.items() for m in likeliest(ms) if m.span & f.role}
+    posts = {m.entities[0] for frame, m in likely if m.span & frame.role}
     holders = kb.incoming((post, None) for post in sorted(posts))
     nearby |= {edge.subject for edges in holders.values() for edge in edges}
     partial = {
@@ -142,9 +142,7 @@ def _mentions(
         last, following = frame.tokens[max(span)], frame.tokens[max(span) + 1 :][:1]
         if any(t.part == last.part != "role" and singular(t.word) in NOUNS for t in following):
             pool = [hit for hit in pool if not hit.cut_short]
-        best = max(
-            [*hits[phrase], *pool], key=lambda h: h.quality + 0.3 * h.popularity, default=None
-        )
+        best = max([*hits[phrase], *pool], key=lambda hit: hit.merit, default=None)
         ranked = [mention_of(frame, span, phrase, hit, best) for hit in pool if best]
         ranked.sort(key=lambda mention: -mention.score)
         kept = [m for m in ranked[:PER_SPAN] if m.score > max(ranked[0].score - _MARGIN, -3.2)]

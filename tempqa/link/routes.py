@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,12 +30,12 @@ class Route:
     def last(self) -> Step:
         return self.steps[-1]
 
-    @property
+    @cached_property
     def ends(self) -> list[str]:
         ends = (edge.entity if self.last.forward else edge.subject for edge in self.edges)
         return list(dict.fromkeys(filter(None, ends)))
 
-    @property
+    @cached_property
     def middles(self) -> list[str]:
         return list(dict.fromkeys(e.subject for e in self.edges)) if len(self.steps) > 1 else []
 

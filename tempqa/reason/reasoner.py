@@ -11,9 +11,9 @@ from tempqa.reason.open_ends import OpenEnds
 from tempqa.reason.outcome import Match, Outcome
 from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.planner import make_plan
-from tempqa.reason.rows import is_true, read_match
+from tempqa.reason.rows import read_match
 from tempqa.settings import Settings
-from tempqa.sparql.terms import Iri
+from tempqa.sparql.terms import Iri, is_true
 
 _MOST_MEMBERS = 500
 _PARTS = {"whole": "", "start": "that began ", "end": "that ended "}

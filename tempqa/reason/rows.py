@@ -6,12 +6,8 @@ from tempqa.kb.schema import Schema
 from tempqa.reason.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
 from tempqa.reason.outcome import Match, Witness
 from tempqa.reason.plan import Clock, OwnTime, Plan, Term
-from tempqa.sparql.terms import Iri, Row, Value, Var
+from tempqa.sparql.terms import Iri, Row, Value, Var, is_true
 from tempqa.temporal import Period
-
-
-def is_true(row: Row, var: Var) -> bool:
-    return var.name in row and row[var.name].value in ("true", "1")
 
 
 def value_of(term: Term, row: Row) -> Value:

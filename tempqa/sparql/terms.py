@@ -109,6 +109,10 @@ Row = dict[str, Value]
 TRUE = Literal("true", XSD + "boolean")
 
 
+def is_true(row: Row, var: Var) -> bool:
+    return var.name in row and row[var.name].value in ("true", "1")
+
+
 def integer(value: int) -> Literal:
     return Literal(str(int(value)), XSD + "integer")
 

@@ -68,10 +68,10 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
         if onwards := match_at("onwards?|on$|forward", words, date[1]):
             return [Signal("since", (word,)), date[0]], onwards[1]
         return [date[0]], date[1]
-    if date_at(words, at + 1) if at + 1 < len(words) else False:
+    if at + 1 < len(words) and (date := date_at(words, at + 1)):
         if word.shape == "by":
             return [Signal("by", (word,))], at + 1
-        if word.shape == "during" and _ends_phrase(words, at + 1):
+        if word.shape == "during" and date[1] == len(words):
             return [], at + 1
     if found := match_at(_OTHER_YEAR, words, at):
         years = numbers.value(found[0]["count"] or "1") * (1 if found[0]["side"] == "after" else -1)
@@ -97,11 +97,6 @@ def _is_the_verb_last(words: Sequence[Word], at: int) -> bool:
     pairs = pairwise(word.shape for word in words[:at])
     has_verb = any(lemma(word) and before not in ("the", "'s") for before, word in pairs)
     return words[0].shape in ("did", "does") and not has_verb
-
-
-def _ends_phrase(words: Sequence[Word], at: int) -> bool:
-    date = date_at(words, at)
-    return date is not None and date[1] == len(words)
 
 
 def _ordinal_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int] | None:

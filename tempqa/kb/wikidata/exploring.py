@@ -86,7 +86,7 @@ class WikidataExplorer:
                 row["subject"].value,
                 form(v.WDT, row["claim"].value).value,
                 row["value"].value,
-                row["dated"].value in ("true", "1"),
+                t.is_true(row, _DATED),
             )
             for row in run(Select((_SUBJECT, _CLAIM, _VALUE, _DATED), where))
             if isinstance(row["subject"], Iri)
