@@ -7,26 +7,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tempqa.errors import InputError, KBError, TempQAError
-from tempqa.result import Answer, Evidence, Result
+from tempqa.result import Answer, Evidence, Link, Result, Steps
 
 if TYPE_CHECKING:
     from tempqa.kb.store import load
     from tempqa.pipeline import Pipeline, ask
+    from tempqa.supplied import Lookup
 
 __all__ = [
     "Answer",
     "Evidence",
     "InputError",
     "KBError",
+    "Link",
+    "Lookup",
     "Pipeline",
     "Result",
+    "Steps",
     "TempQAError",
     "ask",
     "load",
 ]
 
 # Imported on first use, so that `tempqa --help` and `tempqa score` start at once.
-_LAZY = {"Pipeline": "tempqa.pipeline", "ask": "tempqa.pipeline", "load": "tempqa.kb.store"}
+_LAZY = {
+    "Pipeline": "tempqa.pipeline",
+    "ask": "tempqa.pipeline",
+    "load": "tempqa.kb.store",
+    "Lookup": "tempqa.supplied",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -3,25 +3,26 @@
 import datetime
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from tempqa.answer import rank, validate
-from tempqa.errors import InputError
+from tempqa.answer import answer_by_query, rivals, validate
 from tempqa.kb.opening import KBSource, open_kb
-from tempqa.link import Linker, Unlinked
-from tempqa.logic import parse
-from tempqa.reason import Reasoner
-from tempqa.result import Result, Steps
-from tempqa.settings import load_settings
-from tempqa.understand import Reading, understand
+from tempqa.link import Unlinked
+from tempqa.result import Provenance, Result, Steps
+from tempqa.search import Search
+from tempqa.settings import Settings, load_settings
+from tempqa.supplied import Supplied, load_stage
+from tempqa.weights import load_weights
 
 
 class Pipeline:
     """Opens a KB once, and answers any number of questions from it, on any number of threads.
 
     `kb` is "sample", a store's folder or an RDF file. `pipeline` is the name of a shipped pipeline
-    or a TOML file. Bad input raises InputError, and a KB that fails raises KBError.
+    or a TOML file, and `weights` a file from `tempqa train`. Bad input raises InputError, and a KB
+    that fails raises KBError.
     """
 
     def __init__(
@@ -29,47 +30,67 @@ class Pipeline:
         kb: KBSource = None,
         *,
         as_of: str | datetime.date | None = None,
-        pipeline: str | os.PathLike[str] = "default",
+        pipeline: str | os.PathLike[str] | Settings = "default",
         schema: str | None = None,
+        weights: str | os.PathLike[str] | None = None,
     ) -> None:
-        self._settings = load_settings(pipeline, as_of)
+        self._settings = load_settings(pipeline, as_of, weights)
+        self._weights = load_weights(self._settings.weights)
+        self._stages = {stage: load_stage(name) for stage, name in self._settings.stages}
         self._kb = open_kb(kb, schema)
 
-    def ask(self, question: str) -> Result:
-        """Answer a question in English."""
-        return self._finished(lambda: self._ask(question))
+    def ask(
+        self,
+        question: str,
+        *,
+        as_of: str | datetime.date | None = None,
+        given: Mapping[str, Any] | None = None,
+    ) -> Result:
+        """Answer a question in English. `given` has values that stand in for some stages' own."""
+        started, kb, settings = time.perf_counter(), self._kb, load_settings(self._settings, as_of)
+        supplied = Supplied(question, given or {}, self._stages, kb, settings)
+        result = Result(question, "no_answer")
+        if "sparql" not in supplied.given:
+            result = self._answer(question, supplied, settings)
+        if queries := supplied.texts("sparql", result.steps):
+            result = answer_by_query(question, queries[0], result.steps, kb, settings.today)
+        if result.status == "no_answer" and kb.caveat:
+            result = replace(result, message=f"{result.message} {kb.caveat}")
+        seconds = round(time.perf_counter() - started, 4)
+        return replace(result, seconds=seconds, provenance=self.provenance(given, as_of))
 
     def execute(self, expression: str) -> Result:
         """Run a λ-expression. Its names and frames, if it has any, are linked first."""
-        return self._finished(lambda: self._answer(expression, [Reading(parse(expression))]))
+        return self.ask(expression, given={"lambda": expression})
 
-    def _ask(self, question: str) -> Result:
-        readings = understand(question, self._kb.lexicon.whole_names)
-        if not readings:
-            return Result(question, "no_answer", message="The question was not understood.")
-        try:
-            return self._answer(question, readings)
-        except InputError as fault:  # in a λ that the user did not write
-            message = f"The question is of a kind that tempqa cannot compute. {fault}"
-            return Result(
-                question, "no_answer", message=message, steps=Steps(str(readings[0].expression))
-            )
+    def provenance(
+        self, given: Mapping[str, Any] | None = None, as_of: str | datetime.date | None = None
+    ) -> Provenance:
+        """What a result of `ask` with these arguments is computed with."""
+        settings, stages = load_settings(self._settings, as_of), tuple(sorted(given or ()))
+        return Provenance(
+            self._kb.name,
+            str(settings.today),
+            self._weights.name,
+            settings.name,
+            stages,
+            settings.cross_validate,
+        )
 
-    def _answer(self, question: str, readings: list[Reading]) -> Result:
-        kb, settings = self._kb, self._settings
-        reasoner = Reasoner(kb, settings)
+    def _answer(self, question: str, supplied: Supplied, settings: Settings) -> Result:
+        kb, weights = self._kb, self._weights
+        model = weights.held_out(question) if settings.cross_validate else weights.model
+        search = Search(kb, settings, weights.wordings, model)
         try:
-            candidates = Linker(kb, reasoner.members).link(readings)
+            # Understand, link, reason: each candidate with its answers, best first.
+            ranked = search.candidates(question, supplied, run_all=supplied.is_swapped("rank"))
         except Unlinked as gap:
-            return Result(question, "no_answer", message=gap.message, steps=Steps(str(gap.neutral)))
-        return validate(question, rank(candidates, reasoner, kb, settings), kb, settings)
-
-    def _finished(self, work: Callable[[], Result]) -> Result:
-        started = time.perf_counter()
-        result = work()
-        if result.status == "no_answer" and self._kb.caveat:
-            result = replace(result, message=f"{result.message} {self._kb.caveat}")
-        return replace(result, seconds=round(time.perf_counter() - started, 4))
+            return gap.as_result(question)
+        ran = [one for one in ranked if one.outcome]
+        if scores := supplied.numbers("rank", Steps(candidates=rivals(ran)), len(ran)):
+            rescored = (replace(one, score=score) for one, score in zip(ran, scores, strict=True))
+            ranked = sorted(rescored, key=lambda one: -one.score)
+        return validate(question, ranked, kb, settings, model, supplied, search.failure)
 
 
 def ask(
@@ -79,6 +100,9 @@ def ask(
     as_of: str | datetime.date | None = None,
     pipeline: str | os.PathLike[str] = "default",
     schema: str | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Answer one question. For many, open a `Pipeline` once."""
-    return Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema).ask(question)
+    return Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights).ask(
+        question
+    )

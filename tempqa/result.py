@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+VERSION = "0.1.0"
+
 Status = Literal["answered", "no_answer", "declined", "error"]
 Kind = Literal["entity", "date", "number", "duration", "boolean", "text"]
 
@@ -70,6 +72,23 @@ class Steps:
     #: The queries that ran before `sparql`, to date its anchors and to find its first hop.
     anchor_sparql: tuple[str, ...] = ()
     candidates: tuple[Rival, ...] = ()
+    #: The words of the question that the answer takes no account of.
+    ignored: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a result was computed with."""
+
+    kb: str
+    as_of: str
+    #: Each is a name and the start of a checksum: "shipped@1f0c93aa".
+    weights: str
+    pipeline: str
+    #: The stages whose values were given with the question.
+    given: tuple[str, ...] = ()
+    cross_validated: bool = False
+    version: str = VERSION
 
 
 @dataclass(frozen=True)
@@ -83,6 +102,7 @@ class Result:
     steps: Steps = field(default_factory=Steps)
     seconds: float = 0.0
     id: str | None = None
+    provenance: Provenance | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ask --json` prints it."""

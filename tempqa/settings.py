@@ -2,17 +2,21 @@
 
 import datetime
 import os
-import tomllib
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from tempqa.errors import InputError
+from tempqa.files import checksum, read_toml
 from tempqa.temporal import Date, Day
 
 # The wheel carries pipelines/ within the package; a checkout has it at the top.
 _PACKAGE = Path(__file__).parent
 _SHIPPED = next(d for d in (_PACKAGE / "pipelines", _PACKAGE.parent / "pipelines") if d.is_dir())
+
+#: The stages whose values can be given with a question, in order; and all that can be swapped.
+GIVEN_STAGES = ("amr", "lambda", "entities", "relations", "kb-lambda", "sparql")
+STAGES = (*GIVEN_STAGES, "rank", "confidence")
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,14 @@ class Settings:
     touching_periods_overlap: bool
     teenager: tuple[int, int]
     child: tuple[int, int]
-    threshold: float
+    threshold: float | None  # None is the one that was learned
     candidates: int
+    weights: Path | None  # None is the shipped ones
+    cross_validate: bool
+    #: (stage, class)
+    stages: tuple[tuple[str, str], ...]
+    #: The file's name and the start of its checksum.
+    name: str = ""
 
     @property
     def today(self) -> Day:
@@ -32,9 +42,17 @@ class Settings:
 
 
 def load_settings(
-    pipeline: str | os.PathLike[str] = "default", as_of: str | datetime.date | None = None
+    pipeline: str | os.PathLike[str] | Settings = "default",
+    as_of: str | datetime.date | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Settings:
     """A shipped pipeline or a file, laid over the default one."""
+    settings = pipeline if isinstance(pipeline, Settings) else _named(pipeline)
+    settings = settings if weights is None else replace(settings, weights=Path(weights))
+    return settings if as_of is None else replace(settings, as_of=_day(as_of))
+
+
+def _named(pipeline: str | os.PathLike[str]) -> Settings:
     shipped = {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
     path = shipped.get(str(pipeline), Path(pipeline))
     if not os.path.isfile(path):
@@ -42,42 +60,57 @@ def load_settings(
             f"There is no pipeline {str(pipeline)!r}. Name a TOML file, or one of: "
             f"{', '.join(shipped)}."
         )
-    settings = Settings(**_read(shipped["default"]) | _read(path))
-    return settings if as_of is None else replace(settings, as_of=_day(as_of))
+    values = _read(shipped["default"]) | _read(path)
+    return Settings(**values, name=f"{pipeline}@{checksum(repr(sorted(values.items())))}")
 
 
 def _read(path: Path) -> dict[str, Any]:
+    table = read_toml(path)
     try:
-        raw = path.read_bytes()
-        encoding = "utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-        table = tomllib.loads(raw.decode(encoding))
-        return {key: _checked(key, value) for key, value in table.items()}
-    except (OSError, ValueError, RecursionError) as error:
+        return {key: _checked(key, value, path.parent) for key, value in table.items()}
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _checked(key: str, value: object) -> object:
+def _checked(key: str, value: object, folder: Path) -> object:
     match key, value:
         case "as_of", str() | datetime.date() as day:
             return _day(day)
-        case "touching_periods_overlap", bool():
+        case "touching_periods_overlap" | "cross_validate", bool():
             return value
         case "teenager" | "child", [int(first), int(last)] if 0 <= first <= last < 200:
             return first, last
         case "threshold", int() | float() as share if 0 <= share <= 1:
             return float(share)
+        case ("threshold", "learned") | ("weights", "shipped"):
+            return None
+        case "weights", str(file):
+            return folder / file
+        case "stages", dict(classes):
+            return tuple(_stage(stage, name, folder) for stage, name in classes.items())
         case "candidates", int(count) if 1 <= count <= 100:
             return count
-    known = [field.name for field in fields(Settings)]
+    known = [field.name for field in fields(Settings) if field.name != "name"]
     if key not in known:
         raise InputError(f"unknown key {key!r}. The keys are: {', '.join(known)}.")
     wanted = {
         "as_of": 'a date, or "today"',
         "touching_periods_overlap": "true or false",
-        "threshold": "a number from 0 to 1",
+        "threshold": 'a number from 0 to 1, or "learned"',
+        "cross_validate": "true or false",
+        "weights": 'a file, or "shipped"',
+        "stages": "a table of stages and their classes",
         "candidates": "a whole number from 1 to 100",
     }
     raise InputError(f"{key} must be {wanted.get(key, 'two ages, such as [13, 19]')}.")
+
+
+def _stage(stage: str, name: object, folder: Path) -> tuple[str, str]:
+    if stage not in STAGES:
+        raise InputError(f"there is no stage {stage!r}. The stages are: {', '.join(STAGES)}.")
+    if not isinstance(name, str) or ":" not in name:
+        raise InputError(f'stages.{stage} must be "module:Class" or "file.py:Class".')
+    return stage, str(folder / name) if ".py:" in name else name
 
 
 def _day(value: str | datetime.date) -> Day | None:

@@ -1,5 +1,6 @@
 """Runs candidates, best first, until none that is left could win."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from tempqa.link.weights import combined
 from tempqa.reason import Outcome, Reasoner
 from tempqa.result import Answer
 from tempqa.settings import Settings
+from tempqa.weights import Features, Model
 
 
 @dataclass(frozen=True)
@@ -18,44 +20,62 @@ class Ranked:
     """A candidate and, if it was run, what came of it."""
 
     candidate: Candidate
+    #: The candidate's own, and those of its outcome.
+    features: Features
+    score: float
     outcome: Outcome | None = None
     answers: tuple[Answer, ...] = ()
 
 
 def rank(
-    candidates: Sequence[Candidate], reasoner: Reasoner, kb: KnowledgeBase, settings: Settings
+    candidates: Sequence[Candidate],
+    reasoner: Reasoner,
+    kb: KnowledgeBase,
+    settings: Settings,
+    model: Model,
+    *,
+    run_all: bool = False,
 ) -> list[Ranked]:
     """The candidates that were run, best first, and then the others.
 
-    Having an answer only settles near ties. Otherwise a question that has none would be answered
-    as some other question. Raises InputError if no candidate can be run.
+    Running one can only lower its score. Raises InputError if no candidate can be run.
     """
     ran: list[Ranked] = []
     left: list[Ranked] = []
     faults = []
-    for candidate in candidates:
-        best = max((ranked.candidate.score for ranked in ran), default=float("-inf"))
-        if len(ran) >= settings.candidates or candidate.score <= best:
-            left.append(Ranked(candidate))
+    unrun = (Ranked(c, c.features, model.score(c.features)) for c in candidates)
+    for ranked in sorted(unrun, key=lambda ranked: -ranked.score):
+        is_beaten = not run_all and any(ranked.score <= other.score for other in ran)
+        if is_beaten or len(ran) >= settings.candidates:
+            left.append(ranked)
             continue
         try:
-            outcome = reasoner.run(candidate.expression)
+            outcome = reasoner.run(ranked.candidate.expression)
         except InputError as fault:
             faults.append(fault)
             continue
         answers = answers_of(outcome, kb, settings.today)
-        found = {
-            # "No" is half an answer: a namesake of whom the claim is true is likelier meant.
-            "no_answer": 0.5 if answers and answers[0].value == "false" else float(not answers),
-            "only_undated": float(
-                bool(answers) and all(a.undated and not a.certain for a in answers)
-            ),
-        }
-        ran.append(
-            Ranked(
-                replace(candidate, features=combined(candidate.features, found)), outcome, answers
-            )
-        )
+        features = combined(ranked.features, _flaws(ranked.candidate, outcome, answers))
+        ran.append(replace(ranked, features=features, outcome=outcome, answers=answers))
+        ran[-1] = replace(ran[-1], score=model.score(features))
     if not ran:
         raise faults[0]
-    return sorted(ran, key=lambda ranked: -ranked.candidate.score) + left
+    return sorted(ran, key=lambda ranked: -ranked.score) + left
+
+
+def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
+    if not answers:
+        return {"no_answer": 1}
+    first, plan = answers[0], outcome.plan
+    is_timed = bool(plan.time or plan.conditions or plan.order)
+    return {
+        # "No" is half an answer: a namesake of whom the claim is true is likelier meant.
+        "no_answer": 0.5 * (first.value == "false"),
+        "only_undated": first.undated and not first.certain,
+        "echo": any(link.iri == first.value for link in candidate.entities),
+        "only_possible": not first.undated and not first.certain,
+        "undated_rivals": math.log(len(answers)) * first.undated,
+        "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,
+        "series_gap": outcome.gaps.hole,
+        "series_undated": outcome.gaps.undated,
+    }

@@ -1,22 +1,33 @@
 """The last stage: how sure the best candidate is, and the result with all its steps."""
 
-import math
 from collections.abc import Sequence
 
+from tempqa.answer.confidence import doubts
 from tempqa.answer.ranking import Ranked
+from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link import Unlinked
 from tempqa.reason import Outcome
 from tempqa.reason.anchors import describe
 from tempqa.result import Result, Rival, Steps
 from tempqa.settings import Settings
+from tempqa.supplied import Supplied
+from tempqa.weights import Model
 
 _RIVALS_SHOWN = 8
-_EVEN_ODDS = -3.5  # the score at which an answer is as likely wrong as right; set by hand
+_NO_GUESS = 0.05  # a loose link with less confidence than this says less than why linking failed
 
 
 def validate(
-    question: str, ranked: Sequence[Ranked], kb: KnowledgeBase, settings: Settings
+    question: str,
+    ranked: Sequence[Ranked],
+    kb: KnowledgeBase,
+    settings: Settings,
+    model: Model,
+    supplied: Supplied,
+    failure: Unlinked | None = None,
 ) -> Result:
+    """`failure` says why only loose links were found."""
     best, outcome = ranked[0], ranked[0].outcome
     assert outcome is not None
     steps = Steps(
@@ -26,21 +37,28 @@ def validate(
         kb_lambda=str(best.candidate.expression),
         sparql=outcome.sparql,
         anchor_sparql=outcome.earlier_sparql,
-        candidates=tuple(map(_rival, ranked[:_RIVALS_SHOWN])),
+        candidates=rivals(ranked[:_RIVALS_SHOWN]),
+        ignored=best.candidate.ignored,
     )
+    confidence = model.probability(doubts(best, ranked, model))
+    threshold = model.threshold if settings.threshold is None else settings.threshold
+    if best.answers and (own := supplied.numbers("confidence", steps, 1)):
+        if not 0 <= (confidence := own[0]) <= 1:
+            raise InputError("The stage confidence has to return a number from 0 to 1.")
+    elif failure and confidence < (min(_NO_GUESS, threshold) if best.answers else threshold):
+        return failure.as_result(question)
     if not best.answers:
         return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
-    confidence = _confidence(best)
-    if confidence >= settings.threshold:
+    confidence = round(confidence, 3)
+    if confidence >= threshold:
         return Result(question, "answered", best.answers, confidence=confidence, steps=steps)
-    message = f"Not sure enough: the confidence, {confidence:.2f}, is under {settings.threshold}."
+    message = f"Not sure enough: the confidence, {confidence:.2f}, is under {threshold}."
+    message = f"{failure.message} {message}" if failure else message
     return Result(question, "declined", (), best.answers, confidence, message, steps)
 
 
-def _confidence(best: Ranked) -> float:
-    first = best.answers[0]
-    doubt = 1.0 if first.certain else 0.5 if first.undated else 0.75
-    return round(doubt / (1 + math.exp(_EVEN_ODDS - best.candidate.score)), 3)
+def rivals(ranked: Sequence[Ranked]) -> tuple[Rival, ...]:
+    return tuple(map(_rival, ranked))
 
 
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
@@ -65,7 +83,7 @@ def _rival(ranked: Ranked) -> Rival:
     return Rival(
         kb_lambda=str(candidate.expression),
         gloss=" | ".join(link.label for link in (*candidate.entities, *candidate.relations)),
-        score=round(candidate.score, 3),
+        score=round(ranked.score, 3),
         outcome=(labels or "no answer") if ranked.outcome else "not run",
-        features=dict(candidate.features),
+        features=dict(ranked.features),
     )

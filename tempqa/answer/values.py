@@ -1,7 +1,7 @@
 """From matches to answers: entities, dates, durations, ages, counts, yes and no."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason import Match, Outcome
 from tempqa.reason.plan import Plan, Time
 from tempqa.result import Answer, Kind
-from tempqa.sparql.terms import XSD, Iri, Literal
+from tempqa.sparql.terms import XSD, Iri, Literal, Value
 from tempqa.temporal import Date, Day, Duration, Precision, Span, ages
 
 _NUMBER_TYPES = {XSD + name for name in ("decimal", "integer", "int", "double", "float")}
@@ -63,7 +63,7 @@ def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found
     elif plan.counts:
         yield from _count(plan, matches, outcome.near_misses[:50])
     elif plan.time is None:
-        yield from ((_plain(match, labelled), [match]) for match in matches)
+        yield from ((plain_value(m.value, labelled.labels), [m]) for m in matches if m.value)
     elif plan.output == "duration":
         yield from _duration(outcome, plan.time, matches, as_of)
     elif plan.output == "age":
@@ -82,11 +82,9 @@ def _chronology(match: Match, labelled: Labelled) -> tuple[bool, list[Date], str
     return not dates, dates, labelled.labels.get(value, value)
 
 
-def _plain(match: Match, labelled: Labelled) -> _Value:
-    value = match.value
-    assert value is not None
+def plain_value(value: Value, labels: Mapping[str, str]) -> _Value:
     if isinstance(value, Iri):
-        return _Value("entity", value.value, labelled.labels[value.value])
+        return _Value("entity", value.value, labels[value.value])
     if isinstance(value, Literal) and value.datatype in _NUMBER_TYPES:
         return _Value("number", value.value.lstrip("+"), value.value.lstrip("+"))
     return _Value("text", value.value, value.value)

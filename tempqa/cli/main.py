@@ -3,19 +3,20 @@
 import gc
 import io
 import json
+import os
 import signal
 import sys
-from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import tempqa
-from tempqa.cli import prompt, render
+from tempqa.cli import batches, prompt, render
+from tempqa.cli.options import KB, AsOf, Explain, Json, PipelineName, Schema, WeightsFile
 from tempqa.cli.progress import progress
 from tempqa.errors import InputError, KBError
+from tempqa.files import read_text
 from tempqa.result import Result
 from tempqa.text import printable
 
@@ -27,29 +28,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-KB = Annotated[
-    str | None,
-    typer.Option(
-        "--kb", metavar="KB", help="sample, a store or an RDF file. Default: $TEMPQA_KB, or sample."
-    ),
-]
-AsOf = Annotated[
-    str | None,
-    typer.Option(metavar="DATE", help='The day that is "now". Default: the pipeline\'s.'),
-]
-PipelineName = Annotated[
-    str,
-    typer.Option("--pipeline", metavar="NAME_OR_FILE", help="default, tempqa-wd or a TOML file."),
-]
-Schema = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The KB's layout, if not to be detected: wikidata."),
-]
-Explain = Annotated[
-    bool, typer.Option("--explain", help="Show every stage, and the rival candidates.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
 
 @app.command()
 def ask(
@@ -58,11 +36,22 @@ def ask(
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
-    pipeline: PipelineName = "default",
+    pipeline: PipelineName = None,
     schema: Schema = None,
+    weights: WeightsFile = None,
+    amr: Annotated[
+        str | None, typer.Option(metavar="PENMAN_OR_FILE", help="The question's meaning, as AMR.")
+    ] = None,
 ) -> None:
     """Answer a question."""
-    opened = tempqa.Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema)
+    opened = tempqa.Pipeline(
+        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
+    )
+    if amr is not None:
+        graph = read_text(Path(amr)) if os.path.isfile(amr) else amr
+        raise typer.Exit(
+            _show(opened.ask(question or graph, given={"amr": graph}), explain, as_json)
+        )
     if question is not None:
         raise typer.Exit(_show(opened.ask(question), explain, as_json))
     for line in prompt.questions():
@@ -81,11 +70,14 @@ def execute(
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
-    pipeline: PipelineName = "default",
+    pipeline: PipelineName = None,
     schema: Schema = None,
+    weights: WeightsFile = None,
 ) -> None:
     """Run a λ-expression, KB-neutral or KB-specific."""
-    opened = tempqa.Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema)
+    opened = tempqa.Pipeline(
+        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
+    )
     raise typer.Exit(_show(opened.execute(expression), explain, as_json))
 
 
@@ -101,61 +93,11 @@ def load(
     print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
 
 
-@app.command()
-def run(
-    questions: Annotated[
-        Path, typer.Argument(help="JSON Lines, lines of text, or a benchmark's file.")
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="Gets one line of JSON for each question.")
-    ],
-    kb: KB = None,
-    as_of: AsOf = None,
-    jobs: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Processes to use.")] = 1,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Keep the rows in FILE; retry errors.")
-    ] = False,
-    pipeline: PipelineName = "default",
-    schema: Schema = None,
-) -> None:
-    """Answer a file of questions."""
-    from tempqa.evaluate.batch import read_questions, run_questions
-
-    asked = read_questions(questions)
-    if out.exists() and any(
-        Path(p).exists() and out.samefile(p) for p in (questions, kb or questions, pipeline)
-    ):
-        raise InputError(f"{out} is an input of this run. Choose another file for --out.")
-    opener = partial(tempqa.Pipeline, kb, as_of=as_of, pipeline=pipeline, schema=schema)
-    with progress() as report:
-        statuses = run_questions(asked, out, opener, jobs=jobs, resume=resume, progress=report)
-    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    print(f"Wrote {out}: {counts}.", file=sys.stderr)
-
-
-@app.command()
-def score(
-    gold: Annotated[
-        Path, typer.Argument(help='TempQA-WD\'s file, or JSON Lines of "id", "answers".')
-    ],
-    predictions: Annotated[Path, typer.Argument(help="What `tempqa run` wrote.")],
-    as_json: Json = False,
-) -> None:
-    """Score predictions by TempQA-WD's recipe."""
-    from tempqa.evaluate.scoring import score_files
-
-    found = score_files(gold, predictions)
-    if found.missing:
-        print(f"{found.missing} questions have no row, and count as unanswered.", file=sys.stderr)
-    if as_json:
-        print(json.dumps(asdict(found)))
-        return
-    print(f"Macro precision  {found.macro_precision:.3f}")
-    print(f"Macro recall     {found.macro_recall:.3f}")
-    print(f"F1               {found.f1:.3f}")
-    print(
-        f"{found.questions} questions, {found.answered} answered, {found.skipped} skipped (no gold)"
-    )
+app.command()(batches.run)
+app.command()(batches.score)
+app.command("eval")(batches.evaluate)
+app.command()(batches.diff)
+app.command()(batches.train)
 
 
 def _show(result: Result, explain: bool, as_json: bool) -> int:

@@ -29,6 +29,8 @@ def _plain(result: Result) -> Iterator[str]:
         yield from _answer(answer)
     if anchors := list(dict.fromkeys(e for a in answers for e in a.evidence if e.anchor)):
         yield from ("", "Given that", *_facts(anchors))
+    if answers and result.steps.ignored:
+        yield from ("", f"Left out of account: {' '.join(result.steps.ignored)}")
     if named := [link for link in result.steps.entities if link.words]:
         yield ""
         for link in named:

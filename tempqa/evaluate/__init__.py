@@ -1,1 +1,1 @@
-"""Running many questions, and scoring the results."""
+"""Data sets, runs over them, and the metrics of their answers and steps."""

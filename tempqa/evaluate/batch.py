@@ -1,30 +1,55 @@
 """Answers a file of questions, writing each row as soon as it is ready."""
 
+import datetime
 import json
-import multiprocessing
-import signal
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError, KBError
-from tempqa.evaluate.records import Record, field, read_records, record_id
+from tempqa.evaluate.formats import question_of
+from tempqa.evaluate.records import Record, field, read_records, record_ids
+from tempqa.evaluate.workers import in_order
 from tempqa.pipeline import Pipeline
 from tempqa.result import Result
+from tempqa.settings import Settings, load_settings
 
 _KB_FAILURES = 3  # in a row, after which the run stops
 
 
 class Question(NamedTuple):
-    """A question, and nothing of its gold."""
+    """A question, and of its gold only what the user has asked to feed in."""
 
     id: str
     text: str
     fault: str | None = None
+    #: Values that stand in for stages' own.
+    given: Mapping[str, Any] | None = None
+    #: The day on which it was asked, if that is to be its "now".
+    as_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The options that choose a KB and a pipeline. None is a default, or a data set's choice."""
+
+    kb: str | None = None
+    as_of: str | None = None
+    pipeline: str | None = None
+    schema: str | None = None
+    weights: str | None = None
+    cross_validate: bool = False
+
+    def settings(self) -> Settings:
+        settings = load_settings(self.pipeline or "default", self.as_of, self.weights)
+        return replace(settings, cross_validate=settings.cross_validate or self.cross_validate)
+
+    def open(self) -> Pipeline:
+        return Pipeline(self.kb, pipeline=self.settings(), schema=self.schema)
 
 
 class _Row(NamedTuple):
@@ -33,7 +58,8 @@ class _Row(NamedTuple):
 
 
 def read_questions(path: Path) -> list[Question]:
-    questions = [_question(record) for record in read_records(path)]
+    records = read_records(path)
+    questions = list(map(_question, record_ids(records), records))
     if not questions:
         raise InputError(f"{path} has no questions.")
     return questions
@@ -55,6 +81,7 @@ def run_questions(
     """
     pipeline = open_pipeline()  # before `out` is touched
     kept = _finished_rows(out) if resume and out.exists() else {}
+    _check_same_run(out, kept, questions, pipeline)
     statuses = Counter(str(row.get("status")) for row in kept.values())
     left = [question for question in questions if question.id not in kept]
     failures = 0
@@ -63,11 +90,8 @@ def run_questions(
             draft = out.with_name(out.name + ".part")
             draft.write_text("".join(map(_line, kept.values())), encoding="utf-8")
             draft.replace(out)
-        rows = (
-            (_answer(pipeline, q) for q in left)
-            if jobs == 1
-            else _in_parallel(left, open_pipeline, jobs)
-        )
+        opener = open_pipeline if jobs > 1 else lambda: pipeline
+        rows = in_order(partial(_answerer, opener), left, jobs)
         with out.open("a" if kept else "w", encoding="utf-8") as file, closing(rows):
             for done, (result, kb_failed) in enumerate(rows, 1):
                 file.write(_line(result.to_dict()))
@@ -76,32 +100,26 @@ def run_questions(
                 progress(f"Asked {done:,} of {len(left):,}", done / len(left))
                 failures = failures + 1 if kb_failed else 0
                 if failures >= min(_KB_FAILURES, len(left)):
-                    raise KBError(
-                        f"{result.message} The KB keeps failing; go on later with --resume."
-                    )
+                    raise KBError(f"{result.message} The KB keeps failing.")
+    except KBError as error:
+        raise KBError(f"{error} Go on later with --resume.") from None
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror or error}.") from None
     return statuses
 
 
-def _question(record: Record) -> Question:
+def _question(id_: str, record: Record) -> Question:
     value = record.value
-    # Complex-CronQuestions has ids in place of names in its "question".
-    text = (
-        value
-        if isinstance(value, str)
-        else field(value, "paraphrases", "question", "text", "utterance")
-    )
-    text = text[0] if isinstance(text, list) and text else text
-    if not isinstance(text, str):
-        return Question(
-            record_id(record), "", record.fault or 'The row has no "question" that is text.'
-        )
+    text = value if isinstance(value, str) else question_of(value)
+    if text is None:
+        return Question(id_, "", record.fault or 'The row has no "question" that is text.')
     if field(value, "table"):
-        return Question(
-            record_id(record), text, "The row names a table, and tempqa reads only RDF."
-        )
-    return Question(record_id(record), text)
+        return Question(id_, text, "The row names a table, and tempqa reads only RDF.")
+    return Question(id_, text)
+
+
+def _answerer(open_pipeline: Callable[[], Pipeline]) -> Callable[[Question], _Row]:
+    return partial(_answer, open_pipeline())
 
 
 def _answer(pipeline: Pipeline, question: Question) -> _Row:
@@ -111,7 +129,8 @@ def _answer(pipeline: Pipeline, question: Question) -> _Row:
     if question.fault:
         return _Row(failed(question.fault))
     try:
-        return _Row(replace(pipeline.ask(question.text), id=question.id))
+        result = pipeline.ask(question.text, given=question.given, as_of=question.as_of)
+        return _Row(replace(result, id=question.id))
     except (InputError, KBError) as error:
         return _Row(failed(str(error)), kb_failed=isinstance(error, KBError))
     except Exception as error:  # a bug that one question meets must not cost the others
@@ -123,32 +142,24 @@ def _line(row: dict[str, Any]) -> str:
 
 
 def _finished_rows(out: Path) -> dict[str, dict[str, Any]]:
-    rows = {record_id(r): r.value for r in read_records(out) if not r.fault}
+    records = [record for record in read_records(out) if not record.fault]
+    rows = dict(zip(record_ids(records), (record.value for record in records), strict=True))
     if not all(field(row, "status") for row in rows.values()):
         raise InputError(f"{out} was not written by `tempqa run`, so it cannot be resumed.")
     return {id_: row for id_, row in rows.items() if row["status"] != "error"}
 
 
-_worker: list[Pipeline] = []
-
-
-def _start_worker(open_pipeline: Callable[[], Pipeline]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles it
-    _worker.append(open_pipeline())
-
-
-def _answer_in_worker(question: Question) -> _Row:
-    return _answer(_worker[0], question)
-
-
-def _in_parallel(
-    questions: Sequence[Question], open_pipeline: Callable[[], Pipeline], jobs: int
-) -> Generator[_Row, None, None]:
-    context = multiprocessing.get_context("spawn")  # an open store does not survive a fork
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (open_pipeline,))
-    try:
-        yield from pool.map(_answer_in_worker, questions)
-    except BrokenExecutor:
-        raise KBError("A worker process died. Go on with --resume.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _check_same_run(
+    out: Path, kept: Mapping[str, Any], questions: Sequence[Question], pipeline: Pipeline
+) -> None:
+    for question in (question for question in questions if question.id in kept):
+        row, now = kept[question.id], pipeline.provenance(question.given, question.as_of)
+        then = {"question": row.get("question"), **(row.get("provenance") or {})}
+        wanted = {"question": question.text, **json.loads(json.dumps(asdict(now)))}
+        if now.as_of == str(datetime.date.today()):  # a long run may pass midnight
+            del wanted["as_of"]
+        for name in (name for name in wanted if then.get(name, wanted[name]) != wanted[name]):
+            raise InputError(
+                f"{out} cannot be resumed: for the id {question.id} its {name} is "
+                f"{then[name]!r}, and this run's is {wanted[name]!r}."
+            )

@@ -1,15 +1,14 @@
-"""Reads a file of records: a JSON array, JSON Lines, or one line of text for each."""
+"""Reads a file of records: a JSON array, QALD JSON, JSON Lines, or one line of text for each."""
 
-import codecs
-import gzip
 import json
-import zlib
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError
-
-MAX_BYTES = 200_000_000
+from tempqa.files import read_text
 
 
 class Record(NamedTuple):
@@ -22,7 +21,7 @@ class Record(NamedTuple):
 
 def read_records(path: Path) -> list[Record]:
     """A broken line is a record with a fault, so that the others can still be used."""
-    text = _read_text(path)
+    text = read_text(path)
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if text.lstrip().startswith("[") and suffix != ".txt":
@@ -31,6 +30,10 @@ def read_records(path: Path) -> list[Record]:
         except (ValueError, RecursionError) as error:
             if suffix != ".jsonl":
                 raise InputError(f"{path} is not valid JSON: {error}.") from None
+    if text.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            if isinstance(questions := field(json.loads(text), "questions"), list):
+                return [Record(n, value) for n, value in enumerate(questions, 1)]
     if suffix in (".csv", ".tsv", ".xlsx", ".xls"):
         raise InputError(f"{path} is a table. Give JSON Lines, or one question on each line.")
     is_json = sum(line.startswith("{") for _, line in lines) * 2 > len(lines)
@@ -39,7 +42,7 @@ def read_records(path: Path) -> list[Record]:
     records = [_json_line(n, line) for n, line in lines]
     if records and not any(isinstance(record.value, dict) for record in records):
         raise InputError(
-            f"{path} is neither a JSON array nor JSON Lines with an object on each line."
+            f"{path} is not valid JSON: give an array, QALD JSON, or an object on each line."
         )
     return records
 
@@ -52,11 +55,18 @@ def field(value: Any, *names: str) -> Any:
     return next((lowered[name] for name in names if lowered.get(name) is not None), None)
 
 
-def record_id(record: Record) -> str:
-    found = field(record.value, "id", "uniq_id")
-    if found is None:
-        return f"line {record.number}" if record.fault else str(record.number)
-    return str(found)
+def record_ids(records: Iterable[Record]) -> list[str]:
+    """Complex-CronQuestions has one uniq_id for several wordings. They become 7, 7#2, 7#3."""
+    ids, seen = [], Counter[str]()
+    for record in records:
+        if (own := field(record.value, "id")) is not None:
+            ids.append(str(own))
+        elif (shared := field(record.value, "uniq_id")) is not None:
+            seen[id_ := str(shared)] += 1
+            ids.append(id_ if seen[id_] == 1 else f"{id_}#{seen[id_]}")
+        else:
+            ids.append(f"line {record.number}" if record.fault else str(record.number))
+    return ids
 
 
 def check_ids(path: Path, ids: list[str]) -> None:
@@ -74,30 +84,3 @@ def _json_line(number: int, line: str) -> Record:
         return Record(
             number, fault=f"Line {number} is not valid JSON: {getattr(error, 'msg', error)}."
         )
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            raw = (gzip.open(file) if is_gzip else file).read(MAX_BYTES + 1)  # noqa: SIM115
-        if len(raw) > MAX_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        text = _decoded(raw)
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read: {reason}.") from None
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not a text file in UTF-8, or in UTF-16 with a byte order mark."
-        )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")

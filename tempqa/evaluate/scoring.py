@@ -1,109 +1,121 @@
-"""Scores answers by TempQA-WD's recipe."""
+"""All the figures of one run, as `score --json` and `eval --json` print them."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
-from pathlib import Path
-from statistics import fmean
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from tempqa.errors import InputError
-from tempqa.evaluate.records import check_ids, field, read_records, record_id
-from tempqa.temporal import Date
+from tempqa.evaluate import metrics
+from tempqa.evaluate.blame import blame
+from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.intermediate import step_metrics
+from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap, overlap
+from tempqa.evaluate.runs import Prediction, Run
 
-_TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)T[\d:.]+Z?", re.ASCII)
-_WIKIDATA_ID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/entity/)?(Q\d+)")
-
-
-@dataclass(frozen=True)
-class Prediction:
-    value: str
-    label: str = ""
+Report = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Score:
-    macro_precision: float
-    macro_recall: float
-    f1: float
-    #: Questions that were scored; those among them with an answer, and with no row at all.
-    questions: int
-    answered: int
-    missing: int
-    #: Questions that were skipped because their gold is empty.
-    skipped: int
+def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | None = None) -> Report:
+    """`ceiling` is the run of the gold queries on the same KB."""
+    rule = rule_of(dataset, exact)
+    pairs = [(example, run.get(example.id, Prediction())) for example in dataset.examples]
+    marks = marks_of(dataset, run, rule)
+    guessed = [overlap(example.answers, own.best_guesses, rule) for example, own in pairs]
+    scored = [(e, own, mark) for (e, own), mark in zip(pairs, marks, strict=True) if e.answers]
+    groups: dict[str, dict[str, list[Overlap]]] = defaultdict(lambda: defaultdict(list))
+    for example, _, mark in scored:
+        for name, value in ((n, v) for n, values in example.groups.items() for v in values):
+            groups[name][value].append(mark)
+    lost = [
+        {
+            "id": e.id,
+            "question": e.question,
+            **blame(e, own, (ceiling or {}).get(e.id), rule)._asdict(),
+        }
+        for e, own, mark in scored
+        if not mark.is_exact
+    ]
+    headline = metrics.recipe(marks)
+    return {
+        "dataset": dataset.name,
+        "format": dataset.format.name,
+        "provenance": _provenance([own for _, own in pairs]),
+        "matching": DATE_RULES[rule],
+        "macro_precision": headline.precision,
+        "macro_recall": headline.recall,
+        **_figures(marks),
+        "mrr": metrics.mrr(marks),
+        "c_at_1": metrics.c_at_1_of(marks),
+        "without_declining": {
+            "f1": metrics.recipe(guessed).f1,
+            "hits_at_1": metrics.hits_at_1(guessed),
+        },
+        "gerbil": {
+            "macro": metrics.gerbil_macro(marks)._asdict(),
+            "micro": metrics.gerbil_micro(marks)._asdict(),
+            "qald": metrics.gerbil_qald(marks)._asdict(),
+        },
+        "answered": sum(mark.guesses > 0 for _, _, mark in scored),
+        "wrong": sum(mark.guesses > 0 and not mark.rank for _, _, mark in scored),
+        "declined": sum(own.status == "declined" for _, own, _ in scored),
+        "missing": sum(own.status == "missing" for _, own, _ in scored),
+        "skipped": len(pairs) - len(scored),
+        "breakdown": {
+            name: {value: _figures(own) for value, own in sorted(values.items())}
+            for name, values in groups.items()
+        },
+        "steps": step_metrics(pairs),
+        "lost_by_stage": dict(Counter(one["stage"] for one in lost).most_common()),
+        "lost": lost,
+    }
 
 
-def score(
-    gold: Mapping[str, Sequence[str]], predicted: Mapping[str, Sequence[Prediction]]
-) -> Score:
-    """Empty gold is skipped, an empty prediction has precision 0, and F1 is that of the means."""
-    scored = {id_: set(answers) for id_, answers in gold.items() if answers}
-    if not scored:
-        raise InputError("No question has a gold answer.")
-    precisions, recalls = [], []
-    for id_, answers in scored.items():
-        given = set(predicted.get(id_, ()))
-        pairs = [(answer, guess) for answer in answers for guess in given if matches(answer, guess)]
-        precisions.append(len({guess for _, guess in pairs}) / len(given) if given else 0.0)
-        recalls.append(len({answer for answer, _ in pairs}) / len(answers))
-    precision, recall = fmean(precisions), fmean(recalls)
-    return Score(
-        precision,
-        recall,
-        2 * precision * recall / (precision + recall) if precision + recall else 0.0,
-        questions=len(scored),
-        answered=sum(bool(predicted.get(id_)) for id_ in scored),
-        missing=sum(id_ not in predicted for id_ in scored),
-        skipped=len(gold) - len(scored),
-    )
+def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False) -> Report:
+    """The questions on which the second run's F1 is higher, and those on which it is lower."""
+    rule = rule_of(dataset, exact)
+    marks = [marks_of(dataset, run, rule) for run in (before, after)]
+    changes: dict[str, list[Report]] = {"won": [], "lost": []}
+    for example, old, new in zip(dataset.examples, *marks, strict=True):
+        if (old.f1, old.rank == 1) != (new.f1, new.rank == 1):
+            is_won = (new.f1, new.rank == 1) > (old.f1, old.rank == 1)
+            both = [run.get(example.id, Prediction()) for run in (before, after)]
+            changes["won" if is_won else "lost"].append(
+                {
+                    "id": example.id,
+                    "question": example.question,
+                    "before": [guess.label or guess.value for guess in both[0].answers],
+                    "after": [guess.label or guess.value for guess in both[1].answers],
+                    "stage": blame(example, both[not is_won], None, rule).stage,
+                }
+            )
+    return {"before": _figures(marks[0]), "after": _figures(marks[1]), **changes}
 
 
-def matches(gold: str, guess: Prediction) -> bool:
-    if entity := _WIKIDATA_ID.fullmatch(gold):
-        other = _WIKIDATA_ID.fullmatch(guess.value)
-        return other is not None and other[1] == entity[1]
-    # A timestamp has no precision, so it matches any date that it falls within.
-    if stamp := _TIMESTAMP.fullmatch(gold):
-        with suppress(ValueError):
-            date = Date.parse(guess.value.partition("T")[0])
-            year, month, day = map(int, stamp.groups())
-            return date.first <= (year, month or 1, day or 1) <= date.last
-    with suppress(InvalidOperation):
-        return Decimal(gold) == Decimal(guess.value)
-    return _plain(gold) in (_plain(guess.value), _plain(guess.label))
+def rule_of(dataset: Dataset, exact: bool) -> DateRule:
+    return "exact" if exact else dataset.format.dates
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+def marks_of(dataset: Dataset, run: Run, rule: DateRule) -> list[Overlap]:
+    if not any(example.id in run for example in dataset.examples):
+        raise InputError(f"{dataset.name} and the predictions have no question id in common.")
+    return [overlap(e.answers, run.get(e.id, Prediction()).answers, rule) for e in dataset.examples]
 
 
-def score_files(gold_path: Path, predictions_path: Path) -> Score:
-    gold = {id_: [p.value for p in found] for id_, found in _answers(gold_path).items()}
-    predicted = _answers(predictions_path)
-    if not gold.keys() & predicted.keys():
-        raise InputError(f"{gold_path} and {predictions_path} have no question id in common.")
-    return score(gold, predicted)
+def _figures(marks: Sequence[Overlap]) -> Report:
+    return {
+        "f1": metrics.recipe(marks).f1,
+        "hits_at_1": metrics.hits_at_1(marks),
+        "intervals": metrics.intervals(marks),
+        "questions": sum(mark.answers > 0 for mark in marks),
+    }
 
 
-def _answers(path: Path) -> dict[str, list[Prediction]]:
-    records = read_records(path)
-    found = {}
-    for record in records:
-        answers = field(record.value, "answers")
-        if record.fault:
-            raise InputError(f"{path}: {record.fault}")
-        if not isinstance(answers, list):
-            raise InputError(f'{path}: record {record.number} has no list of "answers".')
-        found[record_id(record)] = [_prediction(answer) for answer in answers]
-    check_ids(path, [record_id(record) for record in records])
-    return found
-
-
-def _prediction(answer: Any) -> Prediction:
-    if isinstance(answer, dict):
-        return Prediction(str(answer.get("value", "")), str(answer.get("label", "")))
-    return Prediction(str(answer).lower() if isinstance(answer, bool) else str(answer).strip())
+def _provenance(predictions: Sequence[Prediction]) -> dict[str, Any]:
+    """Each field with all the values that the rows have for it."""
+    found: dict[str, dict[Any, None]] = defaultdict(dict)
+    for name, value in (item for own in predictions for item in (own.provenance or {}).items()):
+        found[name] |= dict.fromkeys(value if isinstance(value, list) else [value])
+    return {
+        name: next(iter(values)) if len(values) == 1 else ", ".join(sorted(map(str, values)))
+        for name, values in found.items()
+    }

@@ -1,5 +1,6 @@
 """How well a phrase matches a name: whole, in part, or in another spelling."""
 
+import re
 from collections.abc import Mapping, Sequence
 from math import prod
 
@@ -10,9 +11,10 @@ Spellings = Mapping[str, float]
 
 WHOLE = 0.9  # the least quality of a match, in a right spelling, that leaves none of the name out
 TYPO = 0.9
+_ACRONYM = 0.8
 
 # A name that has one of these words is about something else than the name without it.
-_CONTRASTS = word_set(
+CONTRASTS = word_set(
     """vice deputy assistant associate shadow acting lieutenant under lady spouse elect
     supporting junior jr reserves youth womens election list pro"""
 )
@@ -30,6 +32,20 @@ _SHORT_FORMS = {
     **{"pres": "president", "gov": "governor", "defence": "defense", "harbor": "harbour"},
     **{"defense": "defence", "harbour": "harbor", "award": "prize", "prize": "award"},
 }
+_GIVEN_NAMES = """alexander alex; alfred alf; andrew andy; anthony tony; benjamin ben; charles
+    charlie chuck; christopher chris; daniel dan danny; david dave; donald don; douglas doug;
+    edward ed eddie ted; elizabeth liz beth betty; frederick fred; gerald gerry; gregory greg;
+    henry harry; james jim jimmy; jennifer jenny; john jack johnny; joseph joe; katherine kate;
+    kenneth ken; lawrence larry; margaret maggie; matthew matt; michael mike mick; nicholas
+    nick; patrick pat; peter pete; philip phil; richard dick rick; robert bob bobby rob; ronald
+    ron; samuel sam; stephen steve; steven steve; susan sue; theodore teddy; thomas tom; timothy
+    tim; abraham abe; william bill billy"""
+_NICKNAMES = [names.split() for names in _GIVEN_NAMES.split(";")]
+#: Other ways to write a sound: "Juergen" and "Jurgen", "Vasili" and "Vasily".
+_RESPELLINGS = [
+    *((r"(?<=[^q][aou])e(?=[b-z].)", ""), (r"(?<=...)(?:i[iyj]?|yi)$", "y")),
+    *((r"(?<=...)(?:y|i[iyj])$", "i"), (r"(?<=[aeo])ks", "x")),
+]
 _DEMONYM_ENDINGS = [
     *(("n", ""), ("an", ""), ("ian", ""), ("ian", "y"), ("ian", "a"), ("an", "o"), ("an", "y")),
     *(("ese", ""), ("ese", "a"), ("i", ""), ("ish", "en"), ("ish", "ey"), ("ian", "e")),
@@ -59,6 +75,10 @@ def variants(word: str) -> dict[str, float]:
         found[word[:-3] + "y" if word.endswith("ies") else word[:-1]] = 0.95
     if word.endswith("men"):
         found[word[:-3] + "man"] = 0.95
+    for full, *short in _NICKNAMES:
+        found |= dict.fromkeys(short if word == full else [full] * (word in short), 0.91)
+    for pattern, spelling in _RESPELLINGS:
+        found.setdefault(re.sub(pattern, spelling, word), 0.92)
     for numerals in _NUMERALS:
         if word in numerals:
             found |= dict.fromkeys(numerals, 0.96)
@@ -70,6 +90,8 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
 
     `spellings` has an item for each of `content(words)`.
     """
+    if len(words) == 1 and words[0] == acronym(name):
+        return _ACRONYM
     name_words = content(name)
     places: list[int] = []
     fits = []
@@ -88,7 +110,12 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
     missing = sum(0.2 if len(word) == 1 or word in _FILLERS else 1.0 for word in left_out)
     score = 0.58 + 0.22 * len(places) / (len(places) + missing)
     score += 0.06 * (len(name_words) - 1 in places) + 0.04 * (0 in places) - 0.03 * (not in_order)
-    return prod(fits) * score * (0.7 if _CONTRASTS.intersection(left_out) else 1.0)
+    return prod(fits) * score * (0.7 if CONTRASTS.intersection(left_out) else 1.0)
+
+
+def acronym(name: tuple[str, ...]) -> str:
+    """ "fdr" for Franklin Delano Roosevelt. Two letters say too little."""
+    return "".join(word[0] for word in content(name)) if len(content(name)) > 2 else ""
 
 
 def is_cut_short(spellings: Sequence[Spellings], name: tuple[str, ...]) -> bool:

@@ -53,12 +53,14 @@ class NameIndex:
         by_word = defaultdict(list)
         for iri, (_, names, popularity) in self.entries(among or ()).items():
             for rank, name in enumerate(names):
-                for word in fold(name):
+                for word in {*fold(name), matching.acronym(fold(name))}:
                     by_word[word].append((iri, name, ALIAS if rank else 0, popularity))
         found = {}
         for phrase in phrases:
             words = fold(phrase)
             spellings = [self._spellings(word) for word in content(words)]
+            if among is not None and len(words) == 1 and not spellings[0]:
+                spellings = [{words[0]: 1.0}]  # in no name, but it may be the initials of one
             if not spellings or not all(spellings):
                 rows = []
             elif among is not None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pyoxigraph as ox
 
 from tempqa.errors import KBError
-from tempqa.sparql.terms import Blank, Iri, Literal, Row, Value
+from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 
 
 class OxigraphEngine:
@@ -16,6 +16,9 @@ class OxigraphEngine:
     def select(self, query: str) -> Iterator[Row]:
         try:
             solutions = self._store.query(query)
+            if isinstance(solutions, ox.QueryBoolean):
+                yield {"answer": Literal(str(bool(solutions)).lower(), XSD + "boolean")}
+                return
             assert isinstance(solutions, ox.QuerySolutions)
             names = [variable.value for variable in solutions.variables]
             convert = lru_cache(maxsize=4096)(_value)  # reading a term is slow, and many repeat

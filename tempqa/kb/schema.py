@@ -62,6 +62,11 @@ class Landmarks:
     dissolution: str | None = None
     holds_office: str | None = None
     has_holder: str | None = None
+    #: The ceremony or the election that a fact belongs to, as its qualifier.
+    occasion: str | None = None
+    #: To what came next, and to what came before: of a thing, or as a term's qualifier.
+    successors: tuple[str, ...] = ()
+    predecessors: tuple[str, ...] = ()
     #: From a country or a body to the office of its head.
     head_offices: tuple[str, ...] = ()
     #: From one edition, season or part to its series.
@@ -93,6 +98,10 @@ class Schema(Protocol):
 
     def fits(self, run: Run) -> bool:
         """Whether a KB is laid out this way."""
+        ...
+
+    def resolve(self, name: str) -> str:
+        """The IRI of an entity or a relation, from any of the ways in which people write it."""
         ...
 
     # Patterns, for the compiler.

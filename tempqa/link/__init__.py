@@ -2,6 +2,7 @@
 
 from tempqa.link.candidates import Candidate
 from tempqa.link.failures import Unlinked
+from tempqa.link.hints import Hints
 from tempqa.link.linker import Linker
 
-__all__ = ["Candidate", "Linker", "Unlinked"]
+__all__ = ["Candidate", "Hints", "Linker", "Unlinked"]

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.frames import frames_of
 from tempqa.link.links import FrameLink
-from tempqa.link.weights import Features, combined, score
+from tempqa.link.weights import combined, score
 from tempqa.logic import (
     And,
     Call,
@@ -21,6 +21,7 @@ from tempqa.logic import (
     walk,
 )
 from tempqa.result import Link
+from tempqa.weights import Features
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Candidate:
     features: Features
     entities: tuple[Link, ...] = ()
     relations: tuple[Link, ...] = ()
+    ignored: tuple[str, ...] = ()
 
     @property
     def score(self) -> float:
@@ -70,6 +72,7 @@ def assemble(
         combined(*(link.features for link in chosen.values()), *refunds),
         tuple({link.iri: link for link in reversed(entities)}.values())[::-1],
         tuple({link.iri: link for link in reversed(linked)}.values())[::-1],
+        tuple(dict.fromkeys(word for link in chosen.values() for word in link.ignored)),
     )
 
 

@@ -10,9 +10,10 @@ from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds
 from tempqa.link.mentions import Mention
-from tempqa.link.weights import Features, combined
+from tempqa.link.weights import combined
 from tempqa.text import stem
 from tempqa.understand.vocabulary import KINDS, MODIFIERS, NOUNS, ROLES, TITLES, singular
+from tempqa.weights import Features
 
 _HOPELESS = -4.5
 _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)

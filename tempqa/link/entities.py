@@ -18,6 +18,7 @@ from tempqa.link.mentions import (
     mention_of,
     with_features,
 )
+from tempqa.link.name_forms import other_forms
 from tempqa.link.offices import asks_for_leader, bare_titles, leaders, offices_held
 from tempqa.understand.verbs import lemma
 from tempqa.understand.vocabulary import NOUNS, TITLES, singular
@@ -40,6 +41,9 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
         for title in thesaurus.LEADERS
     }
     hits = kb.lexicon.find(phrases | titled)
+    unnamed = [phrase for phrase in phrases if all(hit.quality < WHOLE for hit in hits[phrase])]
+    for phrase, more in other_forms(kb, unnamed).items():
+        hits[phrase] = hits[phrase] + more
     named = {frame: _mentions(frame, found, hits) for frame, found in spans.items()}
 
     # A part of a name ("Lakers", "president") is looked for again near the other entities.
@@ -149,4 +153,6 @@ def _mentions(
         if any(span < other and good >= WHOLE for other, good in quality.items()):
             kept = [with_features(m, within_a_name=1) for m in kept[:2]]
         found += kept
-    return sorted(found, key=lambda m: -m.score - 0.7 * len(m.span))[:_PER_FRAME]
+    return sorted(found, key=lambda m: -m.score - 0.7 * len(m.span))[
+        : _PER_FRAME * (1 + frame.is_gist)
+    ]

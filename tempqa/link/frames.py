@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tempqa.logic import Call, Name, Node, Text, Var, atoms_of, is_query, variables
 from tempqa.text import STOPWORDS, fold
+from tempqa.understand.gist import GIST
 from tempqa.understand.vocabulary import singular
 
 _ROLE_FRAME = re.compile(r"have-\w+-role")
@@ -65,6 +66,10 @@ class Frame:
     @property
     def is_name(self) -> bool:
         return self.handle is None
+
+    @property
+    def is_gist(self) -> bool:
+        return self.verb == GIST
 
     def words(self, positions: Iterable[int]) -> list[str]:
         return [singular(self.tokens[i].word) for i in sorted(positions)]

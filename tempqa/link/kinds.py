@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.matching import variants
+from tempqa.link.frames import Frame
 from tempqa.link.thesaurus import CLASS_NAMES
 from tempqa.text import STOPWORDS, fold, stem, stems
 
@@ -55,6 +56,12 @@ class Kinds:
     def is_a(self, noun: str) -> bool:
         """Whether any of the things has a type that `noun` describes."""
         return bool(self._marks.instance_of and self._trait([noun], self._marks.instance_of))
+
+    def are_people(self) -> bool:
+        return self.share_with(self._marks.birth) > 0 or self.is_a("person")
+
+    def may_be_people(self) -> bool:
+        return self.are_people() or not self.values(self._marks.instance_of)
 
     def traits(self, words: Sequence[str]) -> list[Trait]:
         """Read `words` from the right, each time as the longest phrase that describes a value."""
@@ -104,6 +111,13 @@ class Kinds:
                 for value, kin in family.items()
             }
         return self._known_names[relation]
+
+
+def type_mismatch(frame: Frame, ends: Kinds) -> float:
+    """How ill the ends suit "who" or "where"."""
+    if frame.asks_where:
+        return 2.0 * ends.are_people()
+    return 0.3 * (frame.asks_who and not ends.may_be_people())
 
 
 @lru_cache(maxsize=100_000)

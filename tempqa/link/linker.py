@@ -10,8 +10,11 @@ from tempqa.link.cues import Cues
 from tempqa.link.entities import link_entities
 from tempqa.link.failures import Unlinked, why_not
 from tempqa.link.frames import Frame, all_frames, frames_of
+from tempqa.link.hints import Hints, mentions_of
 from tempqa.link.links import FrameLink
-from tempqa.link.mentions import Mention
+from tempqa.link.loose import LooseLinker
+from tempqa.link.mentions import Mention, apart
+from tempqa.link.neighbours import recorded_neighbours
 from tempqa.link.relations import FrameLinker
 from tempqa.link.weights import WEIGHTS, combined, score
 from tempqa.logic import (
@@ -20,7 +23,9 @@ from tempqa.logic import (
     atoms_of,
     is_query,
 )
+from tempqa.result import Link
 from tempqa.understand import Reading
+from tempqa.weights import Wordings
 
 _BEAM = 12
 _WAVE = 0.35  # the range of costs of readings that are linked together
@@ -37,17 +42,22 @@ Members = Callable[[Node], Sequence[str] | str]
 class Linker:
     """Links one question. `members` runs the first hop of a question that has two."""
 
-    def __init__(self, kb: KnowledgeBase, members: Members) -> None:
-        self._kb, self._members = kb, members
+    def __init__(self, kb: KnowledgeBase, members: Members, wordings: Wordings) -> None:
+        self._kb, self._members, self._wordings = kb, members, wordings
+        self.hints = Hints()
+        self._loosely = False
         self._mentions: dict[Frame, list[Mention]] = {}
         self._casters: dict[Frame, Caster] = {}
-        self._links: dict[tuple[Frame, bool], list[FrameLink]] = {}
+        self._links: dict[tuple[Frame, bool, bool], list[FrameLink]] = {}
         self._nested: dict[Node, Candidate] = {}
 
-    def link(self, readings: Sequence[Reading]) -> list[Candidate]:
-        """The candidates, best first. Raises Unlinked if there are none."""
+    def link(self, readings: Sequence[Reading], *, loosely: bool = False) -> list[Candidate]:
+        """The candidates, best first. Raises Unlinked if there are none.
+
+        A gist is always linked loosely. With `loosely`, so is any frame of a reading that has none.
+        """
         found: dict[Node, Candidate] = {}
-        failures: list[tuple[float, Unlinked]] = []
+        failures: list[tuple[float, Reading, Unlinked]] = []
         left = list(readings)
         # Readings of like cost are linked together. The costlier ones are seldom needed.
         while left and not (found and left[0].cost > min(map(_flaws, found.values())) + _SLACK):
@@ -60,24 +70,44 @@ class Linker:
                     and self._promise(reading) < max(c.score for c in found.values()) - _MARGIN
                 ):
                     break
+                query = reading.expression
+                self._loosely = loosely and not any(frame.is_gist for frame in all_frames(query))
+                candidates = list(recorded_neighbours(self._kb, query, self._mentions))
                 try:
-                    candidates = self._query(reading.expression)
+                    candidates += self._query(query)
                 except Unlinked as failure:
-                    merit = failure.progress - reading.cost
-                    failures.append((merit, Unlinked(failure.message, reading.expression)))
-                    continue
+                    failures.append((failure.progress - reading.cost, reading, failure))
                 for candidate in candidates:
                     features = combined(candidate.features, {"reading": reading.cost})
                     rival = found.get(candidate.expression)
                     if rival is None or score(features) > rival.score:
-                        found[candidate.expression] = replace(candidate, features=features)
+                        found[candidate.expression] = replace(
+                            candidate, neutral=reading.shown, features=features
+                        )
         if not found:
-            raise max(failures, key=lambda failure: failure[0])[1]
+            _, nearest, why = max(failures, key=lambda failure: failure[0])
+            entities = self.likeliest_entities(nearest.expression)
+            raise replace(why, neutral=nearest.shown, entities=entities)
         return sorted(found.values(), key=lambda candidate: -candidate.score)
+
+    def likeliest_entities(self, query: Node) -> tuple[Link, ...]:
+        """One for each name, going by the names alone."""
+        if not self._mentions.keys() >= set(all_frames(query)):
+            self._find_mentions([Reading(query)])
+        best = [m for frame in all_frames(query) for m in apart(self._mentions[frame])]
+        labels = self._kb.labels({mention.entities[0] for mention in best})
+        links = (
+            Link(m.words, m.entities[0], labels[m.entities[0]], round(m.score, 2)) for m in best
+        )
+        return tuple({link.iri: link for link in links}.values())
 
     def _find_mentions(self, readings: Sequence[Reading]) -> None:
         frames = [frame for reading in readings for frame in all_frames(reading.expression)]
-        for frame, mentions in link_entities(self._kb, frames).items():
+        if (given := self.hints.entities) is None:
+            found = link_entities(self._kb, frames)
+        else:
+            found = {frame: list(mentions_of(self._kb, frame, given)) for frame in frames}
+        for frame, mentions in found.items():
             if frame not in self._mentions:
                 self._mentions[frame] = mentions
                 self._casters[frame] = Caster(self._kb, frame, mentions)
@@ -86,7 +116,7 @@ class Linker:
         """About the most that a reading could score, going by its names alone."""
         used: dict[tuple[str, ...], float] = {}
         for frame in set(all_frames(reading.expression)):
-            if frame.tokens and not frame.given:
+            if frame.tokens and not frame.given and not frame.is_gist:
                 pairs = self._casters[frame].pairs
                 best = filter(None, pairs[0][1:]) if pairs else ()
                 used |= {mention.entities: mention.score for mention in best} or {(): _NAMELESS}
@@ -119,21 +149,25 @@ class Linker:
 
     def _is_castable(self, frame: Frame) -> bool:
         pairs = self._casters[frame].pairs
-        return bool(pairs or frame.given or not frame.tokens)
+        return bool(pairs or frame.given or frame.is_gist or not frame.tokens)
 
     def _frame(self, frame: Frame, has_rival: bool, query: Node) -> list[FrameLink]:
-        if (frame, has_rival) not in self._links:
+        if (key := (frame, has_rival, self._loosely)) not in self._links:
             mentions = [*self._mentions[frame], *self._given(frame, query)]
             if frame.target and not mentions and not frame.only_narrows:
                 mentions = self._implied(frame)
-            links = FrameLinker(self._kb, frame, mentions, has_rival).links()
+            allowed, links = self.hints.relations, list[FrameLink]()
+            if not frame.is_gist:
+                links += FrameLinker(self._kb, frame, mentions, has_rival, allowed).links()
+            if frame.is_gist or (self._loosely and not frame.is_name):
+                links += LooseLinker(self._kb, frame, mentions, self._wordings, allowed).links()
             finds_target = frame.tokens or frame.given or frame.only_narrows or not frame.target
             if not finds_target and not any(f.verb == "type" for f in frames_of(query).values()):
                 links = []
-            self._links[frame, has_rival] = links
-        if not self._links[frame, has_rival]:
+            self._links[key] = links
+        if not self._links[key]:
             raise Unlinked(why_not(frame, self._mentions[frame]), query)
-        return self._links[frame, has_rival]
+        return self._links[key]
 
     def _given(self, frame: Frame, query: Node) -> Iterator[Mention]:
         """A mention for each argument that is an entity already, or a query that finds some."""

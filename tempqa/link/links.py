@@ -11,8 +11,9 @@ from tempqa.link.kinds import Trait
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route
 from tempqa.link.timing import Timing
-from tempqa.link.weights import Features, score
+from tempqa.link.weights import score
 from tempqa.logic import Call, Name, Node, Var, call
+from tempqa.weights import Features
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class FrameLink:
     mentions: tuple[Mention, ...] = ()
     #: (words, relation, how well they fit)
     relations: tuple[tuple[str, str, float], ...] = ()
+    #: The words that it does not account for.
+    ignored: tuple[str, ...] = ()
 
     @property
     def score(self) -> float:

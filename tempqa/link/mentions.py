@@ -8,10 +8,11 @@ from tempqa.kb.lexicon import Hit
 from tempqa.kb.matching import WHOLE
 from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
-from tempqa.link.weights import Features, score
+from tempqa.link.weights import score
 from tempqa.logic import Node
 from tempqa.text import STOPWORDS, stem
 from tempqa.understand.vocabulary import MODIFIERS, NOUNS, TITLES, singular
+from tempqa.weights import Features
 
 PER_SPAN = 4
 
@@ -63,10 +64,19 @@ def likeliest(mentions: list[Mention]) -> list[Mention]:
     return [m for m in names if m.score > max(best[m.span] - 0.6, -1.6)][: PER_SPAN + 2]
 
 
+def apart(mentions: Iterable[Mention]) -> list[Mention]:
+    """The best of the mentions that share no word, the longer before the better."""
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda m: -m.score - 0.7 * len(m.span)):
+        if mention.score > -1.6 and not any(mention.span & other.span for other in kept):
+            kept.append(mention)
+    return kept
+
+
 def is_title(frame: Frame) -> bool:
     words = {frame.tokens[i].word for i in frame.role}
     return is_common(frame, frame.role) and bool(words & TITLES - thesaurus.LEADING)
 
 
 def is_whole(mention: Mention) -> bool:
-    return mention.features["name_mismatch"] <= 1 - WHOLE
+    return mention.features.get("name_mismatch", 0) <= 1 - WHOLE

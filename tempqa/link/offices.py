@@ -7,8 +7,9 @@ from tempqa.kb.lexicon import Hit
 from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
 from tempqa.link.mentions import PER_SPAN, Mention, Span, likeliest, mention_of, with_features
-from tempqa.link.weights import Features, combined
+from tempqa.link.weights import combined
 from tempqa.text import fold, stem, stems, word_set
+from tempqa.weights import Features
 
 _SECONDS = word_set("vice deputy lieutenant acting")
 

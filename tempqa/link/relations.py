@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
+from tempqa.kb.matching import variants
 from tempqa.link import thesaurus
 from tempqa.link.castings import Caster, Casting
 from tempqa.link.cues import NO_FIT, Cues, Fit
 from tempqa.link.frames import Frame
-from tempqa.link.kinds import Kinds, Trait
+from tempqa.link.kinds import Kinds, Trait, type_mismatch
 from tempqa.link.links import FrameLink, term_for, write_atoms
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
@@ -34,9 +35,14 @@ _Names = Mapping[str, tuple[str, ...]]
 
 class FrameLinker:
     def __init__(
-        self, kb: KnowledgeBase, frame: Frame, mentions: Sequence[Mention], has_rival: bool = False
+        self,
+        kb: KnowledgeBase,
+        frame: Frame,
+        mentions: Sequence[Mention],
+        has_rival: bool = False,
+        allowed: frozenset[str] | None = None,
     ) -> None:
-        self._kb, self._frame, self._has_rival = kb, frame, has_rival
+        self._kb, self._frame, self._has_rival, self._allowed = kb, frame, has_rival, allowed
         self._caster = Caster(kb, frame, mentions)
         self._marks = kb.schema.landmarks
         self._kind = [singular(word) for word in fold(frame.kind) if word not in STOPWORDS]
@@ -65,7 +71,7 @@ class FrameLinker:
     def _name(self, casting: Casting) -> Iterator[FrameLink]:
         mismatch = name_time_mismatch(self._kb, casting.origin.entities[0], self._frame.time)
         if mismatch is not None:
-            features = {"time_mismatch": mismatch, "loose_words": len(casting.left)}
+            features = {"undated_name": mismatch, "loose_words": len(casting.left)}
             term = term_for(self._kb, casting.origin)
             yield FrameLink((), term, combined(casting.features, features), casting.mentions)
 
@@ -91,7 +97,8 @@ class FrameLinker:
         if date and not (frame.target or casting.other or described):  # "when did X die"
             routes = own_dates(kb, casting.origin.entities)
         else:
-            routes = find_routes(kb, casting.origin.entities, cues.shortlist(kb), others)
+            shortlist = sorted(self._allowed) if self._allowed else cues.shortlist(kb)
+            routes = find_routes(kb, casting.origin.entities, shortlist, others)
         routes = [route for route in routes if self._is_usable(route, casting)]
         entries = kb.lexicon.entries({route.last.relation for route in routes})
         names = {relation: entry.names for relation, entry in entries.items()}
@@ -120,6 +127,8 @@ class FrameLinker:
 
     def _is_usable(self, route: Route, casting: Casting) -> bool:
         frame = self._frame
+        if self._allowed is not None and route.last.relation not in self._allowed:
+            return False
         if route.last.relation in self._kb.date_relations:
             return bool(frame.time) and not (frame.target or casting.other or route.middles)
         return casting.other is None or frame.may_be_false or self._reaches(route, casting.other)
@@ -151,7 +160,13 @@ class FrameLinker:
             and fit.names_value is not None
         ):
             return fit if step.forward == fit.names_value else NO_FIT
-        if not fit.quality and self._is_light and not (frame.role or route.middles):
+        is_of_a_kind = casting.other and KINDS.issuperset(frame.words(frame.role))
+        if (
+            not fit.quality
+            and self._is_light
+            and not route.middles
+            and (is_of_a_kind or not frame.role)
+        ):
             if casting.other:
                 return Fit(0.5 if step.relation in marks.traits else 0.7, frozenset())
             if frame.target and not step.forward and any(edge.dated for edge in route.edges):
@@ -162,8 +177,14 @@ class FrameLinker:
         """The routes that only the kind of their ends speaks for: "X's first album"."""
         routes = [route for route in routes if not route.middles]
         Kinds.prefetch(self._kb, [end for route in routes for end in route.ends[:_GLANCE]])
+        parts = [Step(relation, False) for relation in self._marks.editions]
         return [
-            (Fit(0.5 + 0.01 * min(len(route.ends), 10), frozenset()), route)
+            (
+                Fit(
+                    0.5 + 0.01 * min(len(route.ends), 10) + 0.2 * (route.last in parts), frozenset()
+                ),
+                route,
+            )
             for route in routes
             if Kinds(self._kb, route.ends[:_GLANCE]).is_a(described[-1])
         ]
@@ -195,11 +216,18 @@ class FrameLinker:
             "relation_mismatch": 1 - fit.quality + 0.02 * (not route.last.forward),
             "hops": len(route.steps) - 1,
             "loose_words": len(loose),
-            "type_mismatch": self._type_mismatch(ends),
+            "type_mismatch": type_mismatch(frame, ends),
             "time_mismatch": timing.mismatch,
             "no_such_fact": float(bool(casting.other and not self._reaches(route, casting.other))),
         }
-        filters = [trait for trait in traits if trait.excludes] if frame.target else []
+        # Whatever is the value of "award received" is an award, however the KB types it.
+        label = stems(names[route.last.relation][0]) if route.last.relation in names else ()
+        implied = (
+            {stem(form) for word in label for form in variants(word)}
+            if route.last.forward
+            else set()
+        )
+        filters = [t for t in traits if frame.target and t.excludes and not t.explained <= implied]
         if frame.target and self._has_rival and not filters:
             filters = self._same_series(ends)
         atoms, time = write_atoms(kb, frame, casting, route, timing, filters)
@@ -212,14 +240,6 @@ class FrameLinker:
         return FrameLink(
             atoms, time, combined(casting.features, features), casting.mentions, tuple(relations)
         )
-
-    def _type_mismatch(self, ends: Kinds) -> float:
-        if not (self._frame.asks_who or self._frame.asks_where):
-            return 0.0
-        are_people = ends.share_with(self._marks.birth) > 0 or ends.is_a("person")
-        if self._frame.asks_where:
-            return 2.0 * are_people
-        return 0.3 * (not are_people and bool(ends.values(self._marks.instance_of)))
 
     def _same_series(self, ends: Kinds) -> list[Trait]:
         types = ends.values(self._marks.instance_of)

@@ -13,14 +13,14 @@ fall: @dissolution, @end
 begin start: @start, @founding
 end finish: @end, @dissolution
 marry marriage wife husband spouse widow widower: spouse
-partner date: unmarried partner, spouse
+partner date girlfriend boyfriend: unmarried partner, spouse
 win winner recipient laureate champion medalist medallist holder get take: award received, winner,
     victory, award
-award prize medal honour honor trophy: award received
+award prize medal honour honor trophy accolade reward distinction decoration: award received
 go: award received, educated at, member of sports team
-nominate nominee nomination: nominated for, candidacy in election
+nominate nominee nomination shortlist: nominated for, candidacy in election
 play: member of sports team, cast member, member of, teams, performer, occupation, participant
-player footballer team club side squad: member of sports team, teams, member of
+player footballer team club side squad match game: member of sports team, teams, member of
 join leave sign move transfer quit belong member switch: member of sports team, member of, employer,
     member of political party
 star actor actress cast: cast member, actor, voice actor
@@ -31,7 +31,7 @@ record singer: performer, by artist, artist
 produce: producer, manufacturer
 compose: composer
 paint design invent discover: creator, designed by, architect, discoverer or inventor
-study school college university: educated at, alumni of
+study school college university alumnus alma mater: educated at, alumni of
 work company organization organisation: employer, works for, @holds_office, member of sports team
 live home: residence
 use money: currency
@@ -46,6 +46,7 @@ brother sister: sibling
 host: presenter, location
 happen: location, country
 bury: place of burial
+citizen citizenship nationality: country of citizenship
 party: member of political party
 """
 _CLASSES = """
@@ -57,7 +58,7 @@ song: single
 book: novel, literary work, written work
 school college: university
 university: college
-prize medal honour honor trophy: award
+prize medal honour honor trophy accolade reward distinction: award
 award: prize, medal, order
 money: currency
 nation: country, state

@@ -55,8 +55,12 @@ def route_timing(
     dated_share = sum(edge.dated for edge in route.edges) / len(route.edges)
     for holder, kinds in holders.items():
         released = kinds.share_with(marks.release)
-        # A series that began once does not date each of its hosts.
-        began = 0.0 if holder == "origin" and frame.target else kinds.share_with(marks.start)
+        # A series or a prize that began once does not date each of its hosts or winners.
+        is_lasting = frame.target if holder == "origin" else False
+        is_lasting = is_lasting or (
+            not frame.target and not kinds.share_with(marks.end) and holder != "middle"
+        )
+        began = 0.0 if is_lasting else kinds.share_with(marks.start)
         happened = max(kinds.share_with(marks.moment), began)
         if max(released, happened) > 5 * dated_share:
             return Timing(holder, marks.release if released >= happened else None)

@@ -1,11 +1,10 @@
-"""How a candidate is scored. Every feature counts something against it, so the best score is 0."""
+"""The features of a candidate. Every one counts something against it, so the best score is 0."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
-Features = Mapping[str, float]
+from tempqa.weights import Features
 
-#: Set by hand.
+#: Set by hand. They guide the search for candidates, and are where training starts from.
 WEIGHTS = {
     "reading": -1.0,  # how strained the parse is
     "names": -0.1,  # one long name is likelier than two short ones
@@ -19,10 +18,34 @@ WEIGHTS = {
     "hops": -0.1,
     "loose_words": -0.2,  # words that describe a name, or say little
     "type_mismatch": -1.0,
-    "time_mismatch": -1.0,  # undated, or dated in an unlikely way
+    "time_mismatch": -1.0,  # a fact with no date
+    "undated_name": -1.0,  # an anchor with no date, or one of an unlikely sort
     "no_such_fact": -1.4,  # in a yes/no question
+    # Of a loose link.
+    "loose": -1.0,
+    "partial_name": -0.8,  # the share of the far end's name that the question lacks
+    "relation_unnamed": -0.8,  # no word is one of the relation's names
+    "relation_unusual": -0.5,  # people seldom word it so
+    "link_unspoken": -0.4,  # either of those, where the question names both ends
+    "backwards": -0.2,
+    "detail_asked": -0.4,  # the answer is in a qualifier
+    "detail_unspoken": -0.8,
+    "stray_words": -1.0,  # everyday words left out, of the clause that names the fact
+    "strange_predicate": -2.5,  # one of those that may be its verb
+    "idle_words": -0.3,  # and of other clauses
+    "ignored_nouns": -1.0,
+    "ignored_names": -2.0,
+    "unknown_words": -1.2,
+    "other_relation": -0.8,  # the words that are left out speak of something else
+    # Known once it has run.
     "no_answer": -0.8,
     "only_undated": -0.5,
+    "echo": -1.5,  # the answer is something that the question names
+    "only_possible": 0.0,
+    "undated_rivals": 0.0,  # the logarithm of the number of answers, if they have no dates
+    "many_answers": 0.0,  # and if they were asked for by their time
+    "series_gap": 0.0,  # a term seems to be missing from the series that it was picked from
+    "series_undated": 0.0,  # the share of that series that could not be ordered
 }
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, Plan
@@ -24,10 +25,16 @@ def choose(
     pool = matches if nearest else _certain_first(matches)
     timed = [(span, match) for match in pool if (span := match.span(order.time, as_of))]
     if not timed:
-        return [replace(match, certain=False, undated=True) for match in pool]
+        return [
+            replace(match, certain=False, undated=True)
+            for match in pool
+            if len(pool) > order.offset
+        ]
     timed = [
         (span, match) for span, match in timed if span.start.first <= as_of or plan.conditions
     ] or timed
+    if order.offset and order.limit == 1 and (counted := _from_recorded(timed, order.offset + 1)):
+        return counted
     by_term = defaultdict(list)
     for span, match in timed:
         by_term[match.anchor_term].append((span, match))
@@ -38,6 +45,17 @@ def choose(
         else:
             chosen += [match for match in _ranked(plan, order, group) if match.ordinal is None]
     return chosen
+
+
+def _from_recorded(timed: list[_Timed], place: int) -> list[Match]:
+    """Count terms from the nearest whose place is recorded. Fewer can be missing on the way."""
+    in_order = (match for _, match in sorted(timed, key=lambda pair: pair[0]))
+    terms = [list(own) for _, own in groupby(in_order, key=lambda match: match.value)]
+    steps = [(place - m.ordinal, at) for at, own in enumerate(terms) for m in own if m.ordinal]
+    step, at = min(steps, key=lambda pair: abs(pair[0]), default=(place, 0))
+    if abs(step) >= place - 1 or not 0 <= at + step < len(terms):
+        return []
+    return [match for match in terms[at + step][:1] if match.ordinal is None]
 
 
 def _certain_first(matches: Sequence[Match]) -> list[Match]:

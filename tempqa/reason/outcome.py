@@ -45,6 +45,15 @@ class Match:
         return self.value if plan.time is None else self.periods[plan.time.clock]
 
 
+class Gaps(NamedTuple):
+    """How incomplete the series looks that an order picked from. Each is from 0 to 1."""
+
+    #: A stretch of time with no member, where it bears on the answer.
+    hole: float = 0.0
+    #: The share of its members that have no date, and so no place.
+    undated: float = 0.0
+
+
 @dataclass(frozen=True)
 class Outcome:
     plan: Plan
@@ -62,6 +71,7 @@ class Outcome:
     anchors: tuple[tuple[Span, ...], ...] = ()
     at: tuple[Span, ...] = ()
     sought: frozenset[str] = field(default_factory=frozenset)
+    gaps: Gaps = field(default_factory=Gaps)
 
     @property
     def facts(self) -> list[Witness]:

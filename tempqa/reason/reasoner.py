@@ -7,10 +7,12 @@ from tempqa.logic import Node
 from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
 from tempqa.reason.choosing import choose
 from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
+from tempqa.reason.gaps import find_gaps
 from tempqa.reason.open_ends import OpenEnds
 from tempqa.reason.outcome import Match, Outcome
 from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.planner import make_plan
+from tempqa.reason.recorded import recorded_neighbours, same_occasion
 from tempqa.reason.rows import read_match
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, is_true
@@ -40,8 +42,19 @@ class Reasoner:
 
     def _run(self, plan: Plan) -> Outcome:
         if plan not in self._outcomes:
-            self._outcomes[plan] = self._with_support(plan)
+            self._outcomes[plan] = self._recorded_or_dated(plan)
         return self._outcomes[plan]
+
+    def _recorded_or_dated(self, plan: Plan) -> Outcome:
+        """A shared occasion wins over dates, and a recorded neighbour where dates leave a doubt."""
+        for outcome in map(self._run, same_occasion(plan, self._kb)):
+            if outcome.matches:
+                return outcome
+        dated = self._with_support(plan)
+        if dated.gaps.hole or all(match.undated for match in dated.matches):
+            recorded = map(self._run, recorded_neighbours(plan, self._kb))
+            return next((outcome for outcome in recorded if outcome.matches), dated)
+        return dated
 
     def _with_support(self, plan: Plan) -> Outcome:
         inputs = {var: self._run(source) for var, source in plan.inputs}
@@ -77,6 +90,7 @@ class Reasoner:
             anchors=tuple(anchors[condition.anchor].dated.spans for condition in plan.conditions),
             at=anchors[plan.at].dated.spans if plan.at else (),
             sought=frozenset(sought.entities if sought else named),
+            gaps=max(found.gaps for found in (outcome, *earlier)),
         )
 
     def _select(self, plan: Plan, known: Known) -> Outcome:
@@ -90,7 +104,10 @@ class Reasoner:
             anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
             chosen = choose(plan, matches, anchors, self._settings.today)
             failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
-            return Outcome(plan, tuple(chosen), sparql, failure=None if chosen else failure)
+            gaps = find_gaps(plan, matches, chosen, anchors, self._kb, self._settings.today)
+            return Outcome(
+                plan, tuple(chosen), sparql, failure=None if chosen else failure, gaps=gaps
+            )
         return self._without_matches(plan, known, sparql)
 
     def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Outcome:

@@ -1,6 +1,7 @@
 """Finds the question word, and so the kind of answer that is wanted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from tempqa.understand.idioms import plainer
@@ -9,7 +10,7 @@ from tempqa.understand.vocabulary import AUXILIARIES, BE, EVENT_NOUNS, PREPOSITI
 from tempqa.understand.words import Word, match_at, source
 
 _COURTESY = (
-    "(?:(?:please|hey|hi|so|and|ok|,|(?:can|could|would|will) (?:you|anyone|someone)|remind me"
+    "(?:(?:please|pls|hey|hi|so|and|ok|,|(?:can|could|would|will) (?:you|anyone|someone)|remind me"
     "|(?:tell|give|show) (?:me|us)|do you (?:know|remember)|i (?:want|need|would like) to know"
     "|i'd like to know|i wonder|i was wondering|any idea|name(?! of)|list(?: of)?|identify"
     "|find(?: out)?|give|state|true or false|is it true that|quick question) ?)+"
@@ -17,6 +18,13 @@ _COURTESY = (
 _WHICH = "(?:(?:in|on|at|during|for|from|by|since|until|between) )?(?:what|which)"
 _WHAT_IS = "(?:(?:what|which) (?:is|was|are|were) )?(?:the )?(?:exact )?"
 _OF = "(?:of|when|that|in which|on which|for)"
+_BOUND = "(?:start(?:ing)?|beginning|end(?:ing)?)"
+_BOUNDS = f"{_BOUND}(?:(?: time| date| year)? and (?:the )?{_BOUND})?"
+_NTH_TIME = (
+    "(?:(?P<wh>(?:what|which|when) (?:is|was)) )?(?P<the>the )?(?:very )?"
+    "(?:first|last|latest|earliest|final|most recent) (?P<unit>time|year)"
+)
+_AFTERTHOUGHT = "(?:was )?when$|(?:in|during) the year$"
 
 _FORMS: list[tuple[str, Asked]] = [
     ("how many years ago", "ago"),
@@ -31,14 +39,17 @@ _FORMS: list[tuple[str, Asked]] = [
     ),
     (f"how many(?: of)?|{_WHAT_IS}(?:total )?number of|count(?= the)", "count"),
     (f"{_WHICH} (?:years?|seasons?)(?: was it (?:that|when))?", "year"),
+    (f"{_WHICH} (?:exact )?(?:(?:point|period) (?:in|of) time|time (?:period|frame))", "date"),
     (f"{_WHICH} (?:exact )?(?:dates?|day|time|month(?: and year)?|period)", "date"),
-    ("(?:since|until|till|from) when|when(?: was it (?:that|when))?", "date"),
+    ("(?:since|until|till|from) when|when(?: was it(?: that| when|(?= \\S+ \\S+ \\S)))?", "date"),
+    ("(?:in|during) the year$", "year"),
     ("(?:(?:to|for|with|by|in|at|from|of|on) )?(?:whom?|what|which|where)", "entity"),
 ]
 _NOUN_FORMS: list[tuple[str, Asked]] = [
     (f"{_WHAT_IS}years? {_OF}(?! [0-9])", "year"),
-    (f"{_WHAT_IS}(?:dates?|day|point in time) {_OF}", "date"),
-    ("(?:what|which|when) (?:is|was) the(?= (?:first|last) year)", "year"),
+    (f"{_WHAT_IS}(?:dates?|day|point in time|time period|period of time) {_OF}", "date"),
+    (f"{_WHAT_IS}{_BOUNDS} years? {_OF}", "year"),
+    (f"{_WHAT_IS}{_BOUNDS} (?:times?|dates?) {_OF}", "date"),
     ("(?:what|which|when) (?:is|was) the year", "year"),
 ]
 _MEASURES: dict[str, Asked] = {"date": "date", "dates": "date", "year": "year", "age": "age"}
@@ -55,6 +66,9 @@ def askings(words: list[Word]) -> Iterator[Asking]:
             return
     words = plainer(words)
     found = list(_question_words(words))
+    if nth_time := _nth_time(words, found):
+        yield nth_time
+        return
     clause_starts = [0, *(i + 1 for i, word in enumerate(words[:-1]) if word.shape == ",")]
     opening = next(
         (at for at, *_ in found if at in clause_starts and _asks(words, at, found)), None
@@ -94,6 +108,21 @@ def _question_words(words: list[Word]) -> Iterator[tuple[int, Ask, int]]:
         has_head = asked == "count" or words[end - 1].text in ("what", "which")
         yield at, Ask(asked, source(words[at:end]), has_head), end
         at = end
+
+
+def _nth_time(words: list[Word], found: list[tuple[int, Ask, int]]) -> Asking | None:
+    """ "What was the last year that ..." and "the first time ... was when" ask for a date."""
+    if not (opening := match_at(_NTH_TIME, words)):
+        return None
+    match, unit = opening[0], opening[1] - 1
+    end = next((at for at in range(len(words)) if match_at(_AFTERTHOUGHT, words, at)), len(words))
+    asks_more = any(unit + 1 < at < end for at, *_ in found) or match_at(".* , (?:was|did)", words)
+    if not match["wh"] and (asks_more or not (match["the"] or match["unit"] == "time")):
+        return None
+    ask = Ask("year" if match["unit"] == "year" else "date", source(words[: unit + 1]))
+    joint = match_at(_OF, words, unit + 1)
+    ordinal = [*words[2 * bool(match["wh"]) : unit], replace(words[unit], text="time")]
+    return [], ask, ordinal + words[joint[1] if joint else unit + 1 : end]
 
 
 def _asks(words: list[Word], at: int, found: list[tuple[int, Ask, int]]) -> bool:

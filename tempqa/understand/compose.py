@@ -102,7 +102,8 @@ class _Composer:
         return [*atoms, *more, call("duration", answer, time, origin)]
 
     def description(self, description: Description, var: Var) -> Node:
-        events = [_latest_if_won(self.present(event)) for event in description.events]
+        is_dated = any(event.constraints for event in description.events)
+        events = [_latest_if_won(self.present(e, is_dated=is_dated)) for e in description.events]
         if description.plural:
             events = [replace(e, constraints=tuple(map(_up_to, e.constraints))) for e in events]
         ordered = next((event for event in events if _order(event, description.plural)), None)
@@ -123,12 +124,12 @@ class _Composer:
         assert order is not None
         return _nth(members, order, Lambda(var, Lambda(time, conjoin(key))))
 
-    def present(self, event: Event) -> Event:
+    def present(self, event: Event, *, is_dated: bool = False) -> Event:
         # In "the sitting president in 1933" and "still king in 1933", the other date is meant.
         firm = tuple(c for c in event.constraints if not _is_relative(c))
         event = replace(event, constraints=firm) if firm else event
         is_state = event.role is not None or event.frame in STATES
-        is_timeless = not (event.constraints or event.ordinal or event.aspect)
+        is_timeless = not (is_dated or event.constraints or event.ordinal or event.aspect)
         return event.marked((_NOW,)) if self._about_now and is_state and is_timeless else event
 
     def event(

@@ -158,7 +158,11 @@ def _stated(words: Sequence[Word], at: int) -> tuple[_Range, int] | None:
 
 def _range(words: Sequence[Word], at: int) -> tuple[_Range, int] | None:
     """One stated date, or two with a word such as "to" between them."""
-    opening = match_at("between(?: the years)?|(?:the )?(?:period|years)(?: from| of)?", words, at)
+    opening = match_at(
+        "between(?: the years)?|(?:the )?(?:(?:time )?period|time frame|years)(?: from| of)?",
+        words,
+        at,
+    )
     at = opening[1] if opening else at
     first = _stated(words, at)
     # "Between 50 and 40 BC", "from March to May 1998": the second date completes the first.
@@ -243,6 +247,7 @@ def date_at(words: Sequence[Word], at: int) -> tuple[Dates, int] | None:
         raise InputError(f'The range "{phrase.text}" is impossible: it ends before it begins.')
     if edge:
         first = last = Date.around(first.first if edge[0][1] else last.last)
-    return Dates(
-        tuple(date_term(date, phrase) for date in dict.fromkeys((first, last))), phrase
-    ), end
+    terms = tuple(date_term(date, phrase) for date in dict.fromkeys((first, last)))
+    # Exports write a bare year as its 1 January.
+    is_padded = first == last and re.fullmatch("-?[0-9]{4}-0?1-0?1", words[end - 1].shape)
+    return Dates(terms, phrase, (date_term(Date.of(first.first.year)),) if is_padded else ()), end

@@ -21,6 +21,9 @@ def plainer(words: list[Word]) -> list[Word]:
             return before + _as(word, "succeeded") + name + words[shoes[1] :]
         if match_at("from (?:whom?|which)", words) and match_at("(?:take|took) over", words, at):
             return [*words[1 : at + 2], words[0], *words[at + 2 :]]
+        if pair := match_at("(marriage|wedding|divorce|relationship) between .+? and", words, at):
+            names = words[at + 2 : pair[1] - 1]
+            return [*before, word, *_as(word, "of"), *names, *_as(word, "to"), *words[pair[1] :]]
         if at and match_at("under (?:which|what)", words, at):
             return _as(word, "who was") + words[at + 2 :] + _as(word, "when") + before
         for pattern, text in _PLAIN.items():

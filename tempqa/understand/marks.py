@@ -42,7 +42,10 @@ _IDLE = (
 )
 _NEAREST = "(?:right|immediately|directly) (before|after)"
 _WEAK_SIGNALS = ("in", "at", "as", "on")
-_TIME = "(?: (?:time|occasion|year(?! (?:of|in|as|at|,)|$))(?: (?:that|when))?)?"
+_TIME = (
+    "(?: (?:time|occasion|year(?! (?:of|in|as|at|,)|$))"
+    "(?: (?:that|when|in (?:her|(?:he|they) 's) (?:life(?:time)?|career)))?)?"
+)
 
 
 def mark(words: Sequence[Word], *, is_claim: bool = False) -> Items:

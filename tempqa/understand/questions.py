@@ -18,10 +18,7 @@ from tempqa.understand.tree import (
     shape,
     words_in,
 )
-from tempqa.understand.verbs import Aspect
 from tempqa.understand.words import Word
-
-_ASPECTS: dict[str, Aspect] = {"since": "start", "from": "start", "until": "end", "till": "end"}
 
 
 def questions(items: Items) -> Iterator[tuple[Question, float]]:
@@ -53,9 +50,8 @@ def questions(items: Items) -> Iterator[tuple[Question, float]]:
                 yield Question(ask, Event("age", (), constraints=tuple(timed)), person), cost
     if ask.asked == "truth":
         yield from _neighbour_claims(ask, clause)
-    opener = ask.words.text.split()[0] if ask.words else ""
     for event, cost in events(clause):
-        event = event.marked((), _ASPECTS.get(opener))
+        event = event.marked((), ask.aspect)
         if event.ordinal and event.ordinal.describes and event.role:
             if ask.asked == "truth":  # "was X the first president?"
                 described = replace(event, args=(Gap(), *event.args[1:]))

@@ -12,6 +12,7 @@ from tempqa.understand import vocabulary as v
 from tempqa.understand.asking import askings
 from tempqa.understand.compose import Unsayable, compose
 from tempqa.understand.constraints import constrained
+from tempqa.understand.gist import gists
 from tempqa.understand.marks import mark
 from tempqa.understand.questions import questions
 from tempqa.understand.spelling import corrections
@@ -39,6 +40,7 @@ _WORDINGS = 16
 _PARSES = 150  # of each wording
 _STEPS = 1_500  # likewise
 _READINGS = 40
+_MENDED = 0.6  # the cost of taking a word for a slip
 _GRAMMAR_WORDS = v.BE | v.AUXILIARIES | v.RELATIVES | v.PRONOUNS | {",", "'s", "what", "how"}
 _PRESENT_VERBS = (
     "plays",
@@ -62,13 +64,21 @@ class Reading:
 
     expression: Node
     cost: float = 0.0
+    #: If it was supplied, the λ as it was written.
+    written: Node | None = None
+
+    @property
+    def shown(self) -> Node:
+        return self.written or self.expression
 
 
-def understand(question: str, names: NameCheck = lambda _: ()) -> list[Reading]:
+def understand(
+    question: str, names: NameCheck = lambda _: (), *, loosely: bool = False
+) -> list[Reading]:
     """The readings of a question, cheapest first; none if it is not understood.
 
     A word such as "before" or "1962" may be part of a name. Where `names` knows such a name,
-    the question is read both ways.
+    the question is read both ways. With `loosely`, the readings are only of its gist.
     """
     if len(question) > MAX_CHARACTERS:
         raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
@@ -80,9 +90,11 @@ def understand(question: str, names: NameCheck = lambda _: ()) -> list[Reading]:
     costs: dict[Node, float] = {}
     bad_date: InputError | None = None
     for wording, cost in islice(_wordings(words, names), _WORDINGS):
+        if loosely and cost > _MENDED:
+            continue  # a strained wording and a loose link together could fit anything
         try:
             with effort.at_most(_STEPS):
-                for expression, more in _expressions(wording):
+                for expression, more in _expressions(wording, loosely):
                     costs[expression] = min(cost + more, costs.get(expression, cost + more))
         except InputError as error:  # unless the date turns out to be within a name
             bad_date = bad_date or (error if wording is words else None)
@@ -106,7 +118,7 @@ def _wordings(words: list[Word], names: NameCheck) -> Iterator[tuple[list[Word],
             sum(0.8 if _is_short(words, a, b) else 0.1 for a, b in choice),
         )
     for wording in mended:
-        yield wording, 0.6
+        yield wording, _MENDED
     for wording in mended if choices else ():
         yield _protected(wording, choices[0]), 0.7
 
@@ -158,17 +170,17 @@ def _protected(words: list[Word], spans: tuple[tuple[int, int], ...]) -> list[Wo
     return words
 
 
-def _expressions(words: list[Word]) -> Iterator[tuple[Node, float]]:
+def _expressions(words: list[Word], loosely: bool) -> Iterator[tuple[Node, float]]:
     tense = next((word.shape for word in words if word.shape in v.BE | v.AUXILIARIES), "")
     is_present = tense in v.PRESENT or any(word.shape in _PRESENT_VERBS for word in words)
-    for question, cost in islice(_parses(words), _PARSES):
+    for question, cost in islice(_parses(words, loosely), _PARSES):
         with suppress(Unsayable):
             yield compose(question, about_now=is_present), cost
             if is_present and not _is_about_a_post(question):  # "who is the winner of ..."
                 yield compose(question, about_now=False), cost + 0.3
 
 
-def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:
+def _parses(words: list[Word], loosely: bool) -> Iterator[tuple[Question, float]]:
     for before, ask, after in askings(words):
         marked: Items = (*mark(before), ask, *mark(after, is_claim=ask.asked == "truth"))
         if sum(isinstance(item, Signal) for item in marked) > _MOST_SIGNALS:
@@ -176,6 +188,9 @@ def _parses(words: list[Word]) -> Iterator[tuple[Question, float]]:
         for items, cost in sorted(
             islice(constrained(marked), _PARSES // 2), key=lambda way: way[1]
         ):
+            if loosely:
+                yield from ((question, cost) for question in gists(items))
+                continue
             for tagged, more in sorted(verb_choices(items), key=lambda way: way[1]):
                 for question, most in questions(tagged):
                     if _keeps_every_mark(question, tagged):

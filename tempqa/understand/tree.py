@@ -27,6 +27,10 @@ Relation = Literal[
     "by",
     "throughout",
 ]
+_ASPECTS: dict[str, Aspect] = {
+    **dict.fromkeys(("since", "from", "start", "starting", "beginning"), "start"),
+    **dict.fromkeys(("until", "till", "end", "ending"), "end"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class Ask:
     asked: Asked
     words: Words | None = None
     has_head: bool = False
+
+    @property
+    def aspect(self) -> Aspect | None:
+        """The end of a period that it asks for: "since when", "the end date of"."""
+        words = self.words.text.split() if self.words else []
+        aspects = {_ASPECTS[word] for word in words if word in _ASPECTS}
+        return aspects.pop() if len(aspects) == 1 and self.asked != "entity" else None
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ _SENSES = """
 be start: become, elect, appoint, name, make, crown, swear in, inaugurate, install, take over as,
     take up, assume, take on, step in, join, sign, move, transfer, enter, come, go, arrive, switch,
     rise to, ascend to, accede to, step into, land
-be end: stop, cease, leave, quit, depart, give up, relinquish, vacate, retire, hand over, lose
+be end: stop, cease, leave, quit, depart, give up, relinquish, vacate, retire, hand over, lose,
+    step away, withdraw, exit
 be: serve, hold, act as, occupy, remain, stay, spend, belong, work as, sit, fill, maintain
 have: have, get, take, go through
 happen: happen, occur, take place, last, exist, rage, go on, run from,
@@ -46,19 +47,20 @@ office start: take office, take power, take over, assume office, assume power, e
 office end: leave office, resign, step down, stand down, abdicate, leave power, lose power
 lead: lead, rule, govern, head, run, preside, be in charge, reign over, rule over,
     be at the helm, be in control, be in command, call the shots
-succeed: succeed, replace, follow, take over from, take over after, supersede
+succeed: succeed, replace, follow, take over from, take over after, supersede, supplant
 precede: precede, hand over to
 bear: bear, come into the world, enter the world
 die: die, pass away, assassinate, kill, murder, perish, pass on, kick the bucket
 marry: be married, be wed, be wedded
 marry start: marry, wed, get married, tie the knot, remarry
-marry end: divorce, get divorced, separate, split, split up, break up
+marry end: divorce, be divorced, get divorced, separate, split, split up, break up
 release: release, come out, publish, premiere, put out, bring out, issue, air, debut, drop, launch,
     hit theaters, hit theatres, hit cinemas, open, broadcast
 found: found, establish, form, create, set up, build, erect, construct, incorporate
 fall: fall, collapse, dissolve, demolish, abolish, disband, come down, tear down
 win: win, receive, award, earn, give, collect, claim, honor, honour, lift, capture, take home,
-    pick up, garner, clinch, grant, bestow, present, secure, scoop, bag, obtain
+    pick up, garner, clinch, grant, bestow, present, secure, scoop, bag, obtain, induct, confer,
+    decorate, snag, attain, reap
 play: play, turn out, represent, line up, be signed, be contracted, be on the books
 star: star, act, appear, feature, cast, perform
 direct: direct, helm, shoot
@@ -74,7 +76,7 @@ use: use, pay, circulate, be in use, be in circulation
 use start: adopt, introduce
 coach: coach, manage
 """
-_OTHER_VERBS = """nominate produce compose own buy sell acquire invade conquer host discover invent
+_OTHER_VERBS = """nominate shortlist produce compose own buy sell acquire invade conquer host discover invent
     design develop paint bury defeat beat fight visit meet teach draft locate chair portray voice
     compete participate command captain edit distribute sponsor date"""
 _IRREGULAR = """become became; make made; swear swore sworn; take took taken; come came;

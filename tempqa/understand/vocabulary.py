@@ -15,6 +15,13 @@ FILLERS = word_set(
     altogether please so again already else other all different distinct originally precisely"""
 )
 
+#: Words that change what is asked in ways that tempqa cannot compute.
+LOGICAL_WORDS = word_set(
+    """not never wasnt wasn't werent weren't didnt didn't isnt isn't without except excluding
+    besides or nor neither twice only than both most least more fewer youngest oldest longest
+    shortest why how"""
+)
+
 #: Posts: someone holds one for a time, for a country or a body.
 TITLES = word_set(
     """president presidency king queen monarch emperor empress sultan tsar czar pharaoh shah
@@ -29,7 +36,7 @@ MODIFIERS = word_set(
     """vice prime deputy acting lieutenant chief foreign supreme grand attorney head football
     soccer basketball sports national studio feature home birth political public"""
 )
-PARTNERS = word_set("wife husband spouse marriage partner widow widower")
+PARTNERS = word_set("wife husband spouse marriage partner widow widower girlfriend boyfriend")
 WINNERS = word_set("winner champion laureate recipient holder")
 #: Other nouns that name someone by a relation to something else.
 ROLES = (
@@ -43,7 +50,7 @@ ROLES = (
 )
 KINDS = word_set(
     """film movie picture album record lp single song book novel work show series game club team
-    side award prize medal honour honor title trophy position post job role country nation city
+    side award prize medal honour honor accolade title trophy position post job role country nation city
     town place state school college university company organization organisation party band war
     battle event money actor actress player footballer singer woman"""
 )

@@ -56,7 +56,7 @@ class WikidataExplorer:
                 continue
             dated = any(link in _TIME_QUALIFIERS for link, _ in parts)
             qualifiers = tuple(
-                (link.value, value.value)
+                (form(v.WDT, link.value).value, value.value)
                 for link, value in parts
                 if link.value.startswith(v.PQ + "P") and isinstance(value, Iri)
             )

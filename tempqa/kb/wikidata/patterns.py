@@ -25,6 +25,9 @@ class WikidataPatterns:
     prefixes: Mapping[str, str] = v.PREFIXES
     landmarks = v.LANDMARKS
 
+    def resolve(self, name: str) -> str:
+        return v.resolve(name)
+
     def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
         # Not wdt:, which hides former facts behind a preferred one.
         return [

@@ -1,5 +1,7 @@
 """Wikidata's namespaces, and the properties that mean something to the stages."""
 
+import re
+
 from tempqa.kb.schema import Landmarks
 from tempqa.sparql.terms import XSD, Iri
 
@@ -40,6 +42,10 @@ LANDMARKS = Landmarks(
     dissolution=WDT + "P576",
     holds_office=WDT + "P39",
     has_holder=WDT + "P1308",
+    occasion=WDT + "P805",
+    # replaced by, followed by; replaces, follows
+    successors=_relations("P1366 P156"),
+    predecessors=_relations("P1365 P155"),
     # office held by head of government, of state, of the organization
     head_offices=_relations("P1313 P1906 P2388"),
     # season of, part of the series, instance of
@@ -59,6 +65,15 @@ LANDMARKS = Landmarks(
 def form(namespace: str, relation: str) -> Iri:
     """The property of `relation` in another namespace: `p:P39` for `wdt:P39`."""
     return Iri(namespace + relation.rpartition("/")[2])
+
+
+def resolve(name: str) -> str:
+    """Q42, wd:Q42 and its IRI are one entity; P39, p:P39 and wdt:P39 are one relation."""
+    found = re.fullmatch(r"(?:\w+:|https?://www\.wikidata\.org/\S*[/:])?([PQ])(\d+)", name)
+    if found:
+        return (WDT if found[1] == "P" else WD) + found[1] + found[2]
+    prefix, _, local = name.partition(":")
+    return PREFIXES[prefix] + local if prefix in PREFIXES else name
 
 
 def wikibase(name: str) -> Iri:

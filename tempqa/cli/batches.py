@@ -1,0 +1,233 @@
+"""The commands for files of questions. Each has its own imports, so that `ask` starts fast."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tempqa.cli import options as o
+from tempqa.cli import reports
+from tempqa.cli.progress import progress
+from tempqa.errors import InputError
+from tempqa.text import printable
+
+_Dataset = Annotated[
+    str,
+    typer.Argument(
+        metavar="DATASET",
+        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, QALD JSON or JSON Lines; "
+        "or tempqa-wd-dev or tempqa-wd-test, to download it.",
+    ),
+]
+_Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]
+
+
+def run(
+    questions: Annotated[
+        Path, typer.Argument(help="JSON Lines, lines of text, or a benchmark's file.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Gets one line of JSON for each question.")
+    ],
+    kb: o.KB = None,
+    as_of: o.AsOf = None,
+    jobs: o.Jobs = 1,
+    resume: o.Resume = False,
+    pipeline: o.PipelineName = None,
+    schema: o.Schema = None,
+    weights: o.WeightsFile = None,
+    given: o.Given = None,
+) -> None:
+    """Answer a file of questions."""
+    from tempqa.evaluate.batch import Setup, read_questions, run_questions
+    from tempqa.evaluate.given import given_for, read_outputs
+
+    asked = read_questions(questions)
+    outputs = read_outputs(given or (), (question.id for question in asked))
+    asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
+    _check_output(out, [questions, kb, pipeline, weights, *_files(given)])
+    setup = Setup(kb, as_of, pipeline, schema, weights)
+    with progress() as report:
+        statuses = run_questions(asked, out, setup.open, jobs=jobs, resume=resume, progress=report)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    _note(f"Wrote {out}: {counts}.")
+
+
+def score(
+    gold: _Dataset,
+    predictions: Annotated[Path, typer.Argument(help="What `tempqa run` wrote, or QALD JSON.")],
+    as_json: o.Json = False,
+    ids: o.Ids = None,
+    exact: o.Exact = False,
+    lost: _Lost = False,
+    qald: o.Qald = None,
+) -> None:
+    """Score predictions, and their steps, against the gold."""
+    from tempqa.evaluate import scoring
+    from tempqa.evaluate.datasets import load_dataset
+    from tempqa.evaluate.runs import read_run
+    from tempqa.evaluate.seen import trained_on_by_run
+
+    dataset, rows = load_dataset(gold, ids, _note), read_run(predictions)
+    report = scoring.score(dataset, rows, exact=exact)
+    report["trained_on"] = trained_on_by_run(dataset, rows)
+    _warn_of_training(report["trained_on"])
+    if report["missing"]:
+        _note(f"{report['missing']} questions have no row, and count as unanswered.")
+    _export(dataset, rows, qald, [predictions])
+    _print(report, as_json, lambda: reports.scores(report, lost))
+
+
+def evaluate(
+    dataset: _Dataset,
+    kb: o.KB = None,
+    ids: o.Ids = None,
+    gold: Annotated[
+        str | None,
+        typer.Option(
+            metavar="STAGE",
+            help="Feed in the gold up to amr, lambda, entities, relations, kb-lambda or sparql. "
+            "`all` prints the ablation table.",
+        ),
+    ] = None,
+    given: o.Given = None,
+    cross_validate: Annotated[
+        bool,
+        typer.Option("--cross-validate", help="Answer each question by weights that never saw it."),
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the rows, as `run` does.")
+    ] = None,
+    resume: o.Resume = False,
+    jobs: o.Jobs = 1,
+    exact: o.Exact = False,
+    lost: _Lost = False,
+    qald: o.Qald = None,
+    as_json: o.Json = False,
+    as_of: o.AsOf = None,
+    pipeline: o.PipelineName = None,
+    schema: o.Schema = None,
+    weights: o.WeightsFile = None,
+) -> None:
+    """Run a data set by its own conventions, score it, and say which stage lost each question."""
+    from tempqa.evaluate.batch import Setup
+    from tempqa.evaluate.datasets import load_dataset
+    from tempqa.evaluate.experiment import Experiment
+    from tempqa.evaluate.given import read_outputs
+
+    if resume and not out:
+        raise InputError("--resume needs --out, the file that holds the rows so far.")
+    if qald and gold == "all":
+        raise InputError("--qald exports one run, and --gold all makes several.")
+    questions = load_dataset(dataset, ids, _note)
+    outputs = read_outputs(given or (), (example.id for example in questions.examples))
+    inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
+    if out:
+        _check_output(out, inputs)
+    if not (kb or os.environ.get("TEMPQA_KB")):
+        _note("No --kb is named, so the questions go to the small sample.")
+    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate)
+    with progress() as tell:
+        experiment = Experiment(questions, setup, outputs, exact, jobs, resume, tell)
+        _warn_of_training(experiment.trained_on(), cross_validate)
+        if gold == "all":
+            report = experiment.ablation(out)
+        else:
+            report, rows = experiment.evaluate(gold, out)
+            _export(questions, rows, qald, [out, *inputs])
+    _print(report, as_json, lambda: reports.scores(report, lost))
+
+
+def diff(
+    gold: _Dataset,
+    before: Annotated[Path, typer.Argument(help="The rows of one run.")],
+    after: Annotated[Path, typer.Argument(help="Those of another.")],
+    ids: o.Ids = None,
+    exact: o.Exact = False,
+    as_json: o.Json = False,
+) -> None:
+    """List the questions that one run won, and lost, against another."""
+    from tempqa.evaluate.datasets import load_dataset
+    from tempqa.evaluate.runs import read_run
+    from tempqa.evaluate.scoring import difference
+
+    report = difference(
+        load_dataset(gold, ids, _note), read_run(before), read_run(after), exact=exact
+    )
+    _print(report, as_json, lambda: reports.changes(report))
+
+
+def train(
+    datasets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="DATASET_OR_PLAN...", help="Questions with answers, or a TOML plan."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Gets the weights, for --weights.")],
+    kb: o.KB = None,
+    ids: o.Ids = None,
+    folds: Annotated[
+        int, typer.Option(min=2, max=20, metavar="K", help="For `eval --cross-validate`.")
+    ] = 5,
+    jobs: o.Jobs = 1,
+    as_of: o.AsOf = None,
+    pipeline: o.PipelineName = None,
+    schema: o.Schema = None,
+) -> None:
+    """Learn the ranker, the confidence and its threshold from questions and answers."""
+    from tempqa.evaluate.batch import Setup
+    from tempqa.files import check_writable, write_text
+    from tempqa.train import training
+    from tempqa.train.plan import read_plan
+
+    plan = read_plan(datasets, ids, _note)
+    _check_output(
+        out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
+    )
+    check_writable(out)
+    with progress() as tell:
+        trained = training.train(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
+    write_text(out, trained.weights.to_json())
+    count, threshold = len(trained.weights.questions), trained.weights.model.threshold
+    print(f"Wrote {out}: trained on {count:,} questions. The threshold is {threshold}.")
+    print("\n".join(reports.calibration(trained.calibration)))
+
+
+def _files(given: list[str] | None) -> list[str]:
+    return [option.partition("=")[2] for option in given or ()]
+
+
+def _check_output(out: Path, inputs: Iterable[str | Path | None]) -> None:
+    if out.exists() and any(p and os.path.exists(p) and out.samefile(p) for p in inputs):
+        raise InputError(f"{out} is an input of this command. Choose another place to write to.")
+
+
+def _export(dataset: Any, rows: Any, folder: Path | None, inputs: list[Any]) -> None:
+    from tempqa.evaluate.qald import FILES, export_qald
+
+    if folder:
+        for name in FILES:
+            _check_output(folder / name, [dataset.path, *inputs])
+        export_qald(dataset, rows, folder)
+        _note(f"Wrote {' and '.join(FILES)} in {folder}.")
+
+
+def _warn_of_training(count: int | None, is_cross_validated: bool = False) -> None:
+    if count:
+        advice = (
+            "Leave them out with --ids" if is_cross_validated else "Use `eval --cross-validate`"
+        )
+        _note(f"Warning: the weights were trained on {count} of these questions. {advice}.")
+
+
+def _note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _print(report: dict[str, Any], as_json: bool, lines: Callable[[], Iterable[str]]) -> None:
+    print(json.dumps(report) if as_json else "\n".join(map(printable, lines())))

@@ -1,0 +1,52 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+KB = Annotated[
+    str | None,
+    typer.Option(
+        "--kb", metavar="KB", help="sample, a store or an RDF file. Default: $TEMPQA_KB, or sample."
+    ),
+]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help='The day that is "now". Default: the pipeline\'s.'),
+]
+PipelineName = Annotated[
+    str | None,
+    typer.Option(
+        "--pipeline",
+        metavar="NAME_OR_FILE",
+        help="default, tempqa-wd, timequestions, complex-cronquestions or a TOML file.",
+    ),
+]
+Schema = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The KB's layout, if not to be detected: wikidata."),
+]
+Explain = Annotated[
+    bool, typer.Option("--explain", help="Show every stage, and the rival candidates.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+WeightsFile = Annotated[
+    str | None,
+    typer.Option("--weights", metavar="FILE", help="From `tempqa train`. Default: the pipeline's."),
+]
+Jobs = Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Processes to use.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Keep the rows in --out; retry errors.")]
+Given = Annotated[
+    list[str] | None,
+    typer.Option(metavar="STAGE=FILE", help="Feed in another system's output, by question id."),
+]
+Ids = Annotated[
+    str | None,
+    typer.Option("--ids", metavar="IDS", help="Only these: 1,5,9, a file, or FILE.json#key/key."),
+]
+Exact = Annotated[bool, typer.Option("--exact", help="Match exact strings, as GERBIL does.")]
+Qald = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Also write gold and predictions there, as QALD JSON."),
+]

@@ -1,0 +1,137 @@
+"""Scores as text for a terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+_Report = Mapping[str, Any]
+
+_LOST_SHOWN = 10
+_STEP_NAMES = {"lambda": "λ", "kb-lambda": "KB-specific λ"}
+_GOLD_NAMES = {"amr": "AMR", "sparql": "SPARQL (the ceiling)", **_STEP_NAMES}
+
+
+def scores(report: _Report, all_lost: bool) -> Iterator[str]:
+    yield f"{report['dataset']} ({report['format']})"
+    facts = (
+        f"{name.replace('_', ' ')}: {value}"
+        for name, value in report["provenance"].items()
+        if value
+    )
+    yield from (f"  {fact}" for fact in (*facts, f"matching: {report['matching']}"))
+    yield ""
+    yield (
+        "{questions} questions: {answered} answered ({wrong} wrongly), {declined} declined. "
+        "{skipped} more have no gold answer."
+    ).format(**report)
+    sections = (
+        [_ablation(report)]
+        if "ablation" in report
+        else [_answers(report), *_groups(report), _steps(report)]
+    )
+    for section in filter(None, map(list, [*sections, _lost(report, all_lost)])):
+        yield from ("", *section)
+
+
+def changes(report: _Report) -> Iterator[str]:
+    sides = [[name.capitalize(), *_with_intervals(report[name])] for name in ("before", "after")]
+    yield from _table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
+    for outcome, stage in (("won", "was lost at"), ("lost", "now lost at")):
+        yield from ("", f"{outcome.capitalize()}: {len(report[outcome])}")
+        for one in report[outcome]:
+            before, after = (_few(one[side]) for side in ("before", "after"))
+            yield f"  {one['id']}  {one['question']}"
+            yield f"      {before} → {after} ({stage}: {one['stage']})"
+
+
+def calibration(bands: Iterable[tuple[float, float, int, float, float]]) -> Iterator[str]:
+    rows = [[f"{start:.1f} to {end:.1f}", *rest] for start, end, *rest in bands]
+    return _table(["Confidence, held out", "Answers", "Mean", "Right"], rows)
+
+
+def _answers(report: _Report) -> Iterator[str]:
+    headline = ["Benchmark's recipe", report["macro_precision"], report["macro_recall"]]
+    bold, intervals = report["without_declining"], report["intervals"]
+    rows = [
+        [*headline, _with_interval(report["f1"], intervals["f1"])],
+        ["  without declining", "", "", bold["f1"]],
+        *(
+            [f"GERBIL {name.replace('qald', 'QALD')}", *figures.values()]
+            for name, figures in report["gerbil"].items()
+        ),
+    ]
+    yield from _table(["Answers", "Precision", "Recall", "F1 (95% interval)"], rows)
+    yield ""
+    yield from _table(
+        ["Hits@1", _with_interval(report["hits_at_1"], intervals["hits_at_1"])],
+        [
+            ["  without declining", bold["hits_at_1"]],
+            ["MRR", report["mrr"]],
+            ["c@1", report["c_at_1"]],
+        ],
+    )
+
+
+def _groups(report: _Report) -> Iterator[Iterator[str]]:
+    for name, values in report["breakdown"].items():
+        rows = [[value, *_with_intervals(figures)] for value, figures in values.items()]
+        yield _table([f"By {name}", "Questions", "F1", "Hits@1"], rows)
+
+
+def _steps(report: _Report) -> Iterator[str]:
+    columns = ("questions", "precision", "recall", "f1", "match")
+    rows = [
+        [_STEP_NAMES.get(name, name), *(figures.get(column, "") for column in columns)]
+        for name, figures in report["steps"].items()
+    ]
+    return _table(["Steps", "Questions", "Precision", "Recall", "F1", "Match"], rows)
+
+
+def _ablation(report: _Report) -> Iterator[str]:
+    categories = list(report["breakdown"].get("category", ()))
+    rows = [
+        [
+            _GOLD_NAMES.get(stage, stage),
+            *(one[name] for name in ("macro_precision", "macro_recall", "f1")),
+            one["without_declining"]["f1"],
+            *(one["breakdown"]["category"][name]["f1"] for name in categories),
+        ]
+        for stage, one in report["ablation"].items()
+    ]
+    heads = ["Gold up to", "Precision", "Recall", "F1", "F1, no declining"]
+    return _table([*heads, *(f"F1, {name}" for name in categories)], rows)
+
+
+def _lost(report: _Report, all_lost: bool) -> Iterator[str]:
+    yield from _table(["Lost at", "Questions"], [list(i) for i in report["lost_by_stage"].items()])
+    # What no stage could have won is of the least interest.
+    lost = sorted(report["lost"], key=lambda one: one["stage"] == "the KB lacks it")
+    shown = lost if all_lost else lost[:_LOST_SHOWN]
+    yield from [""] * bool(shown)
+    for one in shown:
+        yield from (f"{one['id']}  {one['question']}", f"    {one['stage']}: {one['why']}")
+    if len(lost) > len(shown):
+        yield f"and {len(lost) - len(shown)} more; --lost lists them all"
+
+
+def _with_intervals(figures: _Report) -> list[Any]:
+    shown = (
+        _with_interval(figures[name], figures["intervals"][name]) for name in ("f1", "hits_at_1")
+    )
+    return [figures["questions"], *shown]
+
+
+def _with_interval(value: float, interval: Sequence[float]) -> str:
+    return f"{value:.3f} ({interval[0]:.2f} to {interval[1]:.2f})"
+
+
+def _few(labels: Sequence[str]) -> str:
+    return (", ".join(labels[:3]) + ", ..." * (len(labels) > 3)) or "no answer"
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+    cells = [
+        [f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in (heads, *rows)
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells if rows else ():
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

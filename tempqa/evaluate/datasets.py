@@ -1,0 +1,88 @@
+"""A file of questions with their gold, or the part of it that a list of ids selects."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tempqa.errors import InputError
+from tempqa.evaluate.downloads import NAMED, fetch
+from tempqa.evaluate.formats import Example, Format, example_of, format_of
+from tempqa.evaluate.records import check_ids, read_records, record_ids
+from tempqa.files import read_text
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    path: Path
+    format: Format
+    examples: tuple[Example, ...]
+
+
+def load_dataset(
+    source: str | Path, ids: str | None = None, warn: Callable[[str], None] = lambda _: None
+) -> Dataset:
+    """`source` is a path, or the name of a set that can be downloaded."""
+    path = Path(source)
+    if str(source) in NAMED and not os.path.isfile(path):
+        path = fetch(str(source), warn)
+    elif not os.path.exists(path):
+        raise InputError(f"There is no data set {source}. Name a file, or: {', '.join(NAMED)}.")
+    records = read_records(path)
+    layout = format_of(record.value for record in records)
+    examples = []
+    for id_, record in zip(record_ids(records), records, strict=True):
+        if record.fault:
+            raise InputError(f"{path}: {record.fault}")
+        if (answers := layout.answers(record.value)) is None:
+            raise InputError(f'{path}: record {record.number} has no list of "answers".')
+        examples.append(example_of(id_, record.value, answers))
+    if not examples:
+        raise InputError(f"{path} has no questions.")
+    check_ids(path, [example.id for example in examples])
+    if ids is not None:
+        wanted = set(read_ids(ids))
+        if unknown := sorted(wanted - {example.id for example in examples}):
+            raise InputError(
+                f"{path} lacks {len(unknown)} of the ids asked for, such as {unknown[0][:40]!r}."
+            )
+        examples = [
+            example for example in examples if wanted & {example.id, example.id.partition("#")[0]}
+        ]
+    return Dataset(str(source), path, layout, tuple(examples))
+
+
+def read_ids(source: str) -> list[str]:
+    """From "1,5,9", from a file of ids, or from a list within a JSON file: FILE#key/key."""
+    name, _, keys = (source, "", "") if os.path.isfile(source) else source.partition("#")
+    is_file = os.path.isfile(name)
+    if not is_file and (keys or re.search(r"\.(?:txt|jsonl?|csv)$", name)):
+        raise InputError(f"There is no file of ids {name}.")
+    text = read_text(Path(name)).strip() if is_file else source
+    if text.startswith(("[", "{")):
+        ids = _listed(name, text, keys)
+    else:
+        parts = (part.strip().strip("\"'") for part in re.split(r"[\n\t,;]", text))
+        ids = [part for part in parts if part and not part.startswith("#")]
+        ids = ids[1:] if ids and ids[0].lower() in ("id", "ids") else ids
+    if not ids:
+        raise InputError(f"{source!r} lists no ids.")
+    return ids
+
+
+def _listed(name: str, text: str, keys: str) -> list[str]:
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON: {error}.") from None
+    for key in filter(None, keys.split("/")):
+        if not isinstance(found, dict) or key not in found:
+            raise InputError(f"{name} has no key {key!r}.")
+        found = found[key]
+    if not isinstance(found, list):
+        known = ", ".join(list(found)[:10]) if isinstance(found, dict) else "none"
+        raise InputError(f"Name a list within {name}, as FILE#key/key. The keys there: {known}.")
+    return list(map(str, found))

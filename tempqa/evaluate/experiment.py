@@ -1,0 +1,91 @@
+"""`tempqa eval`: runs a data set as its conventions ask, and scores the run."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tempqa.errors import InputError
+from tempqa.evaluate.batch import Question, Setup, run_questions
+from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.given import Outputs, given_for, gold_up_to, stages_with_gold
+from tempqa.evaluate.runs import Run, read_run
+from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
+from tempqa.evaluate.seen import trained_on
+from tempqa.weights import load_weights
+
+
+@dataclass(frozen=True)
+class Experiment:
+    dataset: Dataset
+    setup: Setup
+    outputs: Outputs = field(default_factory=dict)
+    exact: bool = False
+    jobs: int = 1
+    resume: bool = False
+    progress: Callable[[str, float | None], None] = lambda *_: None
+
+    def evaluate(self, gold: str | None, out: Path | None) -> tuple[Report, Run]:
+        """Rows go to `out`, if there is one."""
+        stages = stages_with_gold(self.dataset.examples)
+        if gold and gold not in stages:
+            known = ", ".join([*stages, "all"]) if stages else "no stage"
+            raise InputError(
+                f"{self.dataset.name} has no gold for {gold!r}. It has it for: {known}."
+            )
+        run = self._run(gold, out)
+        return self._report(run, run if gold == "sparql" else self._ceiling(run)), run
+
+    def ablation(self, out: Path | None) -> Report:
+        """A run with no gold, then one for each stage. Each has its own file beside `out`."""
+        if not (stages := stages_with_gold(self.dataset.examples)):
+            raise InputError(f"{self.dataset.name} has gold answers only, and none for any stage.")
+        runs = {"none": self._run(None, out)}
+        for stage in stages:
+            runs[stage] = self._run(stage, out and out.with_suffix(f".{stage}{out.suffix}"))
+        reports = {stage: self._report(run, runs.get("sparql")) for stage, run in runs.items()}
+        return {**reports["none"], "ablation": reports}
+
+    def trained_on(self) -> int:
+        """How many of the questions the weights that will answer them have seen."""
+        settings = self._setup.settings()
+        weights = load_weights(settings.weights)
+        if settings.cross_validate and not weights.folds:
+            raise InputError(f"{weights.name} has no folds. Train again, with --folds 5.")
+        return trained_on(self.dataset, weights, is_cross_validated=settings.cross_validate)
+
+    @property
+    def _setup(self) -> Setup:
+        return replace(self.setup, pipeline=self.setup.pipeline or self.dataset.format.pipeline)
+
+    def _report(self, run: Run, ceiling: Run | None) -> Report:
+        report = score(self.dataset, run, exact=self.exact, ceiling=ceiling)
+        return {**report, "trained_on": self.trained_on()}
+
+    def _ceiling(self, run: Run) -> Run | None:
+        """What the gold queries give, for the questions that were lost."""
+        marks = marks_of(self.dataset, run, rule_of(self.dataset, self.exact))
+        pairs = zip(self.dataset.examples, marks, strict=True)
+        lost = tuple(
+            e for e, mark in pairs if not mark.is_exact and e.answers and "sparql" in e.steps
+        )
+        part = replace(self, dataset=replace(self.dataset, examples=lost), jobs=1)
+        return part._run("sparql") if lost else None
+
+    def _run(self, gold: str | None, out: Path | None = None) -> Run:
+        is_dated = self.setup.as_of or self.setup.pipeline
+        outputs = {} if gold == "sparql" else self.outputs
+        questions = []
+        for example in self.dataset.examples:
+            given = (gold_up_to(example, gold) if gold else {}) | given_for(example.id, outputs)
+            as_of = None if is_dated else example.as_of
+            questions.append(Question(example.id, example.question, given=given, as_of=as_of))
+
+        def progress(doing: str, share: float | None) -> None:
+            self.progress(doing + f", with gold {gold}" * bool(gold), share)
+
+        with tempfile.TemporaryDirectory() as folder:
+            path = out or Path(folder, "run.jsonl")
+            opener, jobs = self._setup.open, self.jobs
+            run_questions(questions, path, opener, jobs=jobs, resume=self.resume, progress=progress)
+            return read_run(path)

@@ -1,0 +1,119 @@
+"""Each benchmark's own fields, read as one kind of example."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tempqa.evaluate.matching import DateRule
+from tempqa.evaluate.records import field
+
+_SLIPS = {"overpal": "overlap"}  # in TempQA-WD's signals
+
+
+@dataclass(frozen=True)
+class Example:
+    """A question with its gold. Only its id and its text reach the stages unasked."""
+
+    id: str
+    question: str
+    answers: tuple[str, ...]
+    #: The values that it is counted under, for "category", "signal" and "type".
+    groups: Mapping[str, tuple[str, ...]]
+    #: The gold of each stage that has any, as `--given` takes it.
+    steps: Mapping[str, Any]
+    as_of: str | None = None
+
+
+class Format(NamedTuple):
+    name: str
+    #: A field that only this format's rows have.
+    sign: str
+    answers: Callable[[Any], list[str] | None]
+    pipeline: str = "default"
+    dates: DateRule = "timestamp"
+
+
+def question_of(row: Any) -> str | None:
+    # Complex-CronQuestions has ids in place of names in its "question".
+    text = field(row, "paraphrases", "question", "text", "utterance")
+    if isinstance(text, list):  # QALD has one for each language
+        english = (field(one, "string") for one in text if field(one, "language") == "en")
+        text = next(english, None) or next((one for one in text if isinstance(one, str)), None)
+    return text if isinstance(text, str) else None
+
+
+def example_of(id_: str, row: Any, answers: list[str]) -> Example:
+    groups = {
+        "category": _labels(field(row, "category")),
+        "signal": _labels(field(row, "temporal_signal", "temporal signal", "signal")),
+        "type": _labels(field(row, "type", "temporal question type", "answertype")),
+    }
+    return Example(
+        id_,
+        question_of(row) or "",
+        tuple(answers),
+        {name: values for name, values in groups.items() if values},
+        steps_of(row),
+        field(row, "question creation date"),
+    )
+
+
+def steps_of(row: Any) -> dict[str, Any]:
+    steps = {
+        "amr": field(row, "amr"),
+        "lambda": field(row, "lambda"),
+        "entities": field(row, "entities"),
+        "relations": field(row, "relations"),
+        "kb-lambda": field(row, "lambda_kbspecific", "kb_lambda", "kb-lambda"),
+        "sparql": field(row, "sparql", "sparql_wikidata") or field(field(row, "query"), "sparql"),
+    }
+    return {stage: value for stage, value in steps.items() if value}
+
+
+def text_of(answer: Any) -> str:
+    if isinstance(answer, dict):
+        return str(field(answer, "value", "wikidataqid", "answerargument", "label"))
+    if isinstance(answer, list):
+        return f"({', '.join(map(text_of, answer))})"
+    return str(answer).lower() if isinstance(answer, bool) else str(answer).strip()
+
+
+def _labels(value: Any) -> tuple[str, ...]:
+    values = value if isinstance(value, list) else [value]
+    plain = (str(one).strip(" :").lower() for one in values if one)
+    return tuple(dict.fromkeys(_SLIPS.get(label, label) for label in plain))
+
+
+def _listed(row: Any) -> list[str] | None:
+    answers = field(row, "answers", "answer")
+    return list(map(text_of, answers)) if isinstance(answers, list) else None
+
+
+def _bound_values(row: Any) -> list[str] | None:
+    """As GERBIL reads them: the value of every variable in every row."""
+    results = field(row, "answers")
+    if not isinstance(results, list):
+        return None
+    found = [text_of(truth) for one in results if (truth := field(one, "boolean")) is not None]
+    for bindings in (field(field(one, "results"), "bindings") for one in results):
+        for solution in bindings if isinstance(bindings, list) else ():
+            found += map(text_of, solution.values()) if isinstance(solution, dict) else ()
+    return found
+
+
+_QALD = Format("QALD JSON", "", _bound_values)
+_PLAIN = Format("JSON Lines", "", _listed)
+_BENCHMARKS = (
+    Format("TempQA-WD", "TEXT", _listed, "tempqa-wd"),
+    Format("TimeQuestions", "Temporal signal", _listed, "timequestions", "year-if-1-january"),
+    Format("Complex-CronQuestions", "uniq_id", _listed, "complex-cronquestions", "year"),
+)
+
+
+def format_of(rows: Iterable[Any]) -> Format:
+    first = next((row for row in rows if isinstance(row, dict)), {})
+    answers = field(first, "answers")
+    has_results = isinstance(answers, list) and any(field(a, "head") is not None for a in answers)
+    if has_results or isinstance(field(first, "question"), list):
+        return _QALD
+    return next((one for one in _BENCHMARKS if one.sign in first), _PLAIN)

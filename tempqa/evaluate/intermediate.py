@@ -1,0 +1,33 @@
+"""The metrics of the steps: entities, relations, triples and both λs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tempqa.evaluate.formats import Example
+from tempqa.evaluate.lambdas import are_equivalent
+from tempqa.evaluate.matching import Overlap
+from tempqa.evaluate.metrics import gerbil_macro
+from tempqa.evaluate.parts import Parts, parsed, parts_of
+from tempqa.evaluate.runs import Prediction
+
+
+def step_metrics(pairs: Sequence[tuple[Example, Prediction]]) -> dict[str, dict[str, Any]]:
+    """Each is over the questions that have gold for it, and is left out if none has."""
+    if not any(prediction.steps for _, prediction in pairs):
+        return {}
+    found: dict[str, dict[str, Any]] = {}
+    parts = [(parts_of(e.steps), parts_of(p.steps)) for e, p in pairs if e.steps]
+    for place, name in enumerate(Parts._fields):
+        sets = [(wanted, own[place] or ()) for gold, own in parts if (wanted := gold[place])]
+        if marks := [_overlap(wanted, own) for wanted, own in sets]:
+            found[name] = {"questions": len(marks), **gerbil_macro(marks)._asdict()}
+    for stage in ("lambda", "kb-lambda"):
+        both = [(parsed(e.steps.get(stage)), parsed(p.steps.get(stage))) for e, p in pairs]
+        if same := [bool(own and are_equivalent(gold, own)) for gold, own in both if gold]:
+            found[stage] = {"questions": len(same), "match": sum(same) / len(same)}
+    return found
+
+
+def _overlap(wanted: frozenset[Any], own: Any) -> Overlap:
+    shared = len(wanted.intersection(own))
+    return Overlap(len(own), shared, len(wanted), shared)

@@ -1,0 +1,128 @@
+"""When a predicted answer is a gold one."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from typing import Literal, NamedTuple
+
+from tempqa.kb.wikidata.vocabulary import WD
+from tempqa.temporal import Date, Precision
+
+#: How a data set's dates are read. docs/evaluation.md has examples.
+DateRule = Literal["timestamp", "year-if-1-january", "year", "exact"]
+DATE_RULES: dict[DateRule, str] = {
+    "timestamp": "a gold date matches any predicted date that it falls within",
+    "year-if-1-january": "a gold 1 January stands for its year; others as for a timestamp",
+    "year": "dates match by their year",
+    "exact": "values match as GERBIL's do, as exact strings",
+}
+
+_TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
+_WIKIDATA_ID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/entity/)?(Q\d+)")
+_TUPLE = re.compile(r"\((.+,.+)\)")
+
+
+class Guess(NamedTuple):
+    """One predicted answer. `kind` is empty if the system did not say."""
+
+    value: str
+    label: str = ""
+    kind: str = ""
+
+
+class Overlap(NamedTuple):
+    """How one question's predictions and gold answers meet."""
+
+    guesses: int
+    right_guesses: int
+    answers: int
+    found_answers: int
+    #: The place of the first right guess, from 1; 0 if there is none.
+    rank: int = 0
+
+    @property
+    def precision(self) -> float:
+        return self.right_guesses / self.guesses if self.guesses else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.found_answers / self.answers if self.answers else 0.0
+
+    @property
+    def f1(self) -> float:
+        return harmonic_mean(self.precision, self.recall)
+
+    @property
+    def is_exact(self) -> bool:
+        return (self.right_guesses, self.found_answers) == (self.guesses, self.answers)
+
+
+def harmonic_mean(one: float, other: float) -> float:
+    return 2 * one * other / (one + other) if one + other else 0.0
+
+
+def overlap(gold: Sequence[str], guesses: Sequence[Guess], rule: DateRule) -> Overlap:
+    answers = {spelled(answer) for answer in gold} if rule == "exact" else set(gold)
+    distinct = {_spelled(g) if rule == "exact" else g.value: g for g in guesses}.values()
+    found = [{answer for answer in answers if matches(answer, g, rule)} for g in distinct]
+    rank = next((place for place, own in enumerate(found, 1) if own), 0)
+    return Overlap(len(found), sum(map(bool, found)), len(answers), len(set().union(*found)), rank)
+
+
+def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:
+    if rule == "exact":
+        return spelled(gold) == _spelled(guess)
+    if (members := parts_of(gold)) != [gold]:
+        return gold == guess.value or any(matches(member, guess, rule) for member in members)
+    if entity := _WIKIDATA_ID.fullmatch(gold):
+        other = _WIKIDATA_ID.fullmatch(guess.value)
+        return other is not None and other[1] == entity[1]
+    if (stated := _day(gold)) and (date := _date(guess.value)):
+        is_year = rule == "year" or (rule == "year-if-1-january" and stated.first[1:] == (1, 1))
+        date = date.coarsened(Precision.YEAR) if is_year else date
+        return date.first <= stated.first <= date.last
+    if rule == "year" and (date := _date(guess.value)):
+        guess = Guess(str(date.first.year))
+    with suppress(InvalidOperation):
+        return Decimal(gold) == Decimal(guess.value)
+    return _plain(gold) in (_plain(guess.value), _plain(guess.label))
+
+
+def parts_of(gold: str) -> list[str]:
+    """The members of a tuple such as "(1998-01-01T00:00:00Z, wd:Q42)"; any other answer whole."""
+    inside = _TUPLE.fullmatch(gold)
+    members = [part.strip().strip("'\"") for part in inside[1].split(",")] if inside else []
+    is_tuple = any(_WIKIDATA_ID.fullmatch(part) or _TIMESTAMP.fullmatch(part) for part in members)
+    return members if is_tuple else [gold]
+
+
+def spelled(value: str, *, is_date: bool = False) -> str:
+    """One spelling for each value: a full IRI, or a timestamp as Wikidata writes it."""
+    if entity := _WIKIDATA_ID.fullmatch(value):
+        return WD + entity[1]
+    date = _date(value) if is_date else _day(value)
+    return f"{date.first}T00:00:00Z" if date else value
+
+
+def _spelled(guess: Guess) -> str:
+    return spelled(guess.value, is_date=guess.kind == "date")
+
+
+def _day(text: str) -> Date | None:
+    if stamp := _TIMESTAMP.fullmatch(text):
+        year, month, day = map(int, stamp.groups())
+        with suppress(ValueError):
+            return Date.of(year, month or 1, day or 1)
+    return None
+
+
+def _date(text: str) -> Date | None:
+    with suppress(ValueError):
+        return _day(text) or Date.parse(text)
+    return None
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

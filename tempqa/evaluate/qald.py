@@ -1,0 +1,76 @@
+"""Gold and predictions as two QALD JSON files, for upload to GERBIL."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tempqa.errors import InputError
+from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.formats import Example
+from tempqa.evaluate.matching import parts_of, spelled
+from tempqa.evaluate.runs import Prediction, Run
+from tempqa.files import write_text
+from tempqa.kb.foreign import declared
+from tempqa.kb.wikidata.vocabulary import PREFIXES
+
+FILES = ("gold.json", "predictions.json")
+
+_ANSWER_TYPES = {
+    "boolean": r"true|false",
+    "resource": r"(?:https?|urn):\S+",
+    "date": r"-?\d+-\d\d-\d\dT00:00:00Z",
+    "number": r"[+-]?\d+(?:\.\d+)?",
+    "string": r"(?s:.*)",
+}
+
+
+def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
+    """Both have every question, under the same id. GERBIL's loader fails on fields of our own."""
+    gold, predicted = [], []
+    for example in dataset.examples:
+        own = run.get(example.id, Prediction())
+        answers = [spelled(part) for answer in example.answers for part in parts_of(answer)]
+        guesses = [spelled(guess.value, is_date=guess.kind == "date") for guess in own.answers]
+        # Where the gold is a bare year, the same year must not differ by its spelling.
+        if answers and all(re.fullmatch(r"-?\d{1,4}", answer) for answer in answers):
+            guesses = [_year(guess) for guess in guesses]
+        gold.append(_question(example, answers, example.steps.get("sparql")))
+        predicted.append(_question(example, guesses, own.steps.get("sparql")))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
+    for name, questions in zip(FILES, (gold, predicted), strict=True):
+        table = {"dataset": {"id": dataset.path.name.partition(".")[0]}, "questions": questions}
+        write_text(folder / name, json.dumps(table, indent=1))
+
+
+def _year(value: str) -> str:
+    return str(int(value[:-16])) if _type_of(value) == "date" else value
+
+
+def _question(example: Example, values: Sequence[str], sparql: Any) -> dict[str, Any]:
+    kind = _type_of(values[0]) if values else None
+    result: dict[str, Any] = {"head": {}, "boolean": values[:1] == ["true"]}
+    if kind != "boolean":
+        terms = (
+            {"type": "uri" if _type_of(value) == "resource" else "literal", "value": value}
+            for value in dict.fromkeys(values)
+        )
+        result = {
+            "head": {"vars": ["answer"]},
+            "results": {"bindings": [{"answer": t} for t in terms]},
+        }
+    return {
+        "id": example.id,
+        **({"answertype": kind} if kind else {}),
+        "question": [{"language": "en", "string": example.question}],
+        "query": {"sparql": declared(sparql, PREFIXES)} if isinstance(sparql, str) else {},
+        "answers": [result],
+    }
+
+
+def _type_of(value: str) -> str:
+    return next(kind for kind, pattern in _ANSWER_TYPES.items() if re.fullmatch(pattern, value))

@@ -1,0 +1,68 @@
+"""A file of predictions: what `tempqa run` wrote, or another system's answers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tempqa.errors import InputError
+from tempqa.evaluate.formats import format_of, steps_of, text_of
+from tempqa.evaluate.matching import Guess
+from tempqa.evaluate.records import check_ids, field, read_records, record_ids
+
+
+class Prediction(NamedTuple):
+    answers: tuple[Guess, ...] = ()
+    withheld: tuple[Guess, ...] = ()
+    status: str = "missing"
+    message: str | None = None
+    #: The value of each stage, under the names that `--given` has for them.
+    steps: Mapping[str, Any] = {}
+    provenance: Mapping[str, Any] | None = None
+
+    @property
+    def best_guesses(self) -> tuple[Guess, ...]:
+        """Its answers, had it never declined."""
+        return self.answers or self.withheld
+
+
+Run = Mapping[str, Prediction]
+
+
+def read_run(path: Path) -> dict[str, Prediction]:
+    records = read_records(path)
+    ids, layout = record_ids(records), format_of(record.value for record in records)
+    run = {}
+    for id_, (number, row, fault) in zip(ids, records, strict=True):
+        if fault:
+            raise InputError(f"{path}: {fault}")
+        if (values := layout.answers(row)) is None:
+            raise InputError(f'{path}: record {number} has no list of "answers".')
+        is_plain = layout.name == "JSON Lines"
+        answers = (
+            _guesses(field(row, "answers", "answer")) if is_plain else tuple(map(Guess, values))
+        )
+        provenance = field(row, "provenance")
+        run[id_] = Prediction(
+            answers,
+            _guesses(field(row, "withheld")),
+            str(field(row, "status") or ("answered" if answers else "no_answer")),
+            field(row, "message"),
+            steps_of(field(row, "steps") or row),
+            provenance if _is_ours(provenance) else None,
+        )
+    check_ids(path, ids)
+    return run
+
+
+def _is_ours(provenance: Any) -> bool:
+    if not isinstance(provenance, dict):
+        return False
+    values = (one for v in provenance.values() for one in (v if isinstance(v, list) else [v]))
+    return all(isinstance(value, str | bool) for value in values)
+
+
+def _guesses(answers: Any) -> tuple[Guess, ...]:
+    return tuple(
+        Guess(text_of(one), str(field(one, "label") or ""), str(field(one, "kind") or ""))
+        for one in (answers if isinstance(answers, list) else ())
+    )

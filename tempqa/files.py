@@ -1,0 +1,71 @@
+"""Reads a user's text file, however it was saved, and writes one whole or not at all."""
+
+import codecs
+import gzip
+import hashlib
+import os
+import tomllib
+import zlib
+from pathlib import Path
+from typing import Any
+
+from tempqa.errors import InputError
+
+MAX_BYTES = 200_000_000
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            is_gzip = file.peek(2).startswith(b"\x1f\x8b")
+            raw = (gzip.open(file) if is_gzip else file).read(MAX_BYTES + 1)  # noqa: SIM115
+        if len(raw) > MAX_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        text = _decoded(raw)
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read: {reason}.") from None
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not a text file in UTF-8, or in UTF-16 with a byte order mark."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    check_writable(path)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def check_writable(path: Path) -> None:
+    """So that long work does not fail at its end."""
+    if (os.path.exists(path) and not os.path.isfile(path)) or not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path} cannot be written. Name a file in a folder that exists.")
+
+
+def checksum(text: str) -> str:
+    """Short: it tells two versions of a file apart, and guards nothing."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+
+
+def _decoded(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")

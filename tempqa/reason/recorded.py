@@ -1,0 +1,59 @@
+"""Plans that ask for what a KB records outright, where dates would only suggest it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.plan import Fact, Plan
+from tempqa.sparql.terms import Iri, Var
+
+
+def same_occasion(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
+    """Two prizes of one ceremony were won together, however they are dated."""
+    occasion = kb.schema.landmarks.occasion
+    if not occasion or plan.order or plan.output != "value" or len(plan.conditions) != 1:
+        return
+    (condition,) = plan.conditions
+    mine, anchor = condition.time.clock, condition.anchor.source
+    if condition.relation != "overlap" or condition.anchor.cuts or not isinstance(anchor, Plan):
+        return
+    if anchor.conditions or anchor.order or len(anchor.facts) != 1 or not isinstance(mine, Fact):
+        return
+    (theirs,) = anchor.facts
+    if theirs.relation == mine.relation and occasion in qualifiers_of(theirs, kb):
+        shared = (occasion, Var("occasion"))
+        facts = [
+            replace(theirs, node=Var("anchorStatement"), details=(*theirs.details, shared)),
+            *(replace(f, details=(*f.details, shared)) if f == mine else f for f in plan.facts),
+        ]
+        yield replace(plan, facts=tuple(facts), conditions=())
+
+
+def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
+    """Whom the rival's own term names as next to it, and then whose term names the rival."""
+    nearest, marks = plan.nearest, kb.schema.landmarks
+    if not (nearest and plan.order and plan.answer and isinstance(rival := nearest.rival, Iri)):
+        return
+    if plan.order.offset or plan.order.limit != 1 or len((*plan.conditions, *plan.facts)) != 2:
+        return
+    (fact,) = plan.facts
+    theirs = (
+        replace(fact, subject=rival) if fact.subject == plan.answer else replace(fact, value=rival)
+    )
+    onwards, back = marks.successors, marks.predecessors
+    if nearest.relation == "before":
+        onwards, back = back, onwards
+    plain = replace(plan, conditions=(), order=None, dates=())
+    for relation in qualifiers_of(theirs, kb).intersection(onwards):
+        yield replace(plain, facts=(replace(theirs, details=((relation, plan.answer),)),))
+    for relation in back[:1]:
+        yield replace(plain, facts=(replace(fact, details=((relation, rival),)),))
+
+
+def qualifiers_of(fact: Fact, kb: KnowledgeBase) -> set[str]:
+    """The qualifiers that a fact between two known entities has."""
+    if not (isinstance(fact.subject, Iri) and isinstance(fact.value, Iri)):
+        return set()
+    (edges,) = kb.outgoing([fact.subject.value]).values()
+    own = (e for e in edges if (e.relation, e.entity) == (fact.relation, fact.value.value))
+    return {qualifier for edge in own for qualifier, _ in edge.qualifiers}

@@ -1,0 +1,135 @@
+"""The values of stages that come from outside: given with a question, or by the user's classes."""
+
+import importlib
+import importlib.util
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from tempqa.errors import InputError, TempQAError
+from tempqa.kb.foreign import run_foreign
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.result import Link, Steps
+from tempqa.settings import GIVEN_STAGES, Settings
+
+_MOST_VALUES = 200
+
+
+class Lookup:
+    """What a user's stage may ask of the KB."""
+
+    def __init__(self, kb: KnowledgeBase, settings: Settings) -> None:
+        self._kb, self._settings = kb, settings
+
+    def find(self, name: str) -> list[Link]:
+        """The entities that `name` may stand for, best first."""
+        hits = self._kb.lexicon.find([name])[name]
+        labels = self._kb.labels([hit.entity for hit in hits])
+        return [Link(name, hit.entity, labels[hit.entity], hit.quality) for hit in hits]
+
+    def select(self, sparql: str) -> list[dict[str, str]]:
+        """The rows of a query. The KB's own prefixes need no declaring."""
+        _, rows = run_foreign(self._kb, sparql, self._settings.today)
+        return [{name: term.value for name, term in row.items()} for row in rows]
+
+
+class Stage(Protocol):
+    """A class that a pipeline file names. It is made once, with no arguments."""
+
+    def __call__(self, question: str, steps: Steps, kb: Lookup) -> Any:
+        """The stage's value, from the earlier `steps`; or None, to leave it to tempqa."""
+
+
+def load_stage(name: str) -> Stage:
+    """`name` is module:Class or file.py:Class."""
+    source, _, attribute = name.rpartition(":")
+    try:
+        if source.endswith(".py"):
+            alias = f"tempqa_stage_{Path(source).stem}"
+            spec = importlib.util.spec_from_file_location(alias, source)
+            assert spec and spec.loader
+            module = sys.modules[alias] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+        else:
+            module = importlib.import_module(source)
+        stage: Stage = getattr(module, attribute)()
+    except Exception as error:  # her code may raise anything
+        raise InputError(f"The stage {name} cannot be made: {error!r}.") from error
+    if not callable(stage):
+        raise InputError(f"The stage {name} has no __call__(self, question, steps, kb).")
+    return stage
+
+
+class Supplied:
+    """Serves one question. Each method gives None if nobody supplies its stage."""
+
+    def __init__(
+        self,
+        question: str,
+        given: Mapping[str, Any],
+        stages: Mapping[str, Stage],
+        kb: KnowledgeBase,
+        settings: Settings,
+    ) -> None:
+        if unknown := sorted(given.keys() - set(GIVEN_STAGES)):
+            raise InputError(f"There is no stage {unknown[0]!r}: only {', '.join(GIVEN_STAGES)}.")
+        self.given = {stage: value for stage, value in given.items() if value is not None}
+        self._question, self._stages, self._kb = question, stages, kb
+        self._lookup = Lookup(kb, settings)
+
+    def is_swapped(self, stage: str) -> bool:
+        return stage in self._stages
+
+    def texts(self, stage: str, steps: Steps) -> list[str] | None:
+        """One text or several, best first."""
+        values = self._values(stage, steps)
+        if values is not None and not (values and all(isinstance(v, str) for v in values)):
+            raise InputError(f"The value of the stage {stage} is not a text, or a list of some.")
+        return values
+
+    def links(self, stage: str, steps: Steps) -> tuple[Link, ...] | None:
+        if (values := self._values(stage, steps)) is None:
+            return None
+        pairs = [self._link(stage, value) for value in values]
+        labels = self._kb.labels({iri for _, iri in pairs})
+        return tuple(Link(words, iri, labels[iri], 1.0) for words, iri in pairs)
+
+    def numbers(self, stage: str, steps: Steps, count: int) -> list[float] | None:
+        if (values := self._values(stage, steps)) is None:
+            return None
+        if len(values) != count or not all(hasattr(value, "__float__") for value in values):
+            raise InputError(f"The stage {stage} has to return {count} number{'s' * (count > 1)}.")
+        return list(map(float, values))
+
+    def _values(self, stage: str, steps: Steps) -> list[Any] | None:
+        value = self.given.get(stage)
+        if value is None and stage in self._stages:
+            try:
+                value = self._stages[stage](self._question, steps, self._lookup)
+            except TempQAError:
+                raise
+            except Exception as error:
+                raise InputError(f"Your class for the stage {stage} raised {error!r}.") from error
+        if isinstance(value, list | tuple) and len(value) > _MOST_VALUES:
+            raise InputError(f"The stage {stage} has more than the limit of {_MOST_VALUES} values.")
+        return (
+            None if value is None else list(value) if isinstance(value, list | tuple) else [value]
+        )
+
+    def _link(self, stage: str, value: Any) -> tuple[str, str]:
+        """(words, IRI), from an IRI, a `Link`, its JSON, or one of TempQA-WD's annotations."""
+        words, name = link_fields(value)
+        if not isinstance(name, str) or not re.fullmatch(r"<?[^<>\"{}|^`\\\x00-\x20]+>?", name):
+            raise InputError(f"Among the {stage}, {str(value)[:80]} has no IRI.")
+        return words, self._kb.schema.resolve(name.strip("<>"))
+
+
+def link_fields(value: Any) -> tuple[str, Any]:
+    if isinstance(value, Link):
+        return value.words, value.iri
+    if not isinstance(value, dict):
+        return "", value
+    name = value.get("iri") or value.get("WIKIDATAID") or value.get("PROP")
+    return str(value.get("words") or value.get("SURFACEFORM") or ""), name

@@ -1,0 +1,1 @@
+"""Learns the wordings of relations, the ranker, the confidence and its threshold."""

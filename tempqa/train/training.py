@@ -1,0 +1,96 @@
+"""The steps of `tempqa train`, in order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tempqa.answer.confidence import doubts
+from tempqa.errors import InputError
+from tempqa.evaluate.batch import Setup
+from tempqa.evaluate.datasets import load_dataset
+from tempqa.evaluate.workers import in_order
+from tempqa.kb.opening import open_kb
+from tempqa.settings import load_settings
+from tempqa.train.fitting import best_of, fit
+from tempqa.train.plan import Plan, Source
+from tempqa.train.trials import Trial, examiner
+from tempqa.train.wordings import learn_wordings, read_worded
+from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
+
+Progress = Callable[[str, float | None], None]
+_BANDS = 5
+
+
+class Band(NamedTuple):
+    """The held-out answers whose confidence lies in one range."""
+
+    start: float
+    end: float
+    answers: int
+    confidence: float
+    right: float
+
+
+class Trained(NamedTuple):
+    weights: Weights
+    calibration: list[Band]
+
+
+def train(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Trained:
+    wordings = _wordings(plan, setup, progress)
+    trials = [
+        t for source in plan.sources for t in _trials(source, setup, wordings, jobs, progress)
+    ]
+    if not any(mark.rank for trial in trials for mark in trial.marks):
+        raise InputError(
+            "No candidate gives a gold answer, so there is nothing to learn. Is --kb the right KB?"
+        )
+    progress("Fitting", None)
+    return fit_weights(trials, wordings, folds)
+
+
+def fit_weights(trials: Sequence[Trial], wordings: Wordings, folds: int) -> Trained:
+    parts = ([t for t in trials if fold_of(t.question, folds) != fold] for fold in range(folds))
+    questions = frozenset(fingerprint(trial.question) for trial in trials)
+    weights = Weights(fit(trials), wordings, tuple(map(fit, parts)), questions)
+    return Trained(weights, list(_calibration(trials, weights)))
+
+
+def _wordings(plan: Plan, setup: Setup, progress: Progress) -> Wordings:
+    if not plan.wordings:
+        settings = load_settings(setup.pipeline or "default", weights=setup.weights)
+        return load_weights(settings.weights).wordings
+    progress("Counting wordings", None)
+    rows = [row for path in plan.wordings for row in read_worded(path)]
+    # No fold could leave these out, so they learn from no question that may be evaluated.
+    wholes = map(load_dataset, {source.dataset.path for source in plan.sources})
+    barred = {fingerprint(example.question) for whole in wholes for example in whole.examples}
+    return learn_wordings(rows, open_kb(setup.kb, setup.schema), barred)
+
+
+def _trials(
+    source: Source, setup: Setup, wordings: Wordings, jobs: int, progress: Progress
+) -> Iterator[Trial]:
+    dataset, as_of = source.dataset, source.as_of or setup.as_of
+    settings = load_settings(setup.pipeline or dataset.format.pipeline, as_of)
+    kb, rule = source.kb or setup.kb, dataset.format.dates
+    make = partial(examiner, kb, setup.schema, settings, bool(as_of), rule, wordings)
+    if jobs > 1:
+        make()  # so that a KB that cannot be opened gives its own error
+    for done, trial in enumerate(in_order(make, dataset.examples, jobs), 1):
+        count = len(dataset.examples)
+        progress(f"Asked {done:,} of {count:,} from {dataset.path.name}", done / count)
+        yield trial._replace(weight=source.weight)
+
+
+def _calibration(trials: Sequence[Trial], weights: Weights) -> Iterator[Band]:
+    bands: list[list[tuple[float, bool]]] = [[] for _ in range(_BANDS)]
+    for trial in trials:
+        model = weights.held_out(trial.question)
+        if (at := best_of(trial, model)) is not None:
+            sure = model.probability(doubts(trial.candidates[at], trial.candidates, model))
+            bands[min(int(sure * _BANDS), _BANDS - 1)].append((sure, trial.marks[at].rank == 1))
+    for place, band in enumerate(bands):
+        if band:
+            sure, right = (sum(column) / len(band) for column in zip(*band, strict=True))
+            yield Band(place / _BANDS, (place + 1) / _BANDS, len(band), sure, right)

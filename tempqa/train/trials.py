@@ -1,0 +1,56 @@
+"""Asks a question with the hand-set weights, and marks each candidate against the gold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from tempqa.answer import Ranked
+from tempqa.errors import InputError
+from tempqa.evaluate.formats import Example
+from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
+from tempqa.kb.opening import open_kb
+from tempqa.link import Unlinked
+from tempqa.link.weights import WEIGHTS
+from tempqa.search import Search
+from tempqa.settings import Settings, load_settings
+from tempqa.supplied import Supplied
+from tempqa.weights import Model, Wordings
+
+_CANDIDATES = 10
+
+
+class Trial(NamedTuple):
+    question: str
+    has_gold: bool
+    #: Those that were run come first, and each of them has its mark.
+    candidates: tuple[Ranked, ...] = ()
+    marks: tuple[Overlap, ...] = ()
+    weight: float = 1.0
+
+
+def examiner(
+    source: str | None,
+    schema: str | None,
+    settings: Settings,
+    is_dated: bool,
+    rule: DateRule,
+    wordings: Wordings,
+) -> Callable[[Example], Trial]:
+    """Unless `is_dated`, a question's own as-of date wins over the settings'."""
+    kb, prior = open_kb(source, schema), Model(WEIGHTS, {}, 0.0)
+    settings = replace(settings, candidates=_CANDIDATES)
+
+    def examine(example: Example) -> Trial:
+        question = example.question
+        try:
+            own = load_settings(settings, None if is_dated else example.as_of)
+            search = Search(kb, own, wordings, prior)
+            ranked = search.candidates(question, Supplied(question, {}, {}, kb, own), run_all=True)
+        except (InputError, Unlinked):
+            return Trial(question, bool(example.answers))
+        guesses = ([Guess(a.value, a.label) for a in one.answers] for one in ranked if one.outcome)
+        marks = tuple(overlap(example.answers, found, rule) for found in guesses)
+        bare = tuple(replace(one, outcome=None, answers=()) for one in ranked)
+        return Trial(question, bool(example.answers), bare, marks)
+
+    return examine

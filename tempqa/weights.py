@@ -1,0 +1,132 @@
+"""What `tempqa train` learns, and the file that holds it."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tempqa.errors import InputError
+from tempqa.files import checksum, read_text
+from tempqa.text import fold
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "weights.json"
+
+Features = Mapping[str, float]
+
+
+def fingerprint(question: str) -> str:
+    """The same for two questions that differ only in case, accents or punctuation."""
+    return hashlib.sha256(" ".join(fold(question)).encode()).hexdigest()[:10]
+
+
+def fold_of(question: str, folds: int) -> int:
+    """By its text, since data sets share questions and not ids."""
+    return int(fingerprint(question), 16) % folds
+
+
+@dataclass(frozen=True)
+class Model:
+    """Two linear models over a candidate's features. A feature that one lacks counts for 0."""
+
+    ranker: Mapping[str, float]
+    #: The log-odds that the best candidate's first answer is right.
+    confidence: Mapping[str, float]
+    threshold: float
+
+    def score(self, features: Features) -> float:
+        return sum(self.ranker.get(name, 0.0) * value for name, value in features.items())
+
+    def probability(self, features: Features) -> float:
+        odds = sum(self.confidence.get(name, 0.0) * value for name, value in features.items())
+        return (1 + math.tanh(odds / 2)) / 2
+
+
+@dataclass(frozen=True)
+class Wordings:
+    """How people word relations. Keys are stems, and relations go by their labels."""
+
+    #: For each word, the chance that a question that has it asks for a relation.
+    relations: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    #: The words that questions use outside of names.
+    everyday: frozenset[str] = frozenset()
+    #: The fingerprints of the questions that these were counted in.
+    questions: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Weights:
+    model: Model
+    wordings: Wordings
+    #: For cross-validation: the nth was trained without the questions of fold n.
+    folds: tuple[Model, ...] = ()
+    #: The fingerprints of the questions that `model` was trained on.
+    questions: frozenset[str] = frozenset()
+    name: str = ""
+
+    def held_out(self, question: str) -> Model:
+        """A model that was not trained on this question."""
+        if self.folds and fingerprint(question) in self.questions:
+            return self.folds[fold_of(question, len(self.folds))]
+        return self.model
+
+    def to_json(self) -> str:
+        table = {
+            "format": FORMAT,
+            "model": asdict(self.model),
+            "folds": [asdict(model) for model in self.folds],
+            "questions": " ".join(sorted(self.questions)),
+            "wordings": self.wordings.relations,
+            "everyday": " ".join(sorted(self.wordings.everyday)),
+            "wording_questions": " ".join(sorted(self.wordings.questions)),
+        }
+        return json.dumps(table, indent=1, sort_keys=True) + "\n"
+
+
+def load_weights(path: Path | None = None) -> Weights:
+    """The shipped weights, unless a file is named."""
+    return _read(path, str(path)) if path else _shipped()
+
+
+@cache
+def _shipped() -> Weights:
+    return _read(SHIPPED, "shipped")
+
+
+def _read(path: Path, name: str) -> Weights:
+    text = read_text(path)
+    try:
+        table = json.loads(text)
+        if (found := table["format"]) == FORMAT:
+            wordings = Wordings(
+                {word: _numbers(chances) for word, chances in table["wordings"].items()},
+                frozenset(table["everyday"].split()),
+                frozenset(table["wording_questions"].split()),
+            )
+            return Weights(
+                _model(table["model"]),
+                wordings,
+                tuple(map(_model, table["folds"])),
+                frozenset(table["questions"].split()),
+                f"{name}@{checksum(text)}",
+            )
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path} is not a file that `tempqa train` wrote: {error!r}.") from None
+    raise InputError(f"{path} has format {found}, and this tempqa reads {FORMAT}. Upgrade tempqa.")
+
+
+def _model(table: Any) -> Model:
+    return Model(
+        _numbers(table["ranker"]), _numbers(table["confidence"]), float(table["threshold"])
+    )
+
+
+def _numbers(table: Any) -> dict[str, float]:
+    numbers = {name: float(value) for name, value in table.items()}
+    if not all(map(math.isfinite, numbers.values())):
+        raise ValueError("a weight is not finite")
+    return numbers
