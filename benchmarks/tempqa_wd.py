@@ -1,8 +1,8 @@
-"""Accuracy, time and memory on the TempQA-WD dev questions that a store covers.
+"""Time and memory on the TempQA-WD dev questions that a store covers.
 
     python benchmarks/tempqa_wd.py STORE DEV_JSON COVERAGE_JSON
 
-It runs `tempqa run` and `tempqa score` as a user would, in a new process. The floor for time is
+It runs `tempqa run` as a user would, in a new process. The floor for time is
 bare Oxigraph on the same questions' gold queries, in the same run.
 """
 
@@ -46,7 +46,6 @@ def main(store: Path, dev: Path, coverage: Path) -> None:
         gold, out = Path(folder, "covered.json"), Path(folder, "run.jsonl")
         gold.write_text(json.dumps(rows))
         tempqa("run", gold, "--out", out, "--kb", store, "--pipeline", "tempqa-wd")
-        print(tempqa("score", gold, out), end="")
         seconds = [json.loads(line)["seconds"] for line in out.read_text().splitlines()]
     floor = fmean(gold_seconds(store, rows))
     print(f"Mean time        {fmean(seconds):.3f} s, {fmean(seconds) / floor:.0f}× the floor")

@@ -57,13 +57,13 @@ class Pipeline:
         if result.status == "no_answer" and kb.caveat:
             result = replace(result, message=f"{result.message} {kb.caveat}")
         seconds = round(time.perf_counter() - started, 4)
-        return replace(result, seconds=seconds, provenance=self.provenance(given, as_of))
+        return replace(result, seconds=seconds, provenance=self._provenance(given, as_of))
 
     def execute(self, expression: str) -> Result:
         """Run a λ-expression. Its names and frames, if it has any, are linked first."""
         return self.ask(expression, given={"lambda": expression})
 
-    def provenance(
+    def _provenance(
         self, given: Mapping[str, Any] | None = None, as_of: str | datetime.date | None = None
     ) -> Provenance:
         """What a result of `ask` with these arguments is computed with."""

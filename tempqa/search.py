@@ -18,6 +18,7 @@ from tempqa.understand.foreign import in_own_frames
 from tempqa.weights import Model, Wordings
 
 _GOOD_ENOUGH = -1.5  # a loose link seldom scores more
+_LOOSENED = 3
 _NEXT_BEST = 0.3  # the cost of each step down a list of supplied λs
 
 
@@ -27,8 +28,9 @@ class Search:
     def __init__(
         self, kb: KnowledgeBase, settings: Settings, wordings: Wordings, model: Model
     ) -> None:
-        self._kb, self._settings, self._wordings, self._model = kb, settings, wordings, model
+        self._kb, self._settings, self._model = kb, settings, model
         self._reasoner = Reasoner(kb, settings)
+        self._linker = Linker(kb, self._reasoner.members, wordings)
         #: Why the question could not be linked word for word, if it could not.
         self.failure: Unlinked | None = None
 
@@ -38,56 +40,48 @@ class Search:
         written = _written_beside(supplied) if is_bound else _supplied_readings(supplied)
         readings = understand(question, names) if written is None else written
         steps = Steps(str(readings[0].shown) if readings else None)
-        linker = Linker(self._kb, self._reasoner.members, self._wordings)
-        if not is_bound:
-            steps = self._hint(linker, readings, supplied, steps)
+        steps = steps if is_bound else self._hint(readings, supplied, steps)
         if bound := supplied.texts("kb-lambda", steps):
             shown = readings[0].shown if readings else None
-            readings = written = [replace(r, written=shown or r.written) for r in _parsed(bound)]
-            linker.hints = Hints()
+            readings = [replace(one, written=shown or one.written) for one in _parsed(bound)]
+            self._linker.hints = Hints()
+        is_written = bool(bound) or written is not None
 
-        found = self._linked(linker, readings, loosely=False)
-        ranked = self._ranked(found, run_all, is_written=written is not None)
-        is_settled = any(r.answers and score(r.features) >= _GOOD_ENOUGH for r in ranked)
-        if not (bound or is_settled):
-            gists = understand(question, names, loosely=True) if written is None else written
+        found = self._linked(readings, loosely=False)
+        ranked = self._ranked(found, run_all, is_written)
+        if not (bound or any(r.answers and score(r.features) >= _GOOD_ENOUGH for r in ranked)):
+            # The grammar's own readings are trusted further only with help from outside.
+            is_helped = is_written or self._linker.hints != Hints()
+            looser = [] if is_written else understand(question, names, loosely=True)
+            looser = sorted(looser + readings[:_LOOSENED] * is_helped, key=lambda one: one.cost)
             known = {candidate.expression for candidate in found}
-            found += [
-                c for c in self._linked(linker, gists, loosely=True) if c.expression not in known
-            ]
-            ranked = self._ranked(found, run_all, is_written=written is not None)
+            found += [c for c in self._linked(looser, loosely=True) if c.expression not in known]
+            ranked = self._ranked(found, run_all, is_written)
         if not ranked:
             raise self.failure or Unlinked("The question was not understood.", None)
         return ranked
 
-    def _hint(
-        self, linker: Linker, readings: Sequence[Reading], supplied: Supplied, steps: Steps
-    ) -> Steps:
+    def _hint(self, readings: Sequence[Reading], supplied: Supplied, steps: Steps) -> Steps:
         """Hand the linker the entities and relations that are supplied."""
         entities = supplied.links("entities", steps)
         is_wanted = supplied.is_swapped("relations") or supplied.is_swapped("kb-lambda")
-        own = (
-            linker.likeliest_entities(readings[0].expression)
-            if is_wanted and readings and entities is None
-            else ()
-        )
-        steps = replace(steps, entities=entities or own)
+        if entities is not None:
+            steps = replace(steps, entities=entities)
+        elif is_wanted and readings:
+            steps = replace(steps, entities=self._linker.likeliest_entities(readings[0].expression))
         relations = supplied.links("relations", steps)
-        linker.hints = Hints(
-            entities, None if relations is None else frozenset(r.iri for r in relations)
-        )
+        iris = None if relations is None else frozenset(link.iri for link in relations)
+        self._linker.hints = Hints(entities, iris)
         return replace(steps, relations=relations or ())
 
-    def _linked(
-        self, linker: Linker, readings: Sequence[Reading], loosely: bool
-    ) -> list[Candidate]:
+    def _linked(self, readings: Sequence[Reading], *, loosely: bool) -> list[Candidate]:
         try:
-            return linker.link(readings, loosely=loosely) if readings else []
+            return self._linker.link(readings, loosely=loosely) if readings else []
         except Unlinked as failure:
-            self.failure = self.failure or failure
+            self.failure = self.failure if loosely else failure
             return []
 
-    def _ranked(self, found: list[Candidate], run_all: bool, *, is_written: bool) -> list[Ranked]:
+    def _ranked(self, found: list[Candidate], run_all: bool, is_written: bool) -> list[Ranked]:
         if not found:
             return []
         try:

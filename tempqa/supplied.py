@@ -15,6 +15,7 @@ from tempqa.result import Link, Steps
 from tempqa.settings import GIVEN_STAGES, Settings
 
 _MOST_VALUES = 200
+_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^<>\"{}|^`\\\x00-\x20]+")
 
 
 class Lookup:
@@ -121,9 +122,10 @@ class Supplied:
     def _link(self, stage: str, value: Any) -> tuple[str, str]:
         """(words, IRI), from an IRI, a `Link`, its JSON, or one of TempQA-WD's annotations."""
         words, name = link_fields(value)
-        if not isinstance(name, str) or not re.fullmatch(r"<?[^<>\"{}|^`\\\x00-\x20]+>?", name):
+        iri = self._kb.schema.resolve(name.strip("<>")) if isinstance(name, str) else ""
+        if not _IRI.fullmatch(iri):
             raise InputError(f"Among the {stage}, {str(value)[:80]} has no IRI.")
-        return words, self._kb.schema.resolve(name.strip("<>"))
+        return words, iri
 
 
 def link_fields(value: Any) -> tuple[str, Any]:

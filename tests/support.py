@@ -20,7 +20,19 @@ LABELS = {
     "P26": "spouse",
     "P38": "currency",
     "P57": "director",
+    "P31": "instance of",
+    "P106": "occupation",
+    "P155": "follows",
+    "P156": "followed by",
+    "P161": "cast member",
     "P166": "award received",
+    "P286": "head coach",
+    "P453": "character role",
+    "P805": "statement is subject of",
+    "P1346": "winner",
+    "P1365": "replaces",
+    "P1366": "replaced by",
+    "P1686": "for work",
     "P569": "date of birth",
     "P570": "date of death",
     "P577": "publication date",
@@ -41,6 +53,11 @@ def shared(path):
 
 def rows(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
 
 
 def shown(result):
@@ -75,11 +92,12 @@ class World:
     def iri(self, name):
         return self.id(name).replace("wd:", WD)
 
-    def add(self, subject, prop, value, start=None, end=None, *, point=None, extra=""):
+    def add(self, subject, prop, value, start=None, end=None, *, point=None, extra="", **details):
         node = f"wd:statement{len(self._lines)}"
         value = self._date(node, "psv", prop, value) if prop in _DATE_PROPERTIES else self.id(value)
         line = f"{self.id(subject)} p:{prop} {node} ; wdt:{prop} {value} ."
         self._lines += [line, f"{node} ps:{prop} {value} {'; ' * bool(extra)}{extra} ."]
+        self._lines += [f"{node} pq:{name} {self.id(thing)} ." for name, thing in details.items()]
         for qualifier, date in (("P580", start), ("P582", end), ("P585", point)):
             if date:
                 self._lines.append(

@@ -2,9 +2,9 @@ import gzip
 import json
 
 import pytest
-from support import rows
+from support import AS_OF, WORLD, rows
 
-from tempqa import InputError, KBError
+from tempqa import InputError, KBError, Pipeline
 from tempqa.evaluate.batch import Question, read_questions, run_questions
 
 TEXT = "who was zoë márquez-lindt married to in 2010?"
@@ -51,7 +51,7 @@ def test_rows_are_written_as_they_finish_and_a_failing_kb_can_be_resumed(tmp_pat
     out, written = tmp_path / "out.jsonl", []
 
     class Failing:
-        def ask(self, text):
+        def ask(self, text, **_):
             written.append(len(rows(out)))
             if len(written) > 2:
                 raise KBError("The disk is gone.")
@@ -65,3 +65,19 @@ def test_rows_are_written_as_they_finish_and_a_failing_kb_can_be_resumed(tmp_pat
     assert run_questions(questions, out, lambda: valdoria, resume=True) == {"answered": 8}
     assert rows(out)[:2] == kept
     assert [row["id"] for row in rows(out)] == list("01234567")
+
+
+def test_another_runs_rows_are_not_resumed(tmp_path, valdoria):
+    out, questions = tmp_path / "out.jsonl", [Question("1", TEXT)]
+    run_questions(questions, out, lambda: valdoria)
+    written = out.read_text()
+    others = [
+        (questions, Pipeline("sample", as_of=AS_OF), "kb"),
+        (questions, Pipeline(WORLD, as_of="1990"), "as_of"),
+        ([Question("1", "who?")], valdoria, "question"),
+        ([Question("1", TEXT, given={"entities": []})], valdoria, "given"),
+    ]
+    for asked, pipeline, differs in others:
+        with pytest.raises(InputError, match=f"its {differs} is"):
+            run_questions(asked, out, lambda pipeline=pipeline: pipeline, resume=True)
+    assert out.read_text() == written

@@ -1,8 +1,11 @@
 """The examples in the README and the docs."""
 
 import re
+import shlex
 
 from support import ROOT, cli
+
+from tempqa.logic.nodes import OPERATORS
 
 
 def blocks(page, language):
@@ -23,6 +26,27 @@ def test_ci_runs_the_readmes_test_command():
 def test_the_python_example_holds():
     (example,) = blocks("docs/usage.md", "python")
     exec(example, {})
+
+
+def test_the_examples_of_a_swapped_stage_and_of_given_output_hold(tmp_path):
+    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+    for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.S):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    for session in blocks("docs/extending.md", "console"):
+        command, *expected = session.splitlines()
+        printed = cli(*shlex.split(command)[2:], cwd=tmp_path).stdout.splitlines()
+        assert [line for line in expected if line not in printed] == []
+    exec(blocks("docs/extending.md", "python")[-1], {})
+
+
+def test_the_amr_example_runs(sample):
+    (graph,) = blocks("docs/lambda.md", "amr")
+    assert sample.ask("", given={"amr": graph}).answers[0].label == "Charles de Gaulle"
+
+
+def test_every_operator_is_documented():
+    page = (ROOT / "docs/lambda.md").read_text(encoding="utf-8")
+    assert [name for name in OPERATORS if f"`{name}(" not in page] == []
 
 
 def test_the_lambda_examples_run(sample):

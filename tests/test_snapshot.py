@@ -25,17 +25,39 @@ def snapshot(tmp_path_factory):
     shutil.rmtree(store)
 
 
-def test_f1_on_the_covered_questions_of_tempqa_wd_dev(snapshot, tmp_path):
-    dev = json.loads(shared("questions/tempqa-wd/dev.json").read_text(encoding="utf-8"))
-    covered = json.loads(shared("wikidata/dev-coverage.json").read_text())["tempqa-wd"]["exact"]
-    gold, out = tmp_path / "covered.json", tmp_path / "out.jsonl"
-    gold.write_text(json.dumps([row for row in dev if row["ID"] in map(str, covered)]))
+def held_out(snapshot, questions, group, *options):
+    ids = f"{shared('wikidata/dev-coverage.json')}#{group}" if isinstance(group, str) else None
+    ids = ids or ",".join(map(str, group))
+    arguments = (shared(f"questions/{questions}"), "--kb", snapshot, "--ids", ids, *options)
+    return json.loads(cli("eval", *arguments, "--cross-validate", "--json").stdout)
+
+
+def test_f1_on_the_covered_questions_of_tempqa_wd_dev(snapshot):
+    report = held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/exact")
+    assert (report["questions"], report["trained_on"]) == (46, 0)
+    assert report["f1"] >= 0.80
+    assert report["breakdown"]["category"]["medium"]["f1"] >= 0.70
+
+
+def test_the_compiler_is_not_the_bottleneck(snapshot):
     assert (
-        cli("run", gold, "--out", out, "--kb", snapshot, "--pipeline", "tempqa-wd").returncode == 0
+        held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/exact", "--gold", "kb-lambda")["f1"]
+        >= 0.9
     )
-    score = json.loads(cli("score", gold, out, "--json").stdout)
-    assert score["questions"] == 46
-    assert score["f1"] >= 0.80
+
+
+def test_few_wrong_answers_where_the_kb_has_none(snapshot):
+    report = held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/empty", "--jobs", 2)
+    assert report["wrong"] <= 0.15 * report["questions"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "least"),
+    [("timequestions", "dev.json.gz", 0.5), ("complex-cronquestions", "valid.json.gz", 0.8)],
+)
+def test_hits_at_1_on_a_sample_of_the_covered_questions(snapshot, name, file, least):
+    ids = json.loads(shared("wikidata/dev-coverage.json").read_text())[name][::9]
+    assert held_out(snapshot, f"{name}/{file}", ids, "--jobs", 2)["hits_at_1"] >= least
 
 
 def test_part_of_an_offices_name_does_not_stand_for_another_office(snapshot):

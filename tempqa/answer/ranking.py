@@ -55,6 +55,8 @@ def rank(
             faults.append(fault)
             continue
         answers = answers_of(outcome, kb, settings.today)
+        if "aside" in ranked.features:  # the KB was not asked whether that part is true
+            answers = tuple(replace(answer, certain=False) for answer in answers)
         features = combined(ranked.features, _flaws(ranked.candidate, outcome, answers))
         ran.append(replace(ranked, features=features, outcome=outcome, answers=answers))
         ran[-1] = replace(ran[-1], score=model.score(features))
@@ -65,7 +67,7 @@ def rank(
 
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
     if not answers:
-        return {"no_answer": 1}
+        return {"no_answer": 1, "loose_no_answer": "loose" in candidate.features}
     first, plan = answers[0], outcome.plan
     is_timed = bool(plan.time or plan.conditions or plan.order)
     return {

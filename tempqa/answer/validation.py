@@ -15,7 +15,7 @@ from tempqa.supplied import Supplied
 from tempqa.weights import Model
 
 _RIVALS_SHOWN = 8
-_NO_GUESS = 0.05  # a loose link with less confidence than this says less than why linking failed
+_NO_GUESS = 0.05
 
 
 def validate(
@@ -45,7 +45,7 @@ def validate(
     if best.answers and (own := supplied.numbers("confidence", steps, 1)):
         if not 0 <= (confidence := own[0]) <= 1:
             raise InputError("The stage confidence has to return a number from 0 to 1.")
-    elif failure and confidence < (min(_NO_GUESS, threshold) if best.answers else threshold):
+    elif failure and not _says_more(best, confidence, threshold):
         return failure.as_result(question)
     if not best.answers:
         return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
@@ -55,6 +55,14 @@ def validate(
     message = f"Not sure enough: the confidence, {confidence:.2f}, is under {threshold}."
     message = f"{failure.message} {message}" if failure else message
     return Result(question, "declined", (), best.answers, confidence, message, steps)
+
+
+def _says_more(best: Ranked, confidence: float, threshold: float) -> bool:
+    """Whether a loose link tells the user more than the reason why the strict one failed."""
+    if best.answers:
+        return confidence >= min(_NO_GUESS, threshold)
+    has_facts = len(best.candidate.entities) > 1 or bool(best.outcome and best.outcome.near_misses)
+    return has_facts and confidence >= threshold
 
 
 def rivals(ranked: Sequence[Ranked]) -> tuple[Rival, ...]:

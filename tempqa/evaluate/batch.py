@@ -153,7 +153,7 @@ def _check_same_run(
     out: Path, kept: Mapping[str, Any], questions: Sequence[Question], pipeline: Pipeline
 ) -> None:
     for question in (question for question in questions if question.id in kept):
-        row, now = kept[question.id], pipeline.provenance(question.given, question.as_of)
+        row, now = kept[question.id], pipeline._provenance(question.given, question.as_of)
         then = {"question": row.get("question"), **(row.get("provenance") or {})}
         wanted = {"question": question.text, **json.loads(json.dumps(asdict(now)))}
         if now.as_of == str(datetime.date.today()):  # a long run may pass midnight

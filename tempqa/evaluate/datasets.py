@@ -65,8 +65,11 @@ def read_ids(source: str) -> list[str]:
     if text.startswith(("[", "{")):
         ids = _listed(name, text, keys)
     else:
-        parts = (part.strip().strip("\"'") for part in re.split(r"[\n\t,;]", text))
-        ids = [part for part in parts if part and not part.startswith("#")]
+        parts = (
+            part.strip().strip("\"'")
+            for part in re.split(r"[\n\t,;]", re.sub(r"(?m)^#.*", "", text))
+        )
+        ids = [part for part in parts if part]
         ids = ids[1:] if ids and ids[0].lower() in ("id", "ids") else ids
     if not ids:
         raise InputError(f"{source!r} lists no ids.")

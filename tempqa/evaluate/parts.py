@@ -82,32 +82,39 @@ def sparql_triples(sparql: str) -> frozenset[Triple] | None:
 
 
 def _patterns(part: Any) -> Iterator[Triple]:
-    from rdflib import URIRef
-    from rdflib.paths import Path
-
-    def name(term: Any) -> str:
-        return str(term) if isinstance(term, URIRef) else f"{BLANK}{term}"
-
-    def steps(path: Any) -> list[str]:
-        if not isinstance(path, Path):
-            return [name(path)]
-        inner = getattr(path, "args", None) or [getattr(path, "path", None) or path.arg]  # type: ignore[attr-defined]
-        return [step for one in inner for step in steps(one)]
-
     if isinstance(part, dict):
         for block in dict.get(part, "triples", ()):
             for at in range(0, len(block), 3):  # within EXISTS, a block holds several
                 subject, path, value = block[at : at + 3]
-                relations = steps(path)
-                nodes = [
-                    name(subject),
-                    *(f"{BLANK}{id(path)}.{i}" for i in range(1, len(relations))),
-                    name(value),
-                ]
-                yield from zip(nodes[:-1], relations, nodes[1:], strict=True)
+                yield from _along(_name(subject), path, _name(value))
         part = [child for key, child in part.items() if key != "triples"]
     for child in part if isinstance(part, list) else ():
         yield from _patterns(child)
+
+
+def _along(subject: str, path: Any, value: str) -> Iterator[Triple]:
+    """A triple for each step of a property path."""
+    from rdflib import paths
+
+    match path:
+        case paths.SequencePath(args=steps):
+            nodes = [subject, *(f"{BLANK}{id(path)}.{i}" for i in range(1, len(steps))), value]
+            for start, step, end in zip(nodes[:-1], steps, nodes[1:], strict=True):
+                yield from _along(start, step, end)
+        case paths.AlternativePath(args=steps):
+            yield from (triple for step in steps for triple in _along(subject, step, value))
+        case paths.InvPath(arg=step):
+            yield from _along(value, step, subject)
+        case paths.MulPath(path=step):
+            yield from _along(subject, step, value)
+        case _:
+            yield subject, _name(path), value
+
+
+def _name(term: Any) -> str:
+    from rdflib import URIRef
+
+    return str(term) if isinstance(term, URIRef) else f"{BLANK}{term}"
 
 
 def _lambda_triples(query: Node) -> Iterator[Triple]:

@@ -43,10 +43,25 @@ def standalone(kb: KnowledgeBase, sparql: str, as_of: Day) -> str:
     """With its prefixes declared, now() at the as-of date, and none of Wikidata's extensions."""
     sparql = _YEARS.sub(r"\1^^xsd:yearMonthDuration", plain(sparql))
     sparql = re.sub(r"(?i)\bnow\(\s*\)", f'"{as_of}T00:00:00Z"^^<{XSD}dateTime>', sparql)
-    # Keywords need no space around them, so any "service" that is not part of a name is one.
-    if re.search(r"(?i)service", re.sub(r"[?$]\w+|(?<=:)\w+", "", _INERT.sub(" ", sparql))):
+    sparql = declared(sparql, dict(kb.schema.prefixes))
+    if _may_call_a_service(sparql):
         raise InputError("The query calls a SERVICE, and tempqa sends no query elsewhere.")
-    return declared(sparql, dict(kb.schema.prefixes))
+    return sparql
+
+
+def _may_call_a_service(sparql: str) -> bool:
+    """Whether the word may be a keyword anywhere: in a name or a text, it can be misspelled."""
+    if not re.search("(?i)service", sparql := _unescaped(sparql)):
+        return False
+    try:
+        ox.Store().query(re.sub("(?i)(serv)ice", r"\1ize", sparql))
+    except (SyntaxError, OSError, RuntimeError):
+        return True
+    return False
+
+
+def _unescaped(sparql: str) -> str:
+    return re.sub(r"\\(?:u|U0000)00([4-7][0-9a-fA-F])", lambda m: chr(int(m[1], 16)), sparql)
 
 
 def plain(sparql: str) -> str:

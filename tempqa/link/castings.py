@@ -12,11 +12,13 @@ from tempqa.link.kinds import Kinds
 from tempqa.link.mentions import Mention
 from tempqa.link.weights import combined
 from tempqa.text import stem
+from tempqa.understand.verbs import lemma
 from tempqa.understand.vocabulary import KINDS, MODIFIERS, NOUNS, ROLES, TITLES, singular
 from tempqa.weights import Features
 
 _HOPELESS = -4.5
 _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAMES)
+_ACTING = frozenset({"play", "portray", "voice"})
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,12 @@ class Caster:
         left, features = set(beside), list[Features]()
         is_title = bool(mention.span & self._frame.role)
         is_joined = self._is_owner if is_title else self.are_adjacent
+        # A part "in" a film narrows the fact, and describes neither name.
+        words = [token.word for token in self._frame.tokens]
+        is_a_part = "in" in words and not _ACTING.isdisjoint((self._frame.verb, *map(lemma, words)))
         # "Nadia Ferrow's film X", "prime minister" of "Great Britain"
         for other in sorted(self._mentions, key=lambda m: -len(m.span)):
-            if other.span and other.span <= left and is_joined(mention, other):
+            if other.span and other.span <= left and not is_a_part and is_joined(mention, other):
                 left -= other.span
                 features.append(other.features)
                 if is_title:  # the owner completes a bare title

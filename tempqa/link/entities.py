@@ -97,7 +97,9 @@ def _spans(frame: Frame) -> Iterator[tuple[Span, str]]:
             for end in range(start + 1, min(len(words), start + _LONGEST_NAME) + 1):
                 span = frozenset(range(offset + start, offset + end)) & frame.content
                 if offset + start in span and offset + end - 1 in span:
-                    yield span, " ".join(words[start:end])
+                    # An "a" before an initial is one too.
+                    is_initial = words[start - 1 : start] == ["a"] and len(words[start]) == 1
+                    yield span, " ".join(words[start - is_initial : end])
         offset += len(run)
 
 

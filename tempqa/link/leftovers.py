@@ -13,7 +13,7 @@ from tempqa.link.cues import Cues
 from tempqa.link.frame_words import FrameWords
 from tempqa.link.mentions import Span
 from tempqa.text import stem, stems
-from tempqa.understand.verbs import SENSES, lemma
+from tempqa.understand.verbs import LIGHT, SENSES, lemma
 from tempqa.understand.vocabulary import EVENT_NOUNS, TITLES, singular
 
 _CONTRASTS = frozenset(map(stem, CONTRASTS))
@@ -47,17 +47,27 @@ class Speaks(NamedTuple):
     span: Span
 
 
+def _stems_of(word: str) -> tuple[str, ...]:
+    """As written, in its plain form, and as the verb that says the same: "induct" is "win"."""
+    plain = lemma(word) or singular(word)
+    sense = SENSES.get(tuple(EVENT_NOUNS.get(plain, plain).split()))
+    return tuple(
+        map(stem, (word, plain, *([sense.frame] if sense and sense.frame not in LIGHT else [])))
+    )
+
+
 class Leftovers:
     def __init__(self, kb: KnowledgeBase, vocabulary: FrameWords, taken: Span) -> None:
         self._kb, self.vocabulary = kb, vocabulary
         self.words = {i: word for i, word in vocabulary.words.items() if i not in taken}
-        self._stems = {i: stem(lemma(word) or singular(word)) for i, word in self.words.items()}
-        self.cues = Cues(frozenset((*self._stems.values(), *map(stem, self.words.values()))))
+        self._stems = {i: _stems_of(word) for i, word in self.words.items()}
+        self.cues = self.cues_apart_from(frozenset())
+
+    def cues_apart_from(self, span: Span) -> Cues:
+        return Cues(frozenset().union(*(own for i, own in self._stems.items() if i not in span)))
 
     def with_stems(self, wanted: Collection[str]) -> Span:
-        return frozenset(
-            i for i, word in self.words.items() if stem(word) in wanted or self._stems[i] in wanted
-        )
+        return frozenset(i for i, own in self._stems.items() if any(s in wanted for s in own))
 
     def shortlist(self) -> list[str]:
         """The relations to probe a hub for."""
@@ -100,7 +110,7 @@ class Leftovers:
 
     def chances(self, position: int) -> Mapping[str, float]:
         learned = self.vocabulary.wordings.relations
-        return learned.get(stem(self.words[position])) or learned.get(self._stems[position], {})
+        return next((learned[own] for own in self._stems[position] if own in learned), {})
 
     def _forms(self, position: int, word: str, known: set[str]) -> set[str]:
         forms = set(map(stem, variants(word))) & known

@@ -15,19 +15,20 @@ from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds, Trait, type_mismatch
 from tempqa.link.leftovers import Cover, Leftovers, Speaks
 from tempqa.link.links import FrameLink, term_for, write_atoms
-from tempqa.link.mentions import Mention, Span
+from tempqa.link.mentions import Mention, Span, is_whole
 from tempqa.link.omissions import left_out, omissions
 from tempqa.link.routes import Route, Step, find_routes
 from tempqa.link.timing import name_time_mismatch, route_timing
 from tempqa.link.weights import combined, score
 from tempqa.logic import call
-from tempqa.understand.vocabulary import KINDS, singular
+from tempqa.understand.vocabulary import KINDS, TITLES, singular
 from tempqa.weights import Features, Wordings
 
 _ORIGINS = 5
 _TRIED = 12
 _KEPT = 5
 _SURVEY = 20
+_WELL_SPOKEN = 0.6
 _NOTHING: Span = frozenset()
 
 
@@ -85,7 +86,8 @@ class LooseLinker:
             return mention.score + min(len(telling), 2) + 0.3 * len(mention.span)
 
         given = [mention for mention in self._mentions if mention.query]
-        return given or sorted(self._mentions, key=merit, reverse=True)[:_ORIGINS]
+        named = [m for m in self._mentions if not TITLES.issuperset(self._frame.words(m.span))]
+        return given or sorted(named, key=merit, reverse=True)[:_ORIGINS]
 
     def _options(self, origin: Mention) -> Iterator[_Option]:
         left = Leftovers(self._kb, self._vocabulary, origin.span)
@@ -97,8 +99,11 @@ class LooseLinker:
         ]
         details = {value for route in routes for e in route.edges for _, value in e.qualifiers}
         covers = left.covers(details.union(*(route.ends for route in routes)))
+        marks = self._kb.schema.landmarks
         for route in routes:
-            option = _Option(origin, left, route, self._speaks(left, route.last))
+            if self._frame.target and route.last.relation in marks.successors + marks.predecessors:
+                continue  # only the grammar can tell which of the two is meant
+            option = _Option(origin, left, route, self._speaks(left, route.last, origin))
             if route.last.relation in self._kb.date_relations:
                 yield from [] if self._frame.target or not option.speaks.named else [option]
                 continue
@@ -112,10 +117,15 @@ class LooseLinker:
             for narrowed in [option] * bool(is_spoken_of) + joined:
                 yield from self._with_details(narrowed, covers)
 
-    def _speaks(self, left: Leftovers, step: Step) -> Speaks:
+    def _speaks(self, left: Leftovers, step: Step, origin: Mention) -> Speaks:
         speaks = left.speaks_of(step.relation)
         is_post = step == Step(self._kb.schema.landmarks.holds_office or "", False)
-        return speaks._replace(named=1.0) if self._allowed or is_post else speaks
+        # "Valdoria" is in the name "President of Valdoria", and does not name that post.
+        is_post &= is_whole(origin) or not TITLES.isdisjoint(self._frame.words(origin.span))
+        if self._allowed:  # then it is what the verb means
+            verb = (i for i in left.words if i >= len(self._frame.tokens))
+            return Speaks(1.0, 1.0, speaks.span.union(verb))
+        return Speaks(1.0, 1.0, speaks.span) if is_post else speaks
 
     def _with_details(self, option: _Option, covers: Mapping[str, Cover]) -> Iterator[_Option]:
         values = defaultdict(list)
@@ -123,13 +133,19 @@ class LooseLinker:
             values[qualifier].append(value)
         taken = option.other.span if option.other else _NOTHING
         for qualifier, found in values.items():
-            if self._frame.target:
+            if self._frame.target and not self._points_away(qualifier, option.left):
                 yield replace(option, detail=(qualifier, None))
             for value in found:
                 is_named = value in covers and covers[value].span - taken
                 if is_named and not (self._frame.target and option.other):
                     named = _mention(option.left, value, covers[value])
                     yield replace(option, detail=(qualifier, named))
+
+    def _points_away(self, qualifier: str, left: Leftovers) -> bool:
+        """ "Who replaced X" asks for X's successor, and "whom did X replace" for the other."""
+        marks = self._kb.schema.landmarks
+        is_past = any(left.words[i].endswith("ed") for i in left.speaks_of(qualifier).span)
+        return qualifier in (marks.predecessors if is_past else marks.successors)
 
     def _explained(self, option: _Option, traits: Sequence[Trait]) -> Span:
         left = option.left
@@ -146,11 +162,13 @@ class LooseLinker:
         if omitted is None:
             return None
         named, learned, _ = option.speaks
+        if omitted["aside"] and not (self._frame.time and max(named, learned) >= _WELL_SPOKEN):
+            return None  # without the aside, too little would be left to pick out an answer
         own = {"loose": 1.0, "backwards": float(not option.route.last.forward)}
         if option.other:
             own["link_unspoken"] = 1 - max(named, learned)
         else:
-            own |= {"relation_unnamed": 1 - named, "relation_unusual": 1 - learned}
+            own |= {"relation_unnamed": 1 - named, "relation_unspoken": 1 - max(named, learned)}
         if option.asked_detail:
             speaks = option.left.speaks_of(option.asked_detail)
             own["detail_asked"] = 1.0
@@ -180,8 +198,9 @@ class LooseLinker:
         self, option: _Option, ends: Kinds, traits: Sequence[Trait], features: Features
     ) -> FrameLink:
         kb, frame, left, route = self._kb, self._frame, option.left, option.route
+        cues = left.cues_apart_from(_NOTHING.union(*(name.span for name in option.named)))
         dated_by = Kinds(kb, ()) if option.asked_detail else ends
-        timing = route_timing(kb, frame, route, option.origin.entities, dated_by, left.cues)
+        timing = route_timing(kb, frame, route, option.origin.entities, dated_by, cues)
         casting = Casting(option.origin, option.other, (), {})
         is_plain = frame.target and not option.asked_detail
         filters = [trait for trait in traits if trait.excludes and is_plain]

@@ -41,6 +41,7 @@ def mention_of(frame: Frame, span: Span, phrase: str, hit: Hit, best: Hit | None
         "name_mismatch": 1 - hit.quality,
         "obscurity": 1 - hit.popularity,
         "namesake": max(0, best.popularity - hit.popularity) if best else 0,
+        "vague": hit.quality < WHOLE and not span & frame.role and is_common(frame, span),
     }
     return Mention(span, phrase, (hit.entity,), features, frame.tokens[max(span)].part)
 

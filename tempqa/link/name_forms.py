@@ -28,6 +28,7 @@ _ABBREVIATIONS = {
     **{"nyc": "new york city", "la": "los angeles", "mvp": "most valuable player"},
 }
 _PARTICLES = word_set("van von de der di du da la le")
+_MOST_INITIALS = 3
 _MOST_WORDS = 5  # in a person's name, less its titles
 
 
@@ -36,6 +37,7 @@ class _Form(NamedTuple):
     quality: float
     #: The letters that the given names must begin with, if the phrase is only the surname.
     initials: str = ""
+    needs_all_initials: bool = False
     of_a_person: bool = True
     #: Words that were dropped from the front. Unless they are given names, they say something.
     dropped: tuple[str, ...] = ()
@@ -97,6 +99,8 @@ def _forms(phrase: str) -> Iterator[_Form]:
         surname = f"{given.pop()} {surname}"
     if all(len(name) == 1 for name in given):
         yield _Form(surname, 0.88, "".join(given))
+    elif len(given) == 1 and len(given[0]) <= _MOST_INITIALS:
+        yield _Form(surname, 0.88, given[0], needs_all_initials=True)  # "A.J." is folded to "aj"
     elif len(given) > 1:
         for at, name in enumerate(given):
             yield _Form(f"{name} {surname}", 0.84 if at else 0.88, dropped=tuple(given[:at]))
@@ -111,5 +115,7 @@ def _is_no_name(word: str) -> bool:
 def _has_initials(name: Sequence[str], form: _Form) -> bool:
     """Whether it ends in the surname, and the shorter run of initials begins the longer."""
     own = "".join(word[0] for word in name[: -len(form.phrase.split())])
-    agree = own.startswith(form.initials) or form.initials.startswith(own)
+    agree = own.startswith(form.initials) or (
+        form.initials.startswith(own) and not form.needs_all_initials
+    )
     return bool(own) and agree and " ".join(name).endswith(f" {form.phrase}")

@@ -8,7 +8,7 @@ from tempqa.link.candidates import Candidate
 from tempqa.link.frames import Frame, frames_of
 from tempqa.link.kinds import Kinds
 from tempqa.link.links import term_for
-from tempqa.link.mentions import Mention, is_title
+from tempqa.link.mentions import Mention, is_title, is_whole
 from tempqa.link.routes import Step, find_routes
 from tempqa.link.weights import combined
 from tempqa.logic import Call, Lambda, Node, Number, Var, atoms_of, call
@@ -35,7 +35,8 @@ def recorded_neighbours(
     steps = [*(Step(r, True) for r in onwards), *(Step(r, False) for r in back)]
     nouns = [*host.words(host.role), *host.kind.split()]
     nouns = [noun for noun in nouns if stem(noun) not in thesaurus.SLIGHT]
-    for mention in (m for m in mentions[rival] if m.span == rival.content - rival.role):
+    named = [mention for mention in mentions[rival] if mention.span == rival.content - rival.role]
+    for mention in list(filter(is_whole, named)) or named:  # a sequel's name holds the original's
         for route in find_routes(kb, mention.entities, back, ()):
             if route.middles or route.last not in steps:
                 continue

@@ -9,7 +9,7 @@ from tempqa.understand.verbs import LIGHT_VERBS, lemma
 from tempqa.understand.vocabulary import KINDS, NOUNS, singular
 from tempqa.weights import Features
 
-_MOST_STRANGE = 2  # names and unknown words
+_MOST_STRANGE = 2  # that count, in an aside
 _TELLING = 0.5  # the chance that a word asks for some other relation
 
 
@@ -32,8 +32,6 @@ def omissions(
     unknown = (out - plain).difference(*others)
     plain = plain.difference(*others)
     nouns = {i for i in plain if singular(left.words[i]) in NOUNS}
-    if len(others) + len(unknown) > _MOST_STRANGE:
-        return None
     # "Who sued the president" is not about who is president. Only a whole aside can be spared.
     clauses = {words.clause(i) for name in names for i in name.span} | {words.clause(0)}
     main = {i for i in out if words.clause(i) in clauses or not words.frame.target}
@@ -46,14 +44,16 @@ def omissions(
     doubtful = main & (telling | unknown)
     if main & kinds.union(*others) or len(doubtful) > has_both_ends:
         return None
+    aside = out - main
     return {
-        "ignored_names": len(others),
-        "unknown_words": len(unknown - main),
         "strange_predicate": len(doubtful),
-        "ignored_nouns": len(nouns),
+        "stray_nouns": len(main & nouns - doubtful),
         "stray_words": len(main - nouns - doubtful),
-        "idle_words": len(plain - nouns - main),
-        "other_relation": sum(pull.values()),
+        "aside": bool(aside),
+        "aside_names": min(
+            _MOST_STRANGE, sum(bool(span & aside) for span in others) + len(unknown & aside)
+        ),
+        "other_relation": min(1.0, sum(pull.values())),
     }
 
 

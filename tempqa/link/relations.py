@@ -175,7 +175,8 @@ class FrameLinker:
 
     def _by_kind(self, routes: list[Route], described: list[str]) -> list[tuple[Fit, Route]]:
         """The routes that only the kind of their ends speaks for: "X's first album"."""
-        routes = [route for route in routes if not route.middles]
+        beside = (*self._marks.successors, *self._marks.predecessors)  # a sequel is not "of" a film
+        routes = [r for r in routes if not r.middles and r.last.relation not in beside]
         Kinds.prefetch(self._kb, [end for route in routes for end in route.ends[:_GLANCE]])
         parts = [Step(relation, False) for relation in self._marks.editions]
         return [
@@ -208,6 +209,10 @@ class FrameLinker:
         is_moot = casting.other or (
             frame.target and route.ends and not ends.values(self._marks.instance_of)
         )
+        if not casting.other and any(
+            word in KINDS and stem(word) in fit.explained for word in described
+        ):
+            is_moot = False  # in "which film did X win an award for", the award is no film
         for word in loose:
             is_excused = is_moot if word in KINDS else stem(word) in hinted
             if not (is_excused or stem(word) in thesaurus.SLIGHT):
@@ -220,14 +225,7 @@ class FrameLinker:
             "time_mismatch": timing.mismatch,
             "no_such_fact": float(bool(casting.other and not self._reaches(route, casting.other))),
         }
-        # Whatever is the value of "award received" is an award, however the KB types it.
-        label = stems(names[route.last.relation][0]) if route.last.relation in names else ()
-        implied = (
-            {stem(form) for word in label for form in variants(word)}
-            if route.last.forward
-            else set()
-        )
-        filters = [t for t in traits if frame.target and t.excludes and not t.explained <= implied]
+        filters = [t for t in traits if frame.target and self._narrows(t, route, fit, names)]
         if frame.target and self._has_rival and not filters:
             filters = self._same_series(ends)
         atoms, time = write_atoms(kb, frame, casting, route, timing, filters)
@@ -240,6 +238,14 @@ class FrameLinker:
         return FrameLink(
             atoms, time, combined(casting.features, features), casting.mentions, tuple(relations)
         )
+
+    def _narrows(self, trait: Trait, route: Route, fit: Fit, names: _Names) -> bool:
+        """A club's manager is a manager, and what is won an award, however the KB types them."""
+        if trait.relation != self._marks.instance_of:
+            return trait.excludes and not trait.explained <= fit.explained
+        label = names.get(route.last.relation, ("",))[0] if route.last.forward else ""
+        implied = {stem(form) for word in fold(label) for form in variants(word)}
+        return trait.excludes and not trait.explained <= implied
 
     def _same_series(self, ends: Kinds) -> list[Trait]:
         types = ends.values(self._marks.instance_of)

@@ -23,6 +23,8 @@ play: member of sports team, cast member, member of, teams, performer, occupatio
 player footballer team club side squad match game: member of sports team, teams, member of
 join leave sign move transfer quit belong member switch: member of sports team, member of, employer,
     member of political party
+portray: cast member, performer
+character role part: character role
 star actor actress cast: cast member, actor, voice actor
 direct filmmaker: director
 make: director, performer, creator, author, manufacturer

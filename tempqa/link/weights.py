@@ -11,6 +11,7 @@ WEIGHTS = {
     "name_mismatch": -5.0,  # part of a name, an alias, a typo
     "obscurity": -0.4,
     "namesake": -1.5,  # how much better known another of that name is
+    "vague": -0.8,  # "the war", taken for one of many
     "within_a_name": -1.6,  # "France", where the KB has a "President of France"
     "implied": -0.4,  # an entity that the question does not name
     "out_of_context": -0.6,  # a bare title that nobody in the question held
@@ -25,20 +26,20 @@ WEIGHTS = {
     "loose": -1.0,
     "partial_name": -0.8,  # the share of the far end's name that the question lacks
     "relation_unnamed": -0.8,  # no word is one of the relation's names
-    "relation_unusual": -0.5,  # people seldom word it so
+    "relation_unspoken": -0.8,  # nor do people word it so
     "link_unspoken": -0.4,  # either of those, where the question names both ends
     "backwards": -0.2,
     "detail_asked": -0.4,  # the answer is in a qualifier
     "detail_unspoken": -0.8,
     "stray_words": -1.0,  # everyday words left out, of the clause that names the fact
-    "strange_predicate": -2.5,  # one of those that may be its verb
-    "idle_words": -0.3,  # and of other clauses
-    "ignored_nouns": -1.0,
-    "ignored_names": -2.0,
-    "unknown_words": -1.2,
+    "stray_nouns": -1.2,
+    "strange_predicate": -2.5,  # a word left out of that clause that may be its verb
+    "aside": -0.6,  # words of another clause are left out
+    "aside_names": -0.6,  # and names or unknown words are among them
     "other_relation": -0.8,  # the words that are left out speak of something else
     # Known once it has run.
     "no_answer": -0.8,
+    "loose_no_answer": -0.8,  # a loose link is no evidence that there is none
     "only_undated": -0.5,
     "echo": -1.5,  # the answer is something that the question names
     "only_possible": 0.0,

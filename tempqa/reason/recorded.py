@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.plan import Fact, Plan
+from tempqa.reason.plan import Fact, OwnTime, Plan, Term
 from tempqa.sparql.terms import Iri, Var
 
 
@@ -17,16 +17,28 @@ def same_occasion(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
     mine, anchor = condition.time.clock, condition.anchor.source
     if condition.relation != "overlap" or condition.anchor.cuts or not isinstance(anchor, Plan):
         return
-    if anchor.conditions or anchor.order or len(anchor.facts) != 1 or not isinstance(mine, Fact):
+    if anchor.conditions or anchor.order or len(anchor.facts) > 1 or not isinstance(mine, Fact):
         return
-    (theirs,) = anchor.facts
-    if theirs.relation == mine.relation and occasion in qualifiers_of(theirs, kb):
-        shared = (occasion, Var("occasion"))
-        facts = [
-            replace(theirs, node=Var("anchorStatement"), details=(*theirs.details, shared)),
-            *(replace(f, details=(*f.details, shared)) if f == mine else f for f in plan.facts),
-        ]
-        yield replace(plan, facts=tuple(facts), conditions=())
+    shared: Term = Var("occasion")
+    theirs = [
+        replace(fact, node=Var("anchorStatement"), details=(*fact.details, (occasion, shared)))
+        for fact in anchor.facts
+        if fact.relation == mine.relation and occasion in qualifiers_of(fact, kb)
+    ]
+    if not theirs:  # "at the 54th Academy Awards"
+        clock = anchor.time and anchor.time.clock
+        if anchor.facts or anchor.inputs or not isinstance(clock, OwnTime) or clock.relation:
+            return
+        shared = clock.thing
+        if not isinstance(mine.subject, Iri):
+            return
+        (edges,) = kb.outgoing([mine.subject.value]).values()
+        if not any(Iri(value) == shared for edge in edges for _, value in edge.qualifiers):
+            return
+    own = (
+        replace(f, details=(*f.details, (occasion, shared))) if f == mine else f for f in plan.facts
+    )
+    yield replace(plan, facts=(*theirs, *own), conditions=())
 
 
 def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:

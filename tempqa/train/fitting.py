@@ -40,10 +40,11 @@ def fit(trials: Sequence[Trial]) -> Model:
     total = sum(trial.weight for trial in trials)
 
     def worth(threshold: float) -> float:
+        """The c@1 to be expected. That which was seen is too rough to have a steady peak."""
         given = weights * (sure >= threshold)
-        return c_at_1(float(given @ right), total - float(given.sum()), total)
+        return c_at_1(float(given @ sure), total - float(given.sum()), total)
 
-    return replace(model, threshold=max((step / 20 for step in range(1, 20)), key=worth))
+    return replace(model, threshold=max((step / 100 for step in range(1, 100)), key=worth))
 
 
 def best_of(trial: Trial, model: Model) -> int | None:

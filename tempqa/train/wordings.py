@@ -56,6 +56,8 @@ def learn_wordings(rows: Sequence[Worded], kb: KnowledgeBase, barred: Collection
     plain, in_names, asked = Counter[str](), Counter[str](), Counter[str]()
     together: dict[str, Counter[str]] = defaultdict(Counter)
     used: set[str] = set()
+    marks = kb.schema.landmarks
+    generic = {marks.start, marks.end, marks.moment, marks.instance_of}  # they go with any other
     for row in _usable(rows, barred):
         entries = kb.lexicon.entries(row.entities | row.relations)
         text = " ".join(row.texts)
@@ -65,7 +67,7 @@ def learn_wordings(rows: Sequence[Worded], kb: KnowledgeBase, barred: Collection
         known = (name for iri in row.entities & entries.keys() for name in entries[iri].names)
         named = capitalised.union(*map(stems, known))
         words = {stem(word) for word in fold(text) if word.isalpha() and word not in STOPWORDS}
-        labels = {entries[iri].label for iri in row.relations & entries.keys()}
+        labels = {entries[iri].label for iri in (row.relations - generic) & entries.keys()}
         used.update(map(fingerprint, row.texts))
         plain.update(words - named)
         in_names.update(words & named)

@@ -192,9 +192,10 @@ class _Composer:
             start, end = self.var("s"), self.var("e")
             ends = [call("start", start, anchor), call("end", end, anchor)]
             return [*atoms, *ends, call("overlap", part, start), call("overlap", part, end)]
-        if relation == "upcoming":
+        if relation in ("upcoming", "from"):
             start = self.var("s")
-            return [call("start", start, whole), *atoms, call("after", start, anchor)]
+            relation = "overlap" if relation == "from" else "after"
+            return [call("start", start, whole), *atoms, call(relation, start, anchor)]
         if relation == "by":
             relation = "overlap"
         if relation == "since":

@@ -49,7 +49,8 @@ def constrained(items: Items) -> Iterator[tuple[Items, float]]:
 def _constraints_at(items: Items, at: int) -> Iterator[tuple[Items, int, float]]:
     signal = items[at]
     if isinstance(signal, Dates):
-        yield (Constraint("overlap", signal),), at + 1, 0.0
+        is_a_start = signal.words.text.startswith("from ") and len(signal.terms) == 1
+        yield (Constraint("from" if is_a_start else "overlap", signal),), at + 1, 0.0
         if signal.looser:
             yield (Constraint("overlap", Dates(signal.looser, signal.words)),), at + 1, 0.3
         return

@@ -29,7 +29,8 @@ from tempqa.understand.words import Word, match_at, source
 
 GIST = "concern"
 
-_GRAMMAR = v.BE | v.AUXILIARIES | v.RELATIVES | v.PRONOUNS | word_set("what whose 's")
+_GRAMMAR = v.BE | v.AUXILIARIES | v.RELATIVES | v.PRONOUNS | word_set("what whose")
+_QUESTION_WORDS = word_set("what which who whom where")
 #: Verbs that too seldom mean a beginning or an end to be trusted without their grammar.
 _VAGUE_VERBS = word_set("name make go come land lose drop")
 #: These say nothing but which end of a period is meant.
@@ -44,8 +45,10 @@ def gists(items: Items) -> Iterator[Question]:
     has_rival = any(isinstance(m, Constraint) and isinstance(m.anchor, Rival) for m in marks)
     if ask.asked not in ("entity", "date", "year") or (has_rival and ask.asked != "entity"):
         return
-    if any(word.shape in v.LOGICAL_WORDS for word in words):
+    shapes = {word.shape for word in words}
+    if shapes & v.LOGICAL_WORDS or (ask.words is None and shapes & _QUESTION_WORDS):
         return
+    items = tuple(item for item in items if shape(item) != "'s")
     timing = [
         words[at : found[1]] for at in range(len(words)) if (found := match_at(_TIMING, words, at))
     ]

@@ -7,6 +7,7 @@ from tempqa.understand.words import Word, match_at
 
 _PLAIN = {
     "(?:start(?:ed)?|beg[ia]n) (?:her|(?:he|they) 's) career|debut(?:ed)?$": "first have",
+    "no longer": "stopped being",
     "legal tender": "the currency",
 }
 

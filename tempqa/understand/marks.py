@@ -1,9 +1,11 @@
 """Picks out the words that speak of time: dates, signals, ordinals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from tempqa.logic import call
+from tempqa.logic import Call, Text, call, date_term, read_date
+from tempqa.temporal import Date
 from tempqa.understand import numbers
 from tempqa.understand.dates import Dates, date_at
 from tempqa.understand.numbers import CARDINAL, ORDINAL
@@ -70,7 +72,8 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
     if date := date_at(words, at):
         if onwards := match_at("onwards?|on$|forward", words, date[1]):
             return [Signal("since", (word,)), date[0]], onwards[1]
-        return [date[0]], date[1]
+        is_elected = any(lemma(earlier.shape) == "elect" for earlier in words[:at])
+        return [_with_next_year(date[0]) if is_elected else date[0]], date[1]
     if at + 1 < len(words) and (date := date_at(words, at + 1)):
         if word.shape == "by":
             return [Signal("by", (word,))], at + 1
@@ -91,6 +94,14 @@ def _item_at(words: Sequence[Word], at: int) -> tuple[Sequence[Item], int]:
     ):
         return [Signal("overlap", (word,), weak=True)], at + 1
     return [] if word.shape in FILLERS else [word], at + 1
+
+
+def _with_next_year(dates: Dates) -> Dates:
+    """Whoever is elected late in a year takes office in the next."""
+    match dates.terms:
+        case (Call("date", (Text(text),)) as term,):
+            return replace(dates, looser=(term, date_term(Date.of(read_date(text).last.year + 1))))
+    return dates
 
 
 def _is_the_verb_last(words: Sequence[Word], at: int) -> bool:

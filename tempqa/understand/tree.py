@@ -19,6 +19,7 @@ Relation = Literal[
     "overlap",
     "before",
     "after",
+    "from",
     "since",
     "until",
     "between",

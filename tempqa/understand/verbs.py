@@ -76,7 +76,8 @@ use: use, pay, circulate, be in use, be in circulation
 use start: adopt, introduce
 coach: coach, manage
 """
-_OTHER_VERBS = """nominate shortlist produce compose own buy sell acquire invade conquer host discover invent
+_OTHER_VERBS = """nominate shortlist
+    produce compose own buy sell acquire invade conquer host discover invent
     design develop paint bury defeat beat fight visit meet teach draft locate chair portray voice
     compete participate command captain edit distribute sponsor date"""
 _IRREGULAR = """become became; make made; swear swore sworn; take took taken; come came;

@@ -50,9 +50,9 @@ ROLES = (
 )
 KINDS = word_set(
     """film movie picture album record lp single song book novel work show series game club team
-    side award prize medal honour honor accolade title trophy position post job role country nation city
+    side award prize medal honour honor title trophy position post job role country nation city
     town place state school college university company organization organisation party band war
-    battle event money actor actress player footballer singer woman"""
+    battle event money actor actress player footballer singer woman accolade"""
 )
 #: Nouns that say nothing of the answer.
 EMPTY_NOUNS = word_set("person individual one man guy thing name somebody someone")
@@ -100,7 +100,7 @@ EVENT_NOUNS = {
         "join": "move transfer arrival",
         "leave": "departure",
         "graduate": "graduation",
-        "win": "win victory",
+        "win": "win victory induction",
         "happen": "lifetime life",
     }.items()
     for noun in nouns.split()
