@@ -106,9 +106,12 @@ def test_a_stage_is_swapped_by_naming_a_class(tmp_path, stage, value, expected):
 
 
 def test_a_swapped_ranker_picks_the_candidate(tmp_path, valdoria):
-    question = "who led valdoria in 1962"
-    worst_first = swapped(tmp_path, "rank", "[-c.score for c in steps.candidates]").ask(question)
-    assert worst_first.steps.kb_lambda not in (None, valdoria.ask(question).steps.kb_lambda)
+    given = {
+        "lambda": [valdoria.ask(IN_1962).steps.lambda_.replace("1962", y) for y in ("1962", "1925")]
+    }
+    ranker = swapped(tmp_path, "rank", "[-c.score for c in steps.candidates]")
+    assert shown(valdoria.ask("", given=given)) == ["Maren Oskel"]
+    assert shown(ranker.ask("", given=given)) == ["Aldous Renwick"]
 
 
 @pytest.mark.parametrize(

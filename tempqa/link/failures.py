@@ -36,6 +36,6 @@ def why_not(frame: Frame, found: Sequence[Mention]) -> str:
         return f'tempqa cannot answer questions that hinge on "{logical[0]}".'
     if any(stem(word) not in SLIGHT and singular(word) not in NOUNS for word in words):
         return f'Nothing in the KB matches "{frame.said}".'
-    asked = " ".join(filter(None, (frame.kind, not frame.is_gist and frame.verb)))
+    asked = " ".join(filter(None, (frame.kind, None if frame.is_gist else frame.verb)))
     what = "date" if frame.time and not frame.target else "facts"
     return f'The KB has no {what} for "{frame.said}"' + (f" ({asked})." if asked else ".")
