@@ -89,6 +89,9 @@ class World:
             self._lines.append(f"{self._ids[name]} rdfs:label {json.dumps(name)}@en .")
         return self._ids[name]
 
+    def alias(self, name, alias):
+        self._lines.append(f"{self.id(name)} skos:altLabel {json.dumps(alias)}@en .")
+
     def iri(self, name):
         return self.id(name).replace("wd:", WD)
 

@@ -17,7 +17,13 @@ def people(tmp_path_factory):
     for year, name in enumerate([*names, "Edwin Marsh, Baron Marsh"], 1990):
         world.add(name, "P166", "Lumen Prize", point=str(year)).add(name, "P569", "1950")
     world.add("Felix Dorn Rask", "P39", "Mayor of Hale", "1990", "1994")
+    world.add("Gil Stone", "P39", "Mayor of Hale", "1980", "1985")
     world.add("Tove Lind", "P39", "Mayor of Hale", "1994", "1998")
+    world.add("Una Wren", "P39", "Prime Minister of Great Norland", "1700", "1720")
+    world.add("Ivo Wren", "P39", "Prime Minister of the United Isles", "1990", "1999")
+    world.alias("United Isles", "Great Norland")
+    for year, title in enumerate(["Attic", "The Attic", "Home", "Home Again"], 1980):
+        world.add(title, "P577", str(year))
     world.add("Orrin Blake", "P54", "New York Herons", "1970", "1975")
     return pipeline(tmp_path_factory, world)
 
@@ -53,6 +59,12 @@ def test_a_name_as_people_write_it(people, name, year):
     ("question", "answers"),
     [
         ("who was mayor of Hale after FDR", ["Tove Lind"]),
+        ("who was prime minister of Great Norland in 1995", ["Ivo Wren"]),
+        ("who was prime minister of Great Norland in 1710", ["Una Wren"]),
+        ("who was mayor of Hale when Home! was released", ["Gil Stone"]),
+        ("when was attic released", ["1980"]),
+        ("when was the attic released", ["1981"]),
+        ("when was home again released", ["1983"]),
         ("when did Orrin Blake join the NY Herons", ["1970"]),
         ("when did Orrin Blake leave the Herons", ["1975"]),
         ("when did Orrin Blake leave New York", ["1975"]),

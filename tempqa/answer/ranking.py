@@ -67,7 +67,11 @@ def rank(
 
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
     if not answers:
-        return {"no_answer": 1, "loose_no_answer": "loose" in candidate.features}
+        return {
+            "no_answer": 1,
+            "loose_no_answer": "loose" in candidate.features,
+            "other_occasion": outcome.misses_occasion,
+        }
     first, plan = answers[0], outcome.plan
     is_timed = bool(plan.time or plan.conditions or plan.order)
     return {
@@ -75,6 +79,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "no_answer": 0.5 * (first.value == "false"),
         "only_undated": first.undated and not first.certain,
         "echo": any(link.iri == first.value for link in candidate.entities),
+        "other_occasion": outcome.misses_occasion,
         "only_possible": not first.undated and not first.certain,
         "undated_rivals": math.log(len(answers)) * first.undated,
         "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,

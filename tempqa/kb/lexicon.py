@@ -16,6 +16,8 @@ class Hit(NamedTuple):
     popularity: float
     #: Whether the name goes on after the phrase: "Dunmere" for "Dunmere United".
     cut_short: bool = False
+    #: Whether the name begins with "The".
+    has_article: bool = False
 
     @property
     def merit(self) -> float:

@@ -166,6 +166,7 @@ def _best_hits(
     for iri, text, rank, popularity in dict.fromkeys(rows):
         quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank == ALIAS)
         if quality > (best[iri].quality if iri in best else 0):
-            best[iri] = Hit(iri, quality, popularity, matching.is_cut_short(spellings, fold(text)))
+            is_cut_short = matching.is_cut_short(spellings, fold(text))
+            best[iri] = Hit(iri, quality, popularity, is_cut_short, fold(text)[0] == "the")
     ranked = sorted(best.values(), key=lambda hit: (-hit.merit, hit.entity))
     return ranked[:_HITS]

@@ -19,7 +19,7 @@ from tempqa.link.mentions import (
     with_features,
 )
 from tempqa.link.name_forms import other_forms
-from tempqa.link.offices import asks_for_leader, bare_titles, leaders, offices_held
+from tempqa.link.offices import asks_for_leader, bare_titles, leaders, offices_held, titled_offices
 from tempqa.understand.verbs import lemma
 from tempqa.understand.vocabulary import NOUNS, TITLES, singular
 
@@ -83,6 +83,7 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
             ] + found_titles
         if offices := leaders(kb, frame, spans[frame], mentions, hits):
             mentions = [with_features(m, within_a_name=0.7) for m in mentions] + offices
+        mentions += titled_offices(kb, frame, mentions)
         mentions += offices_held(kb, frame, sorted(filter(None, held)))
         best = {(m.span, m.entities): m for m in sorted(mentions, key=lambda m: m.score)}
         found[frame] = list(best.values())
@@ -122,6 +123,15 @@ def _is_plausible(frame: Frame, span: Span) -> bool:
     return span == {i for i in frame.content if frame.tokens[i].part in parts}
 
 
+def _by_article(frame: Frame, span: Span, hits: list[Hit], found: list[Mention]) -> list[Mention]:
+    """Mark the mentions whose titles lack the question's article, or have one that it lacks."""
+    has_article = min(span) > 0 and frame.tokens[min(span) - 1].word == "the"
+    fitting = {h.entity for h in hits if h.quality >= WHOLE and h.has_article == has_article}
+    return [
+        m if not fitting or m.entities[0] in fitting else with_features(m, article=1) for m in found
+    ]
+
+
 def _mentions(
     frame: Frame,
     spans: Mapping[Span, str],
@@ -150,6 +160,8 @@ def _mentions(
             pool = [hit for hit in pool if not hit.cut_short]
         best = max([*hits[phrase], *pool], key=lambda hit: hit.merit, default=None)
         ranked = [mention_of(frame, span, phrase, hit, best) for hit in pool if best]
+        if frame.verb == "release":  # "The Room" and "Room" are two films
+            ranked = _by_article(frame, span, pool, ranked)
         ranked.sort(key=lambda mention: -mention.score)
         kept = [m for m in ranked[:PER_SPAN] if m.score > max(ranked[0].score - _MARGIN, -3.2)]
         if any(span < other and good >= WHOLE for other, good in quality.items()):

@@ -15,6 +15,7 @@ from tempqa.understand.vocabulary import MODIFIERS, NOUNS, TITLES, singular
 from tempqa.weights import Features
 
 PER_SPAN = 4
+_PERFECT = 0.95
 
 Span = frozenset[int]
 
@@ -36,6 +37,9 @@ class Mention:
 
 
 def mention_of(frame: Frame, span: Span, phrase: str, hit: Hit, best: Hit | None = None) -> Mention:
+    # A full name that is written just so seldom stands for a better-known one that is not.
+    is_letter_perfect = best and len(span) > 1 and hit.quality == 1 and best.quality < _PERFECT
+    best = None if is_letter_perfect else best
     features = {
         "names": 1,
         "name_mismatch": 1 - hit.quality,

@@ -4,9 +4,19 @@ from collections.abc import Mapping
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
+from tempqa.kb.matching import WHOLE
 from tempqa.link import thesaurus
 from tempqa.link.frames import Frame
-from tempqa.link.mentions import PER_SPAN, Mention, Span, likeliest, mention_of, with_features
+from tempqa.link.mentions import (
+    PER_SPAN,
+    Mention,
+    Span,
+    is_title,
+    is_whole,
+    likeliest,
+    mention_of,
+    with_features,
+)
 from tempqa.link.weights import combined
 from tempqa.text import fold, stem, stems, word_set
 from tempqa.weights import Features
@@ -88,6 +98,27 @@ def leaders(
             }
             found.append(Mention(span | role, phrase, (office,), combined(named, own), "role"))
     return found
+
+
+def titled_offices(kb: KnowledgeBase, frame: Frame, mentions: list[Mention]) -> list[Mention]:
+    """A title with its place's own label: "prime minister of Britain" is the United Kingdom's."""
+    owner = frozenset(i for i in frame.content if frame.tokens[i].part == "owner")
+    places = [m for m in mentions if m.span == owner and is_whole(m)] if is_title(frame) else []
+    labels, title = kb.labels([m.entities[0] for m in places]), " ".join(frame.words(frame.role))
+    phrases = {place: f"{title} of {labels[place.entities[0]]}" for place in places}
+    hits = kb.lexicon.find(
+        [p for place, p in phrases.items() if fold(p) != fold(f"{title} of {place.words}")]
+    )
+    return [
+        with_features(
+            mention_of(frame, frame.role | owner, f"{title} of {place.words}", hit),
+            namesake=place.features.get("namesake", 0),
+            implied=0.5,
+        )
+        for place, phrase in phrases.items()
+        for hit in hits.get(phrase, [])[:1]
+        if hit.quality >= WHOLE
+    ]
 
 
 def offices_held(kb: KnowledgeBase, frame: Frame, held: list[str]) -> list[Mention]:

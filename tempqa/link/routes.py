@@ -76,11 +76,11 @@ def find_routes(
     editions = {
         step: [e.subject for e in grouped.get((step,), ())][:_EDITIONS_READ] for step in firsts
     }
-    dates = [relation for relation in (marks.moment, marks.start) if relation]
+    dates = [relation for relation in (marks.moment, marks.end) if relation]
     seen = kb.glance(chain(*editions.values()), [*shortlist, *dates])
     for first, found in editions.items():
         edges = [edge for edition in found for edge in seen[edition]]
-        # The members of a class are its editions only if they are events.
+        # The members of a class are its editions only if they are events, which end.
         if first.relation != marks.instance_of or any(edge.relation in dates for edge in edges):
             for edge in edges:
                 grouped[first, Step(edge.relation, True)].append(edge)

@@ -12,6 +12,7 @@ WEIGHTS = {
     "obscurity": -0.4,
     "namesake": -1.5,  # how much better known another of that name is
     "vague": -0.8,  # "the war", taken for one of many
+    "article": -1.0,  # a title with "The" for one without, or the other way round
     "within_a_name": -1.6,  # "France", where the KB has a "President of France"
     "implied": -0.4,  # an entity that the question does not name
     "out_of_context": -0.6,  # a bare title that nobody in the question held
@@ -40,6 +41,7 @@ WEIGHTS = {
     # Known once it has run.
     "no_answer": -0.8,
     "loose_no_answer": -0.8,  # a loose link is no evidence that there is none
+    "other_occasion": -1.0,  # the anchor has a ceremony, and the answer is not of it
     "only_undated": -0.5,
     "echo": -1.5,  # the answer is something that the question names
     "only_possible": 0.0,

@@ -72,6 +72,8 @@ class Outcome:
     at: tuple[Span, ...] = ()
     sought: frozenset[str] = field(default_factory=frozenset)
     gaps: Gaps = field(default_factory=Gaps)
+    #: The anchor belongs to an occasion, such as a ceremony, and no match is recorded as of it.
+    misses_occasion: bool = False
 
     @property
     def facts(self) -> list[Witness]:

@@ -55,11 +55,14 @@ def best_of(trial: Trial, model: Model) -> int | None:
 
 
 def _ranker(trials: Sequence[Trial]) -> dict[str, float]:
-    """Makes the right candidates likely; where there are none, those that give no answer."""
+    """Makes the right candidates likely. Where there are none, it is right to give no answer."""
     prior = {name: weight for name, weight in WEIGHTS.items() if name not in _NOT_RANKED}
     groups = []
     for trial in trials:
         merits = np.array([m.f1 + (m.rank == 1) or -float(m.guesses > 0) for m in trial.marks])
+        if trial.has_gold and len(merits) and merits.max() <= 0:
+            # The KB lacks the answer. That is no reason to prefer whichever link finds nothing.
+            merits[1:] = np.minimum(merits[1:], -1)
         if len(set(merits)) > 1:
             features = [one.features for one in trial.candidates[: len(merits)]]
             groups.append(

@@ -105,8 +105,9 @@ def understand(
 
 
 def _wordings(words: list[Word], names: NameCheck) -> Iterator[tuple[list[Word], float]]:
-    yield words, 0.0
     spans = _name_spans(words, names)
+    # The grammar drops a filler without a trace, so "You Again" would pass for "You".
+    yield words, 0.6 * any(b > a + 1 and words[b - 1].shape in v.FILLERS for a, b in spans)
     choices = [(span,) for span in spans] + [
         (a, b) for a, b in combinations(sorted(spans), 2) if a[1] <= b[0]
     ]

@@ -35,6 +35,9 @@ _SPLIT_AT_HYPHEN = re.compile(
 )
 
 
+_ENDS_A_TITLE = re.compile(r"(?i)[?!]* (?:was (?:released|published)|came out|premiered)")
+
+
 @dataclass(frozen=True)
 class Word:
     text: str
@@ -66,6 +69,8 @@ def split_words(question: str) -> list[Word]:
             after_wh = words and f"{words[-1].text}s" in _TWO_WORDS
             is_has = plain[end:].lower().startswith(" been ")
             words.append(Word("is" if after_wh else "has" if is_has else "'s", start, end))
+        elif text in "?!" and _ENDS_A_TITLE.match(plain, end):
+            continue
         elif text in ",;:?!()":
             words.append(Word(",", start, end))
         else:
