@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from tempqa.answer import answer_by_query, rivals, validate
+from tempqa.files import checksum
 from tempqa.kb.opening import KBSource, open_kb
 from tempqa.link import Unlinked
 from tempqa.result import Provenance, Result, Steps
@@ -67,14 +68,15 @@ class Pipeline:
         self, given: Mapping[str, Any] | None = None, as_of: str | datetime.date | None = None
     ) -> Provenance:
         """What a result of `ask` with these arguments is computed with."""
-        settings, stages = load_settings(self._settings, as_of), tuple(sorted(given or ()))
+        settings = load_settings(self._settings, as_of)
         return Provenance(
-            self._kb.name,
-            str(settings.today),
-            self._weights.name,
-            settings.name,
-            stages,
-            settings.cross_validate,
+            kb=self._kb.name,
+            as_of=str(settings.today),
+            weights=self._weights.name,
+            pipeline=settings.name,
+            given=tuple(sorted(given or ())),
+            given_checksum=checksum(repr(given)) if given else "",
+            cross_validated=settings.cross_validate,
         )
 
     def _answer(self, question: str, supplied: Supplied, settings: Settings) -> Result:

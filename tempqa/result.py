@@ -87,6 +87,7 @@ class Provenance:
     pipeline: str
     #: The stages whose values were given with the question.
     given: tuple[str, ...] = ()
+    given_checksum: str = ""
     cross_validated: bool = False
     version: str = VERSION
 

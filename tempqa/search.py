@@ -116,5 +116,13 @@ def _written_beside(supplied: Supplied) -> list[Reading]:
 
 
 def _parsed(texts: Sequence[str]) -> list[Reading]:
-    expressions = enumerate(map(parse, texts))
-    return [Reading(in_own_frames(one), _NEXT_BEST * place, one) for place, one in expressions]
+    """Raises InputError only if every one is malformed."""
+    readings, faults = [], []
+    for place, text in enumerate(texts):
+        try:
+            readings.append(Reading(in_own_frames(one := parse(text)), _NEXT_BEST * place, one))
+        except InputError as fault:
+            faults.append(fault)
+    if faults and not readings:
+        raise faults[0]
+    return readings

@@ -45,14 +45,15 @@ def load_settings(
     pipeline: str | os.PathLike[str] | Settings = "default",
     as_of: str | datetime.date | None = None,
     weights: str | os.PathLike[str] | None = None,
+    base: str = "default",
 ) -> Settings:
-    """A shipped pipeline or a file, laid over the default one."""
-    settings = pipeline if isinstance(pipeline, Settings) else _named(pipeline)
+    """A shipped pipeline, or a file laid over the shipped one `base`."""
+    settings = pipeline if isinstance(pipeline, Settings) else _named(pipeline, base)
     settings = settings if weights is None else replace(settings, weights=Path(weights))
     return settings if as_of is None else replace(settings, as_of=_day(as_of))
 
 
-def _named(pipeline: str | os.PathLike[str]) -> Settings:
+def _named(pipeline: str | os.PathLike[str], base: str) -> Settings:
     shipped = {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
     path = shipped.get(str(pipeline), Path(pipeline))
     if not os.path.isfile(path):
@@ -60,7 +61,9 @@ def _named(pipeline: str | os.PathLike[str]) -> Settings:
             f"There is no pipeline {str(pipeline)!r}. Name a TOML file, or one of: "
             f"{', '.join(shipped)}."
         )
-    values = _read(shipped["default"]) | _read(path)
+    layers = ("default",) if str(pipeline) in shipped else ("default", base)
+    values = {key: value for name in layers for key, value in _read(shipped[name]).items()}
+    values |= _read(path)
     return Settings(**values, name=f"{pipeline}@{checksum(repr(sorted(values.items())))}")
 
 

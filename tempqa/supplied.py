@@ -2,9 +2,12 @@
 
 import importlib
 import importlib.util
+import math
 import re
 import sys
+import traceback
 from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -100,19 +103,26 @@ class Supplied:
     def numbers(self, stage: str, steps: Steps, count: int) -> list[float] | None:
         if (values := self._values(stage, steps)) is None:
             return None
-        if len(values) != count or not all(hasattr(value, "__float__") for value in values):
+        if len(values) != count or not all(
+            isinstance(v, Real) and math.isfinite(v) for v in values
+        ):
             raise InputError(f"The stage {stage} has to return {count} number{'s' * (count > 1)}.")
         return list(map(float, values))
 
     def _values(self, stage: str, steps: Steps) -> list[Any] | None:
-        value = self.given.get(stage)
+        if isinstance(value := self.given.get(stage), InputError):  # its file could not be read
+            raise value
         if value is None and stage in self._stages:
             try:
                 value = self._stages[stage](self._question, steps, self._lookup)
             except TempQAError:
                 raise
             except Exception as error:
-                raise InputError(f"Your class for the stage {stage} raised {error!r}.") from error
+                at = traceback.extract_tb(error.__traceback__)[-1]
+                where = f"{Path(at.filename).name}, line {at.lineno}"
+                raise InputError(f"Your stage {stage} raised {error!r} ({where}).") from error
+        value = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        value = getattr(value, "tolist", lambda: value)()  # NumPy's arrays
         if isinstance(value, list | tuple) and len(value) > _MOST_VALUES:
             raise InputError(f"The stage {stage} has more than the limit of {_MOST_VALUES} values.")
         return (
@@ -124,7 +134,10 @@ class Supplied:
         words, name = link_fields(value)
         iri = self._kb.schema.resolve(name.strip("<>")) if isinstance(name, str) else ""
         if not _IRI.fullmatch(iri):
-            raise InputError(f"Among the {stage}, {str(value)[:80]} has no IRI.")
+            raise InputError(
+                f"Among the {stage}, {str(value)[:80]} has no IRI. "
+                f'Give "wd:Q42", or {{"words": ..., "iri": ...}}.'
+            )
         return words, iri
 
 
@@ -133,5 +146,5 @@ def link_fields(value: Any) -> tuple[str, Any]:
         return value.words, value.iri
     if not isinstance(value, dict):
         return "", value
-    name = value.get("iri") or value.get("WIKIDATAID") or value.get("PROP")
-    return str(value.get("words") or value.get("SURFACEFORM") or ""), name
+    name = value.get("iri") or value.get("id") or value.get("WIKIDATAID") or value.get("PROP")
+    return str(value.get("words") or value.get("mention") or value.get("SURFACEFORM") or ""), name

@@ -34,6 +34,10 @@ SAME_AS_THE_WORDS = {
         more=":time (b / before :op1 (n / now) "
         ":quant (q / temporal-quantity :quant 10 :unit (y / year)))"
     ),
+    "who was president of valdoria 25 years after the amber war": president(
+        more=f":time (b / after :op1 {WAR} "
+        ":quant (q / temporal-quantity :quant 25 :unit (y / year)))"
+    ),
     "who was president of valdoria during the amber war": president(more=f":time {WAR}"),
     "who was president of valdoria before maren oskel": president(
         more=f":time (b / before :op1 {OSKEL})"
@@ -105,6 +109,7 @@ def test_what_lambda_cannot_say_gets_no_answer(valdoria, amr):
     ("amr", "cause"),
     [
         ("(a / b :ARG0 (c", "Malformed AMR"),
+        (president() + "\n\n" + president(), "There are 2"),
         ("who?", "Malformed AMR"),
         ("(a / b :mod " * 100, "limit"),
         (president(more=":time (d / date-entity :year 1962 :month 13)"), "no month 13"),

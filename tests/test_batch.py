@@ -51,6 +51,8 @@ def test_rows_are_written_as_they_finish_and_a_failing_kb_can_be_resumed(tmp_pat
     out, written = tmp_path / "out.jsonl", []
 
     class Failing:
+        _provenance = valdoria._provenance
+
         def ask(self, text, **_):
             written.append(len(rows(out)))
             if len(written) > 2:

@@ -103,6 +103,27 @@ def test_a_malformed_lambda_loses_only_its_row_and_the_runs_can_be_compared(gold
     assert "no answer → Maren Oskel" in ok("diff", gold, before, after).stdout
 
 
+def test_a_pipeline_file_changes_only_what_it_names(gold, tmp_path):
+    (tmp_path / "own.toml").write_text("candidates = 3")
+    found = report("eval", gold, "--kb", WORLD, "--ids", "won", "--pipeline", tmp_path / "own.toml")
+    assert found["provenance"]["as_of"] == AS_OF
+
+
+def test_another_systems_failures_are_its_own(gold, tmp_path):
+    right = json.loads(gold.read_text())[0]["LAMBDA"]
+    lines = [
+        json.dumps({"id": "won", "lambda": None}),
+        json.dumps({"id": "name", "lambda": ["lambda a. (", right]}),
+        '{"id": "absent", "lambda": "lambda a. interval(a, "unescaped")"}',
+    ]
+    (given := tmp_path / "given.jsonl").write_text("\n".join(lines))
+    command = ("eval", gold, "--kb", WORLD, "--given", f"lambda={given}", "--out", tmp_path / "o")
+    assert "has lambda for 3 of 4 questions" in ok(*command).stderr
+    assert [row["status"] for row in rows(tmp_path / "o")][:3] == ["error", "answered", "error"]
+    write_rows(given, [{"id": "name", "lambda": right.replace("1962", "1963")}])
+    assert "cannot be resumed" in cli(*command, "--resume").stderr
+
+
 def test_a_run_that_was_cut_short_is_resumed(gold, tmp_path):
     out = tmp_path / "run.jsonl"
     whole = report("eval", gold, "--kb", WORLD, "--out", out)

@@ -3,7 +3,7 @@
 import pytest
 
 from tempqa.evaluate import metrics
-from tempqa.evaluate.matching import Guess, matches, overlap
+from tempqa.evaluate.matching import Guess, overlap
 
 # (gold, predicted), a letter for each answer.
 PAPER = {
@@ -84,4 +84,12 @@ def test_a_bootstrap_interval_is_that_of_a_proportion():
     ],
 )
 def test_how_answers_are_matched(gold, value, rule, expected):
-    assert matches(gold, Guess(value, "The Label"), rule) == expected
+    assert overlap([gold], [Guess(value, "The Label")], rule).rank == expected
+
+
+def test_exact_strings_spell_a_year_and_a_tuple_alike_on_both_sides():
+    year, thing = Guess("1983", kind="date"), Guess("wd:Q42")
+    for gold in ("1983", "1983-01-01T00:00:00Z"):
+        assert overlap([gold], [year], "exact").is_exact
+    assert overlap(["(1983-01-01T00:00:00Z, wd:Q42)"], [year, thing], "exact").is_exact
+    assert not overlap(["1983"], [Guess("1983-05-01", kind="date")], "exact").rank

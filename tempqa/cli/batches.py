@@ -47,7 +47,7 @@ def run(
     from tempqa.evaluate.given import given_for, read_outputs
 
     asked = read_questions(questions)
-    outputs = read_outputs(given or (), (question.id for question in asked))
+    outputs = read_outputs(given or (), (question.id for question in asked), _note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     _check_output(out, [questions, kb, pipeline, weights, *_files(given)])
     setup = Setup(kb, as_of, pipeline, schema, weights)
@@ -76,8 +76,9 @@ def score(
     report = scoring.score(dataset, rows, exact=exact)
     report["trained_on"] = trained_on_by_run(dataset, rows)
     _warn_of_training(report["trained_on"])
-    if report["missing"]:
-        _note(f"{report['missing']} questions have no row, and count as unanswered.")
+    _warn_of_gaps(report)
+    if not report["provenance"] and any(own.provenance for own in read_run(dataset.path).values()):
+        _note(f"Warning: {gold} is a run of tempqa. The gold comes first, then the predictions.")
     _export(dataset, rows, qald, [predictions])
     _print(report, as_json, lambda: reports.scores(report, lost))
 
@@ -124,7 +125,7 @@ def evaluate(
     if qald and gold == "all":
         raise InputError("--qald exports one run, and --gold all makes several.")
     questions = load_dataset(dataset, ids, _note)
-    outputs = read_outputs(given or (), (example.id for example in questions.examples))
+    outputs = read_outputs(given or (), (example.id for example in questions.examples), _note)
     inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
     if out:
         _check_output(out, inputs)
@@ -139,6 +140,7 @@ def evaluate(
         else:
             report, rows = experiment.evaluate(gold, out)
             _export(questions, rows, qald, [out, *inputs])
+    _warn_of_gaps(report)
     _print(report, as_json, lambda: reports.scores(report, lost))
 
 
@@ -158,6 +160,9 @@ def diff(
     report = difference(
         load_dataset(gold, ids, _note), read_run(before), read_run(after), exact=exact
     )
+    for path, side in ((before, report["before"]), (after, report["after"])):
+        if side["missing"]:
+            _note(f"Questions with no row in {path} count as unanswered: {side['missing']}.")
     _print(report, as_json, lambda: reports.changes(report))
 
 
@@ -215,6 +220,21 @@ def _export(dataset: Any, rows: Any, folder: Path | None, inputs: list[Any]) -> 
             _check_output(folder / name, [dataset.path, *inputs])
         export_qald(dataset, rows, folder)
         _note(f"Wrote {' and '.join(FILES)} in {folder}.")
+
+
+def _warn_of_gaps(report: dict[str, Any]) -> None:
+    if report["missing"]:
+        _note(f"Questions with no row count as unanswered: {report['missing']}.")
+    if report["errors"]:
+        _note(f"Rows that are errors count as unanswered: {report['errors']}.")
+    if not report["questions"]:
+        _note("No question has a gold answer, so only GERBIL's metrics mean anything.")
+    for stage, ids in report["malformed_gold"].items():
+        _note(
+            f"The gold {stage} cannot be read for the id {ids[0]}"
+            + f" and {len(ids) - 1} more" * (len(ids) > 1)
+            + "."
+        )
 
 
 def _warn_of_training(count: int | None, is_cross_validated: bool = False) -> None:

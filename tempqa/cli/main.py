@@ -48,7 +48,7 @@ def ask(
         kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
     )
     if amr is not None:
-        graph = read_text(Path(amr)) if os.path.isfile(amr) else amr
+        graph = read_text(Path(amr)) if os.path.isfile(amr) or "(" not in amr else amr
         raise typer.Exit(
             _show(opened.ask(question or graph, given={"amr": graph}), explain, as_json)
         )

@@ -35,6 +35,9 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
 def changes(report: _Report) -> Iterator[str]:
     sides = [[name.capitalize(), *_with_intervals(report[name])] for name in ("before", "after")]
     yield from _table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
+    old, new = (report[side]["provenance"] for side in ("before", "after"))
+    rows = [[name.replace("_", " "), old.get(name, ""), new.get(name, "")] for name in old | new]
+    yield from ("", *_table(["", "Before", "After"], rows)) if rows else ()
     for outcome, stage in (("won", "was lost at"), ("lost", "now lost at")):
         yield from ("", f"{outcome.capitalize()}: {len(report[outcome])}")
         for one in report[outcome]:
@@ -102,13 +105,15 @@ def _ablation(report: _Report) -> Iterator[str]:
 
 
 def _lost(report: _Report, all_lost: bool) -> Iterator[str]:
-    yield from _table(["Lost at", "Questions"], [list(i) for i in report["lost_by_stage"].items()])
+    head = "Lost, with no gold, at" if "ablation" in report else "Lost at"
+    yield from _table([head, "Questions"], [list(i) for i in report["lost_by_stage"].items()])
     # What no stage could have won is of the least interest.
     lost = sorted(report["lost"], key=lambda one: one["stage"] == "the KB lacks it")
     shown = lost if all_lost else lost[:_LOST_SHOWN]
     yield from [""] * bool(shown)
     for one in shown:
         yield from (f"{one['id']}  {one['question']}", f"    {one['stage']}: {one['why']}")
+        yield f"    wanted {_few(one['gold'])}; got {_few(one['answers'])}"
     if len(lost) > len(shown):
         yield f"and {len(lost) - len(shown)} more; --lost lists them all"
 

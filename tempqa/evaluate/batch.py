@@ -43,10 +43,16 @@ class Setup:
     schema: str | None = None
     weights: str | None = None
     cross_validate: bool = False
+    #: The data set's own pipeline. A file changes only the settings that it has.
+    base: str = "default"
 
     def settings(self) -> Settings:
-        settings = load_settings(self.pipeline or "default", self.as_of, self.weights)
+        settings = load_settings(self.pipeline or self.base, self.as_of, self.weights, self.base)
         return replace(settings, cross_validate=settings.cross_validate or self.cross_validate)
+
+    def overrides_dates(self) -> bool:
+        """Whether the user has chosen an as-of date, in place of the data set's."""
+        return bool(self.as_of) or self.settings().as_of != load_settings(self.base).as_of
 
     def open(self) -> Pipeline:
         return Pipeline(self.kb, pipeline=self.settings(), schema=self.schema)
@@ -109,7 +115,7 @@ def run_questions(
 
 
 def _question(id_: str, record: Record) -> Question:
-    value = record.value
+    value = None if record.fault else record.value
     text = value if isinstance(value, str) else question_of(value)
     if text is None:
         return Question(id_, "", record.fault or 'The row has no "question" that is text.')
@@ -124,7 +130,10 @@ def _answerer(open_pipeline: Callable[[], Pipeline]) -> Callable[[Question], _Ro
 
 def _answer(pipeline: Pipeline, question: Question) -> _Row:
     def failed(message: str) -> Result:
-        return Result(question.text, "error", message=message, id=question.id)
+        provenance = pipeline._provenance(question.given)
+        return Result(
+            question.text, "error", message=message, id=question.id, provenance=provenance
+        )
 
     if question.fault:
         return _Row(failed(question.fault))

@@ -1,5 +1,6 @@
 """The first stage that went wrong on a lost question."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tempqa.evaluate.matching import DateRule, overlap
 from tempqa.evaluate.parts import parsed, parts_of
 from tempqa.evaluate.runs import Prediction
 from tempqa.kb.wikidata.vocabulary import LANDMARKS, WD, WDT
+from tempqa.link.failures import NO_SUCH_NAME
 
 KB_LACKS_IT = "the KB lacks it"
 
@@ -33,10 +35,19 @@ def blame(example: Example, own: Prediction, ceiling: Prediction | None, rule: D
         if not reach.is_exact:
             found = f"{reach.found_answers} of the {reach.answers} answers"
             others = reach.guesses - reach.right_guesses
-            return Blame(KB_LACKS_IT, f"The gold query finds {found} here, and {others} others.")
+            return Blame(
+                KB_LACKS_IT, f"The gold query fails here too: {found}, and {others} wrong."
+            )
     if not own.steps and own.provenance:
         return Blame("lambda", message)
-    return _by_steps(example, own) or Blame("unknown", message or "There are no steps to compare.")
+    if differing := _by_steps(example, own):
+        return differing
+    if own.provenance and "kb-lambda" not in own.steps and "sparql" not in own.steps:
+        is_unnamed = "entities" not in own.steps or message.startswith(NO_SUCH_NAME)
+        return Blame("entities" if is_unnamed else "relations", message)
+    return Blame(
+        "unknown", f"There are no {'gold ' * bool(own.steps)}steps to compare. {message}".strip()
+    )
 
 
 def _by_steps(example: Example, own: Prediction) -> Blame | None:
@@ -53,9 +64,12 @@ def _by_steps(example: Example, own: Prediction) -> Blame | None:
     classes = {value for _, relation, value in gold.triples or () if relation in _OPTIONAL}
     if missed := set(gold.entities or ()) - classes - set(found.entities or ()):
         return Blame("entities", f"It lacks {_short(missed)}.")
-    if missed := set(gold.relations or ()) - _OPTIONAL - set(found.relations or ()):
+    # An age and a stage of life read the date of birth without naming it.
+    is_aged = re.search(r"\b(?:old|teenager|child|aged)\(", str(own.steps.get("kb-lambda")))
+    optional = _OPTIONAL | ({LANDMARKS.birth} if is_aged else set())
+    if missed := set(gold.relations or ()) - optional - set(found.relations or ()):
         return Blame("relations", f"It lacks {_short(missed)}.")
-    triples = {t for t in gold.triples or () if t[1] not in _OPTIONAL} - (found.triples or set())
+    triples = {t for t in gold.triples or () if t[1] not in optional} - (found.triples or set())
     if triples:
         return Blame("kb-lambda", f"It lacks the triple {_short(min(triples), ordered=True)}.")
     return Blame("sparql", own.message or "The links are right, and the query gives other answers.")

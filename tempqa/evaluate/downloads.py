@@ -35,7 +35,9 @@ def fetch(name: str, warn: Callable[[str], None]) -> Path:
         if found is None or found != (expected or found):
             data = _get(url)
             found = _checksum(data)
-            if found is None or found != (expected or found):
+            if found is None:
+                raise InputError(f"{url} did not give JSON, so it was not kept.")
+            if found != (expected or found):
                 raise InputError(f"{url} does not have the checksum of {name}, so it was not kept.")
             cache.mkdir(parents=True, exist_ok=True)
             draft = cache / f"{uuid.uuid4().hex}.part"

@@ -29,10 +29,8 @@ class Experiment:
         """Rows go to `out`, if there is one."""
         stages = stages_with_gold(self.dataset.examples)
         if gold and gold not in stages:
-            known = ", ".join([*stages, "all"]) if stages else "no stage"
-            raise InputError(
-                f"{self.dataset.name} has no gold for {gold!r}. It has it for: {known}."
-            )
+            known = f"Choose among: {', '.join(stages)}, all." if stages else "It has only answers."
+            raise InputError(f"{self.dataset.name} has no gold for {gold!r}. {known}")
         run = self._run(gold, out)
         return self._report(run, run if gold == "sparql" else self._ceiling(run)), run
 
@@ -56,7 +54,7 @@ class Experiment:
 
     @property
     def _setup(self) -> Setup:
-        return replace(self.setup, pipeline=self.setup.pipeline or self.dataset.format.pipeline)
+        return replace(self.setup, base=self.dataset.format.pipeline)
 
     def _report(self, run: Run, ceiling: Run | None) -> Report:
         report = score(self.dataset, run, exact=self.exact, ceiling=ceiling)
@@ -73,7 +71,7 @@ class Experiment:
         return part._run("sparql") if lost else None
 
     def _run(self, gold: str | None, out: Path | None = None) -> Run:
-        is_dated = self.setup.as_of or self.setup.pipeline
+        is_dated = self._setup.overrides_dates()
         outputs = {} if gold == "sparql" else self.outputs
         questions = []
         for example in self.dataset.examples:

@@ -1,13 +1,14 @@
 """What is fed in with each question: its gold up to a stage, or another system's output."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.evaluate.formats import Example, steps_of
 from tempqa.evaluate.parts import parts_of
-from tempqa.evaluate.records import check_ids, field, read_records, record_ids
+from tempqa.evaluate.records import Record, check_ids, field, read_records, record_ids
 from tempqa.settings import GIVEN_STAGES
 
 #: For each stage, the value for each question's id.
@@ -30,7 +31,9 @@ def stages_with_gold(examples: Iterable[Example]) -> list[str]:
     return [stage for stage in GIVEN_STAGES if stage in known]
 
 
-def read_outputs(options: Iterable[str], ids: Iterable[str]) -> Outputs:
+def read_outputs(
+    options: Iterable[str], ids: Iterable[str], warn: Callable[[str], None]
+) -> Outputs:
     """Each option is STAGE=FILE. A row has an id, and the value under the stage's name."""
     outputs, asked = {}, set(ids)
     for option in options:
@@ -39,9 +42,17 @@ def read_outputs(options: Iterable[str], ids: Iterable[str]) -> Outputs:
             raise InputError(f"--given takes STAGE=FILE, with one of: {', '.join(GIVEN_STAGES)}.")
         if stage in outputs:
             raise InputError(f"--given names the stage {stage} twice.")
-        outputs[stage] = _values(Path(file), stage)
-        if asked.isdisjoint(outputs[stage]):
-            raise InputError(f'{file} has no row with a question\'s "id" and a "{stage}".')
+        if not (values := _values(Path(file), stage)):
+            raise InputError(f'{file} has no row such as {{"id": 7, "{stage}": ...}}.')
+        if not (count := len(asked & values.keys())):
+            raise InputError(
+                f"{file} has none of the questions' ids. Its first is {min(values)!r}."
+            )
+        if count < len(asked):
+            warn(
+                f"{file} has {stage} for {count} of {len(asked)} questions. The rest get tempqa's."
+            )
+        outputs[stage] = values
     return outputs
 
 
@@ -50,14 +61,25 @@ def given_for(id_: str, outputs: Outputs) -> dict[str, Any]:
 
 
 def _values(path: Path, stage: str) -> dict[str, Any]:
-    records = read_records(path)
+    """That the other system found nothing, or wrote a broken line, is its output too."""
+    records = [_salvaged(path, record, stage) for record in read_records(path)]
     check_ids(path, ids := record_ids(records))
+    names = {stage, stage.replace("-", "_"), "value"}
+    nothing = [] if stage in ("entities", "relations") else ""
     values = {}
-    for id_, (_, row, fault) in zip(ids, records, strict=True):
-        if fault:
-            raise InputError(f"{path}: {fault}")
-        # An empty value stays: that the other system found nothing is its output too.
-        found = (field(row, stage, "value"), steps_of(field(row, "steps") or row).get(stage))
-        if (value := next((one for one in found if one is not None), None)) is not None:
-            values[id_] = value
+    for id_, (_, row, _) in zip(ids, records, strict=True):
+        steps = field(row, "steps") or row
+        if isinstance(steps, dict) and (
+            stage in steps_of(steps) or names & set(map(str.lower, steps))
+        ):
+            values[id_] = steps_of(steps).get(stage) or field(steps, *names) or nothing
     return values
+
+
+def _salvaged(path: Path, record: Record, stage: str) -> Record:
+    """A broken line becomes a malformed value, so that it costs only its own question."""
+    if not record.fault:
+        return record
+    if not (found := re.search(r'"id"\s*:\s*"?([^",}]+)', record.value)):
+        raise InputError(f"{path}: {record.fault}")
+    return Record(record.number, {"id": found[1].strip(), stage: InputError(record.fault)})

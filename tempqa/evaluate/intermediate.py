@@ -1,13 +1,13 @@
 """The metrics of the steps: entities, relations, triples and both λs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.lambdas import are_equivalent
 from tempqa.evaluate.matching import Overlap
 from tempqa.evaluate.metrics import gerbil_macro
-from tempqa.evaluate.parts import Parts, parsed, parts_of
+from tempqa.evaluate.parts import Parts, parsed, parts_of, sparql_triples
 from tempqa.evaluate.runs import Prediction
 
 
@@ -26,6 +26,20 @@ def step_metrics(pairs: Sequence[tuple[Example, Prediction]]) -> dict[str, dict[
         if same := [bool(own and are_equivalent(gold, own)) for gold, own in both if gold]:
             found[stage] = {"questions": len(same), "match": sum(same) / len(same)}
     return found
+
+
+def malformed_gold(examples: Sequence[Example]) -> dict[str, list[str]]:
+    """For each stage, the ids of the questions whose gold cannot be read."""
+    readers: dict[str, Callable[[Any], Any]] = {
+        "lambda": parsed,
+        "kb-lambda": parsed,
+        "sparql": sparql_triples,
+    }
+    found = {
+        stage: [e.id for e in examples if stage in e.steps and read(str(e.steps[stage])) is None]
+        for stage, read in readers.items()
+    }
+    return {stage: ids for stage, ids in found.items() if ids}
 
 
 def _overlap(wanted: frozenset[Any], own: Any) -> Overlap:

@@ -13,7 +13,7 @@ from tempqa.temporal import Date, Precision
 #: How a data set's dates are read. docs/evaluation.md has examples.
 DateRule = Literal["timestamp", "year-if-1-january", "year", "exact"]
 DATE_RULES: dict[DateRule, str] = {
-    "timestamp": "a gold date matches any predicted date that it falls within",
+    "timestamp": "a predicted date is right if the gold timestamp falls within it",
     "year-if-1-january": "a gold 1 January stands for its year; others as for a timestamp",
     "year": "dates match by their year",
     "exact": "values match as GERBIL's do, as exact strings",
@@ -21,6 +21,7 @@ DATE_RULES: dict[DateRule, str] = {
 
 _TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _WIKIDATA_ID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/entity/)?(Q\d+)")
+_YEAR = re.compile(r"-?[0-9]{1,4}")
 _TUPLE = re.compile(r"\((.+,.+)\)")
 
 
@@ -64,16 +65,19 @@ def harmonic_mean(one: float, other: float) -> float:
 
 
 def overlap(gold: Sequence[str], guesses: Sequence[Guess], rule: DateRule) -> Overlap:
-    answers = {spelled(answer) for answer in gold} if rule == "exact" else set(gold)
-    distinct = {_spelled(g) if rule == "exact" else g.value: g for g in guesses}.values()
-    found = [{answer for answer in answers if matches(answer, g, rule)} for g in distinct]
+    if rule == "exact":
+        gold, strings = as_strings(gold, guesses)
+        found = [{value}.intersection(gold) for value in strings]
+    else:
+        distinct = {guess.value: guess for guess in guesses}.values()
+        found = [{answer for answer in gold if matches(answer, g, rule)} for g in distinct]
     rank = next((place for place, own in enumerate(found, 1) if own), 0)
-    return Overlap(len(found), sum(map(bool, found)), len(answers), len(set().union(*found)), rank)
+    return Overlap(
+        len(found), sum(map(bool, found)), len(set(gold)), len(set().union(*found)), rank
+    )
 
 
 def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:
-    if rule == "exact":
-        return spelled(gold) == _spelled(guess)
     if (members := parts_of(gold)) != [gold]:
         return gold == guess.value or any(matches(member, guess, rule) for member in members)
     if entity := _WIKIDATA_ID.fullmatch(gold):
@@ -106,8 +110,17 @@ def spelled(value: str, *, is_date: bool = False) -> str:
     return f"{date.first}T00:00:00Z" if date else value
 
 
-def _spelled(guess: Guess) -> str:
-    return spelled(guess.value, is_date=guess.kind == "date")
+def as_strings(gold: Sequence[str], guesses: Sequence[Guess]) -> tuple[list[str], list[str]]:
+    """Both sides as GERBIL gets them. A predicted year is spelled as the gold spells years."""
+    answers = [spelled(part) for answer in gold for part in parts_of(answer)]
+    are_years = bool(answers) and all(map(_YEAR.fullmatch, answers))
+    given = (
+        str(int(g.value))
+        if are_years and g.kind == "date" and _YEAR.fullmatch(g.value)
+        else spelled(g.value, is_date=g.kind == "date")
+        for g in guesses
+    )
+    return list(dict.fromkeys(answers)), list(dict.fromkeys(given))
 
 
 def _day(text: str) -> Date | None:

@@ -9,7 +9,7 @@ from typing import Any
 from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import parts_of, spelled
+from tempqa.evaluate.matching import as_strings
 from tempqa.evaluate.runs import Prediction, Run
 from tempqa.files import write_text
 from tempqa.kb.foreign import declared
@@ -31,11 +31,7 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
     gold, predicted = [], []
     for example in dataset.examples:
         own = run.get(example.id, Prediction())
-        answers = [spelled(part) for answer in example.answers for part in parts_of(answer)]
-        guesses = [spelled(guess.value, is_date=guess.kind == "date") for guess in own.answers]
-        # Where the gold is a bare year, the same year must not differ by its spelling.
-        if answers and all(re.fullmatch(r"-?\d{1,4}", answer) for answer in answers):
-            guesses = [_year(guess) for guess in guesses]
+        answers, guesses = as_strings(example.answers, own.answers)
         gold.append(_question(example, answers, example.steps.get("sparql")))
         predicted.append(_question(example, guesses, own.steps.get("sparql")))
     try:
@@ -47,17 +43,13 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
         write_text(folder / name, json.dumps(table, indent=1))
 
 
-def _year(value: str) -> str:
-    return str(int(value[:-16])) if _type_of(value) == "date" else value
-
-
 def _question(example: Example, values: Sequence[str], sparql: Any) -> dict[str, Any]:
     kind = _type_of(values[0]) if values else None
     result: dict[str, Any] = {"head": {}, "boolean": values[:1] == ["true"]}
     if kind != "boolean":
         terms = (
             {"type": "uri" if _type_of(value) == "resource" else "literal", "value": value}
-            for value in dict.fromkeys(values)
+            for value in values
         )
         result = {
             "head": {"vars": ["answer"]},

@@ -82,5 +82,5 @@ def _json_line(number: int, line: str) -> Record:
         return Record(number, json.loads(line))
     except (ValueError, RecursionError) as error:
         return Record(
-            number, fault=f"Line {number} is not valid JSON: {getattr(error, 'msg', error)}."
+            number, line, fault=f"Line {number} is not valid JSON: {getattr(error, 'msg', error)}."
         )

@@ -8,7 +8,7 @@ from tempqa.errors import InputError
 from tempqa.evaluate import metrics
 from tempqa.evaluate.blame import blame
 from tempqa.evaluate.datasets import Dataset
-from tempqa.evaluate.intermediate import step_metrics
+from tempqa.evaluate.intermediate import malformed_gold, step_metrics
 from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap, overlap
 from tempqa.evaluate.runs import Prediction, Run
 
@@ -30,6 +30,8 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
         {
             "id": e.id,
             "question": e.question,
+            "gold": list(e.answers),
+            "answers": [guess.label or guess.value for guess in own.answers],
             **blame(e, own, (ceiling or {}).get(e.id), rule)._asdict(),
         }
         for e, own, mark in scored
@@ -57,6 +59,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
         },
         "answered": sum(mark.guesses > 0 for _, _, mark in scored),
         "wrong": sum(mark.guesses > 0 and not mark.rank for _, _, mark in scored),
+        "errors": sum(own.status == "error" for _, own in pairs),
         "declined": sum(own.status == "declined" for _, own, _ in scored),
         "missing": sum(own.status == "missing" for _, own, _ in scored),
         "skipped": len(pairs) - len(scored),
@@ -65,6 +68,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
             for name, values in groups.items()
         },
         "steps": step_metrics(pairs),
+        "malformed_gold": malformed_gold(dataset.examples),
         "lost_by_stage": dict(Counter(one["stage"] for one in lost).most_common()),
         "lost": lost,
     }
@@ -88,7 +92,15 @@ def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False
                     "stage": blame(example, both[not is_won], None, rule).stage,
                 }
             )
-    return {"before": _figures(marks[0]), "after": _figures(marks[1]), **changes}
+    sides = {
+        name: {
+            **_figures(own),
+            "provenance": _provenance([run[e.id] for e in dataset.examples if e.id in run]),
+            "missing": sum(bool(e.answers) and e.id not in run for e in dataset.examples),
+        }
+        for name, run, own in zip(("before", "after"), (before, after), marks, strict=True)
+    }
+    return {**sides, **changes}
 
 
 def rule_of(dataset: Dataset, exact: bool) -> DateRule:
@@ -118,4 +130,5 @@ def _provenance(predictions: Sequence[Prediction]) -> dict[str, Any]:
     return {
         name: next(iter(values)) if len(values) == 1 else ", ".join(sorted(map(str, values)))
         for name, values in found.items()
+        if name != "given_checksum"  # it differs from row to row
     }

@@ -11,6 +11,8 @@ from tempqa.result import Link, Result, Steps
 from tempqa.text import stem
 from tempqa.understand.vocabulary import LOGICAL_WORDS, NOUNS, singular
 
+NO_SUCH_NAME = "Nothing in the KB matches"
+
 
 @dataclass
 class Unlinked(Exception):
@@ -35,7 +37,7 @@ def why_not(frame: Frame, found: Sequence[Mention]) -> str:
     if logical := [token.word for token in frame.tokens if token.word in LOGICAL_WORDS]:
         return f'tempqa cannot answer questions that hinge on "{logical[0]}".'
     if any(stem(word) not in SLIGHT and singular(word) not in NOUNS for word in words):
-        return f'Nothing in the KB matches "{frame.said}".'
+        return f'{NO_SUCH_NAME} "{frame.said}".'
     asked = " ".join(filter(None, (frame.kind, None if frame.is_gist else frame.verb)))
     what = "date" if frame.time and not frame.target else "facts"
     return f'The KB has no {what} for "{frame.said}"' + (f" ({asked})." if asked else ".")

@@ -1,6 +1,7 @@
 """The steps of `tempqa train`, in order."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.workers import in_order
 from tempqa.kb.opening import open_kb
-from tempqa.settings import load_settings
 from tempqa.train.fitting import best_of, fit
 from tempqa.train.plan import Plan, Source
 from tempqa.train.trials import Trial, examiner
@@ -58,8 +58,7 @@ def fit_weights(trials: Sequence[Trial], wordings: Wordings, folds: int) -> Trai
 
 def _wordings(plan: Plan, setup: Setup, progress: Progress) -> Wordings:
     if not plan.wordings:
-        settings = load_settings(setup.pipeline or "default", weights=setup.weights)
-        return load_weights(settings.weights).wordings
+        return load_weights(setup.settings().weights).wordings
     progress("Counting wordings", None)
     rows = [row for path in plan.wordings for row in read_worded(path)]
     # No fold could leave these out, so they learn from no question that may be evaluated.
@@ -72,9 +71,8 @@ def _trials(
     source: Source, setup: Setup, wordings: Wordings, jobs: int, progress: Progress
 ) -> Iterator[Trial]:
     dataset, as_of = source.dataset, source.as_of or setup.as_of
-    settings = load_settings(setup.pipeline or dataset.format.pipeline, as_of)
-    kb, rule = source.kb or setup.kb, dataset.format.dates
-    make = partial(examiner, kb, setup.schema, settings, bool(as_of), rule, wordings)
+    setup = replace(setup, kb=source.kb or setup.kb, as_of=as_of, base=dataset.format.pipeline)
+    make = partial(examiner, setup, dataset.format.dates, wordings)
     if jobs > 1:
         make()  # so that a KB that cannot be opened gives its own error
     for done, trial in enumerate(in_order(make, dataset.examples, jobs), 1):

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from tempqa.answer import Ranked
 from tempqa.errors import InputError
+from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
 from tempqa.kb.opening import open_kb
 from tempqa.link import Unlinked
 from tempqa.link.weights import WEIGHTS
 from tempqa.search import Search
-from tempqa.settings import Settings, load_settings
+from tempqa.settings import load_settings
 from tempqa.supplied import Supplied
 from tempqa.weights import Model, Wordings
 
@@ -28,17 +29,9 @@ class Trial(NamedTuple):
     weight: float = 1.0
 
 
-def examiner(
-    source: str | None,
-    schema: str | None,
-    settings: Settings,
-    is_dated: bool,
-    rule: DateRule,
-    wordings: Wordings,
-) -> Callable[[Example], Trial]:
-    """Unless `is_dated`, a question's own as-of date wins over the settings'."""
-    kb, prior = open_kb(source, schema), Model(WEIGHTS, {}, 0.0)
-    settings = replace(settings, candidates=_CANDIDATES)
+def examiner(setup: Setup, rule: DateRule, wordings: Wordings) -> Callable[[Example], Trial]:
+    kb, prior = open_kb(setup.kb, setup.schema), Model(WEIGHTS, {}, 0.0)
+    settings, is_dated = replace(setup.settings(), candidates=_CANDIDATES), setup.overrides_dates()
 
     def examine(example: Example) -> Trial:
         question = example.question

@@ -52,12 +52,16 @@ def parse_penman(text: str) -> list[Concept]:
     if re.sub(r'"[^"]*"', "", text).count("(") > MAX_CONCEPTS:
         raise InputError(f"The AMR has more than the limit of {MAX_CONCEPTS} concepts.")
     try:
-        graph = penman.decode(text)
+        graph, *others = penman.loads(text) or [penman.decode(text)]
     except penman.PenmanError as error:
         line = getattr(error, "lineno", None) or 1
         raise InputError(
             f"Malformed AMR, line {line}: {getattr(error, 'message', error)}."
         ) from None
+    if others:
+        raise InputError(
+            f"There are {len(others) + 1} AMRs. Give one, or use `run --given amr=FILE`."
+        )
     concepts = {source: Concept(str(name).lower()) for source, _, name in graph.instances()}
     for source, role, target in (*graph.edges(), *graph.attributes()):
         if source in concepts:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tempqa.logic import Words
 from tempqa.understand.amr.graph import Concept
-from tempqa.understand.amr.times import dates_of, is_ordinal, ordinals_of
+from tempqa.understand.amr.times import dates_of, is_ordinal, ordinals_of, years_in
 from tempqa.understand.compose import Unsayable
 from tempqa.understand.grammar import ROLE
 from tempqa.understand.tree import (
@@ -187,6 +187,11 @@ def _constraints(
     elif time.name in (*_SIGNALS, "as-of", "during", "and") or same:
         if not (anchors := [same] if same else time.numbered("op")):
             raise Unsayable
+        if distance := time.one("quant"):  # "25 years after"
+            years = years_in(distance) * (1 if time.name == "after" else -1)
+            (constraint, *more) = _constraints(anchors[0], (*path, time))
+            yield from (replace(constraint, years_on=years), *more)
+            return
         for anchor in anchors:
             yield from _constraints(anchor, (*path, time), _SIGNALS.get(time.name, relation))
     elif time.lemma in ("teenager", "child") and (person := time.one("domain")):

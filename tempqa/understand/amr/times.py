@@ -11,6 +11,7 @@ from tempqa.understand.dates import Dates
 from tempqa.understand.tree import Ordinal
 
 _NOW = ("now", "current", "today", "present")
+_YEARS = {"year": 1, "decade": 10, "century": 100}
 _PLACES = {"first": 1, "last": -1, "latest": -1, "final": -1}
 
 
@@ -34,6 +35,13 @@ def ordinals_of(concept: Concept) -> Iterator[Ordinal]:
             raise Unsayable
         yield Ordinal(place)
     yield from (Ordinal(_PLACES[mod.lemma]) for mod in concept.all("mod") if is_ordinal(mod))
+
+
+def years_in(length: Concept) -> int:
+    unit, count = length.one("unit"), _number(length, "quant")
+    if not (count and unit and unit.name in _YEARS):
+        raise Unsayable
+    return count * _YEARS[unit.name]
 
 
 def is_ordinal(modifier: Concept) -> bool:
