@@ -82,6 +82,7 @@ def test_faults_are_named(tmp_path, rows, ids, cause):
     [
         ("\ufeffid\r\n1\r\n\r\n7\r\n", ""),
         ("# covered, by the snapshot\n1, 7", ""),
+        ("My list\nnote;ID\ngood;1\nbad;7", ""),
         ('[1, "7"]', ""),
         ('{"a": {"b": [1, 7]}}', "#a/b"),
     ],
@@ -89,6 +90,15 @@ def test_faults_are_named(tmp_path, rows, ids, cause):
 def test_ids_as_people_list_them(tmp_path, text, keys):
     (tmp_path / "ids").write_text(text, encoding="utf-8")
     assert read_ids(f"{tmp_path / 'ids'}{keys}") == ["1", "7"]
+
+
+def test_a_day_in_another_spelling_is_that_day(tmp_path):
+    days = ["2 September 1945", "Sep 2, 1945", "2.9.1945", "1945/09/02", "2-Sep-1945"]
+    others = ["02/09/1945", "12 Monkeys 1995", "September 1945"]
+    path, warnings = write_rows(tmp_path / "g.jsonl", [{"answers": days + others}]), []
+    (example,) = load_dataset(path, warn=warnings.append).examples
+    assert list(example.answers) == ["1945-09-02"] * len(days) + others
+    assert len(warnings) == 1 and "ambiguous" in warnings[0]
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ def score(
     from tempqa.evaluate.runs import read_run
     from tempqa.evaluate.seen import trained_on_by_run
 
-    dataset, rows = load_dataset(gold, ids, _note), read_run(predictions)
+    dataset, rows = load_dataset(gold, ids, _note), read_run(predictions, _note)
     report = scoring.score(dataset, rows, exact=exact)
     report["trained_on"] = trained_on_by_run(dataset, rows)
     _warn_of_training(report["trained_on"])
@@ -158,7 +158,7 @@ def diff(
     from tempqa.evaluate.scoring import difference
 
     report = difference(
-        load_dataset(gold, ids, _note), read_run(before), read_run(after), exact=exact
+        load_dataset(gold, ids, _note), read_run(before, _note), read_run(after, _note), exact=exact
     )
     for path, side in ((before, report["before"]), (after, report["after"])):
         if side["missing"]:

@@ -11,6 +11,7 @@ from tempqa.errors import InputError
 from tempqa.evaluate.downloads import NAMED, fetch
 from tempqa.evaluate.formats import Example, Format, example_of, format_of
 from tempqa.evaluate.records import check_ids, read_records, record_ids
+from tempqa.evaluate.spellings import iso_day
 from tempqa.files import read_text
 
 
@@ -39,7 +40,7 @@ def load_dataset(
             raise InputError(f"{path}: {record.fault}")
         if (answers := layout.answers(record.value)) is None:
             raise InputError(f'{path}: record {record.number} has no list of "answers".')
-        examples.append(example_of(id_, record.value, answers))
+        examples.append(example_of(id_, record.value, [iso_day(a, warn) for a in answers]))
     if not examples:
         raise InputError(f"{path} has no questions.")
     check_ids(path, [example.id for example in examples])
@@ -62,18 +63,21 @@ def read_ids(source: str) -> list[str]:
     if not is_file and (keys or re.search(r"\.(?:txt|jsonl?|csv)$", name)):
         raise InputError(f"There is no file of ids {name}.")
     text = read_text(Path(name)).strip() if is_file else source
-    if text.startswith(("[", "{")):
-        ids = _listed(name, text, keys)
-    else:
-        parts = (
-            part.strip().strip("\"'")
-            for part in re.split(r"[\n\t,;]", re.sub(r"(?m)^#.*", "", text))
-        )
-        ids = [part for part in parts if part]
-        ids = ids[1:] if ids and ids[0].lower() in ("id", "ids") else ids
+    ids = _listed(name, text, keys) if text.startswith(("[", "{")) else _cells(text)
     if not ids:
         raise InputError(f"{source!r} lists no ids.")
     return ids
+
+
+def _cells(text: str) -> list[str]:
+    """The column under the heading "id", if there is one; or else every cell."""
+    lines = (line for line in text.splitlines() if not line.startswith("#"))
+    rows = [[cell.strip().strip("\"'") for cell in re.split(r"[\t,;]", line)] for line in lines]
+    for at, row in enumerate(rows):
+        if columns := [i for i, cell in enumerate(row) if cell.lower() in ("id", "ids")]:
+            rows = [below[columns[0] :][:1] for below in rows[at + 1 :]]
+            break
+    return [cell for row in rows for cell in row if cell]
 
 
 def _listed(name: str, text: str, keys: str) -> list[str]:

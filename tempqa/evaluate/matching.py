@@ -19,7 +19,7 @@ DATE_RULES: dict[DateRule, str] = {
     "exact": "values match as GERBIL's do, as exact strings",
 }
 
-_TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
+_TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 _WIKIDATA_ID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/entity/)?(Q\d+)")
 _YEAR = re.compile(r"-?[0-9]{1,4}")
 _TUPLE = re.compile(r"\((.+,.+)\)")

@@ -1,6 +1,6 @@
 """A file of predictions: what `tempqa run` wrote, or another system's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from tempqa.errors import InputError
 from tempqa.evaluate.formats import format_of, steps_of, text_of
 from tempqa.evaluate.matching import Guess
 from tempqa.evaluate.records import check_ids, field, read_records, record_ids
+from tempqa.evaluate.spellings import iso_day
 
 
 class Prediction(NamedTuple):
@@ -28,7 +29,7 @@ class Prediction(NamedTuple):
 Run = Mapping[str, Prediction]
 
 
-def read_run(path: Path) -> dict[str, Prediction]:
+def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[str, Prediction]:
     records = read_records(path)
     ids, layout = record_ids(records), format_of(record.value for record in records)
     run = {}
@@ -43,7 +44,7 @@ def read_run(path: Path) -> dict[str, Prediction]:
         )
         provenance = field(row, "provenance")
         run[id_] = Prediction(
-            answers,
+            tuple(guess._replace(value=iso_day(guess.value, warn)) for guess in answers),
             _guesses(field(row, "withheld")),
             str(field(row, "status") or ("answered" if answers else "no_answer")),
             field(row, "message"),
