@@ -99,6 +99,7 @@ def test_the_command_takes_an_amr_or_a_file(tmp_path):
         president(more=":time (d / date-entity :month 3)"),
         president(more=":time (b / before :op1 b)"),
         president(more=":time h"),
+        president(title=":name (e / name)"),
     ],
 )
 def test_what_lambda_cannot_say_gets_no_answer(valdoria, amr):

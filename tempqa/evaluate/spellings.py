@@ -9,9 +9,9 @@ from tempqa.temporal import Precision
 from tempqa.understand.dates import date_at
 from tempqa.understand.words import split_words
 
-_MAY_BE_A_DAY = re.compile(
-    r"\d{4}[/.]\d\d?[/.]\d\d?|(?:\d\d?\D{1,16}\d{0,2}|\w{3,9}\.? \d.{1,4})\W\d{4}"
-)
+_YEAR_FIRST = r"\d{4}[/.]\d\d?[/.]\d\d?"
+_YEAR_LAST = r"(?:\d\d?\D{1,16}\d{0,2}|\w{3,9}\.? \d.{1,4})\W\d{4}"
+_MAY_BE_A_DAY = re.compile(f"{_YEAR_FIRST}|{_YEAR_LAST}")
 
 
 def iso_day(value: str, warn: Callable[[str], None]) -> str:

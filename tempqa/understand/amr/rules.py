@@ -211,7 +211,10 @@ def _phrase(thing: Concept, *, owned: bool = True) -> Words:
 
     def word(concept: Concept) -> str:
         name = concept.one("name")
-        return " ".join(op.name for op in name.numbered("op")) if name else concept.lemma
+        said = " ".join(op.name for op in name.numbered("op")) if name else concept.lemma
+        if not said.strip():
+            raise Unsayable
+        return said
 
     if thing.one("name"):
         return Words(word(thing), 0, 0)
