@@ -58,8 +58,7 @@ def rank(
         if "aside" in ranked.features:  # the KB was not asked whether that part is true
             answers = tuple(replace(answer, certain=False) for answer in answers)
         features = combined(ranked.features, _flaws(ranked.candidate, outcome, answers))
-        ran.append(replace(ranked, features=features, outcome=outcome, answers=answers))
-        ran[-1] = replace(ran[-1], score=model.score(features))
+        ran.append(Ranked(ranked.candidate, features, model.score(features), outcome, answers))
     if not ran:
         raise faults[0]
     return sorted(ran, key=lambda ranked: -ranked.score) + left

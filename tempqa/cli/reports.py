@@ -21,7 +21,7 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
     yield ""
     yield (
         "{questions} questions: {answered} answered ({wrong} wrongly), {declined} declined. "
-        "{skipped} more have no gold answer."
+        "{skipped} more have no gold answer; {answered_without_gold} of those got one."
     ).format(**report)
     sections = (
         [_ablation(report)]

@@ -59,6 +59,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
         },
         "answered": sum(mark.guesses > 0 for _, _, mark in scored),
         "wrong": sum(mark.guesses > 0 and not mark.rank for _, _, mark in scored),
+        "answered_without_gold": sum(m.guesses > 0 and not m.answers for m in marks),
         "errors": sum(own.status == "error" for _, own in pairs),
         "declined": sum(own.status == "declined" for _, own, _ in scored),
         "missing": sum(own.status == "missing" for _, own, _ in scored),
