@@ -11,6 +11,7 @@ from tempqa.kb.wikidata.vocabulary import PREFIXES, WD
 from tempqa.temporal import Date
 
 ROOT = Path(__file__).parent.parent
+DATA = ROOT.parent / "shared/data"
 WORLD = ROOT / "tests/world/world-wikidata.ttl"
 AS_OF = "2021-03-01"
 
@@ -45,7 +46,7 @@ _DATE_PROPERTIES = {"P569", "P570", "P577", "P580", "P582", "P585"}
 
 def shared(path):
     """A file of the public data sets, which are not part of the project."""
-    found = ROOT.parent / "shared/data" / path
+    found = DATA / path
     if not found.exists():
         pytest.skip(f"../shared/data/{path} is absent")
     return found

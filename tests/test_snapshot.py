@@ -2,27 +2,13 @@
 
 import gzip
 import json
-import os
 import re
-import shutil
 
 import pytest
 from support import cli, shared, shown
 
 import tempqa
 from tempqa.kb import sample
-
-
-@pytest.fixture(scope="module")
-def snapshot(tmp_path_factory):
-    files = sorted(shared("wikidata").glob("snapshot-*.nt.gz"))
-    if store := os.environ.get("TEMPQA_SNAPSHOT_STORE"):
-        yield store
-        return
-    store = tmp_path_factory.mktemp("snapshot")
-    assert tempqa.load(files, store).triples > 12_000_000
-    yield store
-    shutil.rmtree(store)
 
 
 def held_out(snapshot, questions, group, *options):
