@@ -14,6 +14,7 @@ from tempqa.errors import InputError, KBError
 from tempqa.evaluate.formats import question_of
 from tempqa.evaluate.records import Record, field, read_records, record_ids
 from tempqa.evaluate.workers import in_order
+from tempqa.kb.building import Progress
 from tempqa.pipeline import Pipeline
 from tempqa.result import Result
 from tempqa.settings import Settings, load_settings
@@ -78,7 +79,7 @@ def run_questions(
     *,
     jobs: int = 1,
     resume: bool = False,
-    progress: Callable[[str, float | None], None] = lambda *_: None,
+    progress: Progress = lambda *_: None,
 ) -> Counter[str]:
     """Write a row for each question, in order, and return the count of each status.
 

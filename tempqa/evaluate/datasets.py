@@ -9,8 +9,7 @@ from pathlib import Path
 
 from tempqa.errors import InputError
 from tempqa.evaluate.downloads import NAMED, fetch
-from tempqa.evaluate.formats import Example, Format, example_of, format_of
-from tempqa.evaluate.records import check_ids, read_records, record_ids
+from tempqa.evaluate.formats import Example, Format, example_of, read_answered
 from tempqa.evaluate.spellings import iso_day
 from tempqa.files import read_text
 
@@ -32,18 +31,13 @@ def load_dataset(
         path = fetch(str(source), warn)
     elif not os.path.exists(path):
         raise InputError(f"There is no data set {source}. Name a file, or: {', '.join(NAMED)}.")
-    records = read_records(path)
-    layout = format_of(record.value for record in records)
-    examples = []
-    for id_, record in zip(record_ids(records), records, strict=True):
-        if record.fault:
-            raise InputError(f"{path}: {record.fault}")
-        if (answers := layout.answers(record.value)) is None:
-            raise InputError(f'{path}: record {record.number} has no list of "answers".')
-        examples.append(example_of(id_, record.value, [iso_day(a, warn) for a in answers]))
-    if not examples:
+    layout, rows = read_answered(path)
+    if not rows:
         raise InputError(f"{path} has no questions.")
-    check_ids(path, [example.id for example in examples])
+    examples = [
+        example_of(id_, row, [iso_day(answer, warn) for answer in answers])
+        for id_, row, answers in rows
+    ]
     if ids is not None:
         wanted = set(read_ids(ids))
         if unknown := sorted(wanted - {example.id for example in examples}):

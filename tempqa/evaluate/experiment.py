@@ -1,7 +1,6 @@
 """`tempqa eval`: runs a data set as its conventions ask, and scores the run."""
 
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from tempqa.evaluate.given import Outputs, given_for, gold_up_to, stages_with_go
 from tempqa.evaluate.runs import Run, read_run
 from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
 from tempqa.evaluate.seen import trained_on
+from tempqa.kb.building import Progress
 from tempqa.weights import load_weights
 
 
@@ -23,7 +23,7 @@ class Experiment:
     exact: bool = False
     jobs: int = 1
     resume: bool = False
-    progress: Callable[[str, float | None], None] = lambda *_: None
+    progress: Progress = lambda *_: None
 
     def evaluate(self, gold: str | None, out: Path | None) -> tuple[Report, Run]:
         """Rows go to `out`, if there is one."""

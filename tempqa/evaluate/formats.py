@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from tempqa.errors import InputError
 from tempqa.evaluate.matching import DateRule
-from tempqa.evaluate.records import field
+from tempqa.evaluate.records import check_ids, field, read_records, record_ids
 
 _SLIPS = {"overpal": "overlap"}  # in TempQA-WD's signals
 
@@ -117,3 +119,18 @@ def format_of(rows: Iterable[Any]) -> Format:
     if has_results or isinstance(field(first, "question"), list):
         return _QALD
     return next((one for one in _BENCHMARKS if one.sign in first), _PLAIN)
+
+
+def read_answered(path: Path) -> tuple[Format, list[tuple[str, Any, list[str]]]]:
+    """The format of a file of gold or predictions, and the id, row and answers of each record."""
+    records = read_records(path)
+    ids, layout = record_ids(records), format_of(record.value for record in records)
+    rows = []
+    for id_, (number, row, fault) in zip(ids, records, strict=True):
+        if fault:
+            raise InputError(f"{path}: {fault}")
+        if (answers := layout.answers(row)) is None:
+            raise InputError(f'{path}: record {number} has no list of "answers".')
+        rows.append((id_, row, answers))
+    check_ids(path, ids)
+    return layout, rows

@@ -78,7 +78,7 @@ def overlap(gold: Sequence[str], guesses: Sequence[Guess], rule: DateRule) -> Ov
 
 
 def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:
-    if (members := parts_of(gold)) != [gold]:
+    if (members := _members(gold)) != [gold]:
         return gold == guess.value or any(matches(member, guess, rule) for member in members)
     if entity := _WIKIDATA_ID.fullmatch(gold):
         other = _WIKIDATA_ID.fullmatch(guess.value)
@@ -94,7 +94,7 @@ def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:
     return _plain(gold) in (_plain(guess.value), _plain(guess.label))
 
 
-def parts_of(gold: str) -> list[str]:
+def _members(gold: str) -> list[str]:
     """The members of a tuple such as "(1998-01-01T00:00:00Z, wd:Q42)"; any other answer whole."""
     inside = _TUPLE.fullmatch(gold)
     members = [part.strip().strip("'\"") for part in inside[1].split(",")] if inside else []
@@ -112,7 +112,7 @@ def spelled(value: str, *, is_date: bool = False) -> str:
 
 def as_strings(gold: Sequence[str], guesses: Sequence[Guess]) -> tuple[list[str], list[str]]:
     """Both sides as GERBIL gets them. A predicted year is spelled as the gold spells years."""
-    answers = [spelled(part) for answer in gold for part in parts_of(answer)]
+    answers = [spelled(part) for answer in gold for part in _members(answer)]
     are_years = bool(answers) and all(map(_YEAR.fullmatch, answers))
     given = (
         str(int(g.value))

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tempqa.errors import InputError
-from tempqa.evaluate.formats import format_of, steps_of, text_of
+from tempqa.evaluate.formats import read_answered, steps_of, text_of
 from tempqa.evaluate.matching import Guess
-from tempqa.evaluate.records import check_ids, field, read_records, record_ids
+from tempqa.evaluate.records import field
 from tempqa.evaluate.spellings import iso_day
 
 
@@ -30,15 +29,10 @@ Run = Mapping[str, Prediction]
 
 
 def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[str, Prediction]:
-    records = read_records(path)
-    ids, layout = record_ids(records), format_of(record.value for record in records)
+    layout, rows = read_answered(path)
+    is_plain = layout.name == "JSON Lines"
     run = {}
-    for id_, (number, row, fault) in zip(ids, records, strict=True):
-        if fault:
-            raise InputError(f"{path}: {fault}")
-        if (values := layout.answers(row)) is None:
-            raise InputError(f'{path}: record {number} has no list of "answers".')
-        is_plain = layout.name == "JSON Lines"
+    for id_, row, values in rows:
         answers = (
             _guesses(field(row, "answers", "answer")) if is_plain else tuple(map(Guess, values))
         )
@@ -51,7 +45,6 @@ def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[s
             steps_of(field(row, "steps") or row),
             provenance if _is_ours(provenance) else None,
         )
-    check_ids(path, ids)
     return run
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import prod
 
 from tempqa.text import content, word_set
@@ -40,7 +41,6 @@ _GIVEN_NAMES = """alexander alex; alfred alf; andrew andy; anthony tony; benjami
     nick; patrick pat; peter pete; philip phil; richard dick rick; robert bob bobby rob; ronald
     ron; samuel sam; stephen steve; steven steve; susan sue; theodore teddy; thomas tom; timothy
     tim; abraham abe; william bill billy"""
-_NICKNAMES = [names.split() for names in _GIVEN_NAMES.split(";")]
 #: Other ways to write a sound: "Juergen" and "Jurgen", "Vasili" and "Vasily".
 _RESPELLINGS = [
     *((r"(?<=[^q][aou])e(?=[b-z].)", ""), (r"(?<=...)(?:i[iyj]?|yi)$", "y")),
@@ -61,6 +61,17 @@ _IRREGULAR_DEMONYMS = dict(
 )
 
 
+@cache
+def _nicknames() -> dict[str, list[str]]:
+    """A full name's short forms, and a short form's full names."""
+    found: dict[str, list[str]] = {}
+    for full, *shorts in map(str.split, _GIVEN_NAMES.split(";")):
+        for short in shorts:
+            found.setdefault(full, []).append(short)
+            found.setdefault(short, []).append(full)
+    return found
+
+
 def variants(word: str) -> dict[str, float]:
     """What else `word` may stand for: its singular, its country, the same number."""
     found: dict[str, float] = {}
@@ -75,8 +86,7 @@ def variants(word: str) -> dict[str, float]:
         found[word[:-3] + "y" if word.endswith("ies") else word[:-1]] = 0.95
     if word.endswith("men"):
         found[word[:-3] + "man"] = 0.95
-    for full, *short in _NICKNAMES:
-        found |= dict.fromkeys(short if word == full else [full] * (word in short), 0.91)
+    found |= dict.fromkeys(_nicknames().get(word, ()), 0.91)
     for pattern, spelling in _RESPELLINGS:
         found.setdefault(re.sub(pattern, spelling, word), 0.92)
     for numerals in _NUMERALS:

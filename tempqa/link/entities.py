@@ -11,6 +11,7 @@ from tempqa.link.mentions import (
     PER_SPAN,
     Mention,
     Span,
+    by_merit,
     is_common,
     is_title,
     is_whole,
@@ -167,6 +168,4 @@ def _mentions(
         if any(span < other and good >= WHOLE for other, good in quality.items()):
             kept = [with_features(m, within_a_name=1) for m in kept[:2]]
         found += kept
-    return sorted(found, key=lambda m: -m.score - 0.7 * len(m.span))[
-        : _PER_FRAME * (1 + frame.is_gist)
-    ]
+    return by_merit(found)[: _PER_FRAME * (1 + frame.is_gist)]

@@ -46,6 +46,10 @@ class Speaks(NamedTuple):
     learned: float
     span: Span
 
+    @property
+    def best(self) -> float:
+        return max(self.named, self.learned)
+
 
 def _stems_of(word: str) -> tuple[str, ...]:
     """As written, in its plain form, and as the verb that says the same: "induct" is "win"."""

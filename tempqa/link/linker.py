@@ -148,8 +148,7 @@ class Linker:
         return [assemble(self._kb, query, chosen, self._nested) for chosen in beam]
 
     def _is_castable(self, frame: Frame) -> bool:
-        pairs = self._casters[frame].pairs
-        return bool(pairs or frame.given or frame.is_gist or not frame.tokens)
+        return bool(frame.given or frame.is_gist or not frame.tokens or self._casters[frame].pairs)
 
     def _frame(self, frame: Frame, has_rival: bool, query: Node) -> list[FrameLink]:
         if (key := (frame, has_rival, self._loosely)) not in self._links:

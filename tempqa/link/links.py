@@ -15,6 +15,8 @@ from tempqa.link.weights import score
 from tempqa.logic import Call, Name, Node, Var, call
 from tempqa.weights import Features
 
+_KEPT = 5
+
 
 @dataclass(frozen=True)
 class FrameLink:
@@ -33,6 +35,12 @@ class FrameLink:
     @property
     def score(self) -> float:
         return score(self.features)
+
+
+def best_links(found: Sequence[FrameLink]) -> list[FrameLink]:
+    """Best first. Of those that say the same, only the best is kept."""
+    best = {(link.atoms, link.time): link for link in sorted(found, key=lambda x: x.score)}
+    return sorted(best.values(), key=lambda link: -link.score)[:_KEPT]
 
 
 def term_for(kb: KnowledgeBase, mention: Mention) -> Node:

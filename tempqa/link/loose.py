@@ -14,7 +14,7 @@ from tempqa.link.frame_words import FrameWords
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds, Trait, type_mismatch
 from tempqa.link.leftovers import Cover, Leftovers, Speaks
-from tempqa.link.links import FrameLink, term_for, write_atoms
+from tempqa.link.links import FrameLink, best_links, term_for, write_atoms
 from tempqa.link.mentions import Mention, Span, is_whole
 from tempqa.link.omissions import left_out, omissions
 from tempqa.link.routes import Route, Step, find_routes
@@ -26,7 +26,6 @@ from tempqa.weights import Features, Wordings
 
 _ORIGINS = 5
 _TRIED = 12
-_KEPT = 5
 _SURVEY = 20
 _WELL_SPOKEN = 0.6
 _NOTHING: Span = frozenset()
@@ -77,8 +76,7 @@ class LooseLinker:
         tried = [option for _, option in scored[:_TRIED]]
         Kinds.prefetch(self._kb, [end for option in tried for end in self._ends(option)])
         found = [*chain(*map(self._links, tried)), *chain(*map(self._own_time, origins))]
-        best = {(link.atoms, link.time): link for link in sorted(found, key=lambda x: x.score)}
-        return sorted(best.values(), key=lambda link: -link.score)[:_KEPT]
+        return best_links(found)
 
     def _origins(self) -> list[Mention]:
         def merit(mention: Mention) -> float:
@@ -161,20 +159,18 @@ class LooseLinker:
         omitted = omissions(option.left, names, explained, has_both_ends=bool(option.named))
         if omitted is None:
             return None
-        named, learned, _ = option.speaks
-        if omitted["aside"] and not (self._frame.time and max(named, learned) >= _WELL_SPOKEN):
+        named, spoken = option.speaks.named, option.speaks.best
+        if omitted["aside"] and not (self._frame.time and spoken >= _WELL_SPOKEN):
             return None  # without the aside, too little would be left to pick out an answer
         own = {"loose": 1.0, "backwards": float(not option.route.last.forward)}
         if option.other:
-            own["link_unspoken"] = 1 - max(named, learned)
+            own["link_unspoken"] = 1 - spoken
         else:
-            own |= {"relation_unnamed": 1 - named, "relation_unspoken": 1 - max(named, learned)}
+            own |= {"relation_unnamed": 1 - named, "relation_unspoken": 1 - spoken}
         if option.asked_detail:
             speaks = option.left.speaks_of(option.asked_detail)
             own["detail_asked"] = 1.0
-            own["detail_unspoken"] = (
-                0 if traits or traits is None else 1 - max(speaks.named, speaks.learned)
-            )
+            own["detail_unspoken"] = 0 if traits or traits is None else 1 - speaks.best
         return combined(*(name.features for name in names), omitted, own)
 
     def _ends(self, option: _Option) -> list[str]:
@@ -206,7 +202,7 @@ class LooseLinker:
         filters = [trait for trait in traits if trait.excludes and is_plain]
         host = frame if is_plain else replace(frame, target=None)
         atoms, time = write_atoms(kb, host, casting, route, timing, filters)
-        relations = [(left.said(option.speaks.span), route.last.relation, max(option.speaks[:2]))]
+        relations = [(left.said(option.speaks.span), route.last.relation, option.speaks.best)]
         if option.detail:
             qualifier, value = option.detail
             term = term_for(kb, value) if value else frame.target
@@ -226,9 +222,11 @@ class LooseLinker:
 
     def _own_time(self, origin: Mention) -> Iterator[FrameLink]:
         """With no word for a relation, "when" asks for the thing's own time."""
+        if self._frame.target:
+            return
         left = Leftovers(self._kb, self._vocabulary, origin.span)
         omitted = omissions(left, [origin], _NOTHING, has_both_ends=False)
-        if self._frame.target or omitted is None or sum(omitted.values()) > 1:
+        if omitted is None or sum(omitted.values()) > 1:
             return
         mismatch = name_time_mismatch(self._kb, origin.entities[0], "event") or 0.0
         own = {"loose": 1, "link_unspoken": 1, "undated_name": mismatch}

@@ -69,10 +69,15 @@ def likeliest(mentions: list[Mention]) -> list[Mention]:
     return [m for m in names if m.score > max(best[m.span] - 0.6, -1.6)][: PER_SPAN + 2]
 
 
+def by_merit(mentions: Iterable[Mention]) -> list[Mention]:
+    """Best first, with each word that a mention covers in its favour."""
+    return sorted(mentions, key=lambda mention: -mention.score - 0.7 * len(mention.span))
+
+
 def apart(mentions: Iterable[Mention]) -> list[Mention]:
     """The best of the mentions that share no word, the longer before the better."""
     kept: list[Mention] = []
-    for mention in sorted(mentions, key=lambda m: -m.score - 0.7 * len(m.span)):
+    for mention in by_merit(mentions):
         if mention.score > -1.6 and not any(mention.span & other.span for other in kept):
             kept.append(mention)
     return kept

@@ -10,7 +10,7 @@ from tempqa.link.castings import Caster, Casting
 from tempqa.link.cues import NO_FIT, Cues, Fit
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds, Trait, type_mismatch
-from tempqa.link.links import FrameLink, term_for, write_atoms
+from tempqa.link.links import FrameLink, best_links, term_for, write_atoms
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
 from tempqa.link.timing import cued_date, name_time_mismatch, route_timing
@@ -20,7 +20,6 @@ from tempqa.text import STOPWORDS, fold, stem, stems
 from tempqa.understand.verbs import LIGHT_VERBS
 from tempqa.understand.vocabulary import KINDS, singular
 
-_KEPT = 5
 _CASTINGS = 12
 _CLOSE = 1.4
 _ROUTES = 3
@@ -65,8 +64,7 @@ class FrameLinker:
                 continue
             if casting := self._caster.cast(origin, other):
                 found += self._name(casting) if self._frame.is_name else self._facts(casting)
-        best = {(link.atoms, link.time): link for link in sorted(found, key=lambda x: x.score)}
-        return sorted(best.values(), key=lambda link: -link.score)[:_KEPT]
+        return best_links(found)
 
     def _name(self, casting: Casting) -> Iterator[FrameLink]:
         mismatch = name_time_mismatch(self._kb, casting.origin.entities[0], self._frame.time)

@@ -56,10 +56,10 @@ def route_timing(
     for holder, kinds in holders.items():
         released = kinds.share_with(marks.release)
         # A series or a prize that began once does not date each of its hosts or winners.
-        is_lasting = frame.target if holder == "origin" else False
-        is_lasting = is_lasting or (
-            not frame.target and not kinds.share_with(marks.end) and holder != "middle"
-        )
+        if frame.target:
+            is_lasting = holder == "origin"
+        else:
+            is_lasting = holder != "middle" and not kinds.share_with(marks.end)
         began = 0.0 if is_lasting else kinds.share_with(marks.start)
         happened = max(kinds.share_with(marks.moment), began)
         if max(released, happened) > 5 * dated_share:

@@ -47,13 +47,12 @@ class Reasoner:
 
     def _recorded_or_dated(self, plan: Plan) -> Outcome:
         """A shared occasion wins over dates, and a recorded neighbour where dates leave a doubt."""
-        for outcome in map(self._run, same_occasion(plan, self._kb)):
-            return (
-                outcome
-                if outcome.matches
-                else replace(self._with_support(plan), misses_occasion=True)
-            )
+        occasion = same_occasion(plan, self._kb)
+        if occasion and (shared := self._run(occasion)).matches:
+            return shared
         dated = self._with_support(plan)
+        if occasion:
+            return replace(dated, misses_occasion=True)
         if dated.gaps.hole or all(match.undated for match in dated.matches):
             recorded = map(self._run, recorded_neighbours(plan, self._kb))
             return next((outcome for outcome in recorded if outcome.matches), dated)

@@ -8,17 +8,17 @@ from tempqa.reason.plan import Fact, OwnTime, Plan, Term
 from tempqa.sparql.terms import Iri, Var
 
 
-def same_occasion(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
+def same_occasion(plan: Plan, kb: KnowledgeBase) -> Plan | None:
     """Two prizes of one ceremony were won together, however they are dated."""
     occasion = kb.schema.landmarks.occasion
     if not occasion or plan.order or plan.output != "value" or len(plan.conditions) != 1:
-        return
+        return None
     (condition,) = plan.conditions
     mine, anchor = condition.time.clock, condition.anchor.source
     if condition.relation != "overlap" or condition.anchor.cuts or not isinstance(anchor, Plan):
-        return
+        return None
     if anchor.conditions or anchor.order or len(anchor.facts) > 1 or not isinstance(mine, Fact):
-        return
+        return None
     shared: Term = Var("occasion")
     theirs = [
         replace(fact, node=Var("anchorStatement"), details=(*fact.details, (occasion, shared)))
@@ -28,17 +28,17 @@ def same_occasion(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
     if not theirs:  # "at the 54th Academy Awards"
         clock = anchor.time and anchor.time.clock
         if anchor.facts or anchor.inputs or not isinstance(clock, OwnTime) or clock.relation:
-            return
+            return None
         shared = clock.thing
         if not isinstance(mine.subject, Iri):
-            return
+            return None
         (edges,) = kb.outgoing([mine.subject.value]).values()
         if not any(Iri(value) == shared for edge in edges for _, value in edge.qualifiers):
-            return
+            return None
     own = (
         replace(f, details=(*f.details, (occasion, shared))) if f == mine else f for f in plan.facts
     )
-    yield replace(plan, facts=(*theirs, *own), conditions=())
+    return replace(plan, facts=(*theirs, *own), conditions=())
 
 
 def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:

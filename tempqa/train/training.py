@@ -1,6 +1,6 @@
 """The steps of `tempqa train`, in order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.workers import in_order
+from tempqa.kb.building import Progress
 from tempqa.kb.opening import open_kb
 from tempqa.train.fitting import best_of, fit
 from tempqa.train.plan import Plan, Source
@@ -17,7 +18,6 @@ from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
 from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
 
-Progress = Callable[[str, float | None], None]
 _BANDS = 5
 
 
