@@ -3,6 +3,7 @@
 The names in `__all__` are the public API. Every submodule is internal, and may change.
 """
 
+import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ __all__ = [
     "ask",
     "load",
 ]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())  # a library prints nothing
 
 # Imported on first use, so that `tempqa --help` and `tempqa score` start at once.
 _LAZY = {

@@ -41,10 +41,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     check_writable(path)
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
         draft.replace(path)
     except OSError as error:
         draft.unlink(missing_ok=True)
@@ -55,6 +59,10 @@ def check_writable(path: Path) -> None:
     """So that long work does not fail at its end."""
     if (os.path.exists(path) and not os.path.isfile(path)) or not os.access(path.parent, os.W_OK):
         raise InputError(f"{path} cannot be written. Name a file in a folder that exists.")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tempqa")
 
 
 def checksum(text: str) -> str:

@@ -7,10 +7,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tempqa.answer import answer_by_query, rivals, validate
+from tempqa.answer import Ranked, answer_by_query, rivals, validate
+from tempqa.explain import explained
 from tempqa.files import checksum
+from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.opening import KBSource, open_kb
-from tempqa.link import Unlinked
+from tempqa.kb.schemas import SchemaChoice
+from tempqa.link import Corrections, Unlinked
+from tempqa.request import Request
 from tempqa.result import Provenance, Result, Steps
 from tempqa.search import Search
 from tempqa.settings import Settings, load_settings
@@ -21,9 +25,9 @@ from tempqa.weights import load_weights
 class Pipeline:
     """Opens a KB once, and answers any number of questions from it, on any number of threads.
 
-    `kb` is "sample", a store's folder or an RDF file. `pipeline` is the name of a shipped pipeline
-    or a TOML file, and `weights` a file from `tempqa train`. Bad input raises InputError, and a KB
-    that fails raises KBError.
+    `kb` is "sample", "sample-freebase", "wikidata", a store's folder, an RDF file, the URL of an
+    endpoint or an `rdflib.Graph`. `pipeline` is the name of a shipped pipeline or a TOML file, and
+    `weights` a file from `tempqa train`. Bad input raises InputError, and a KB that fails KBError.
     """
 
     def __init__(
@@ -32,7 +36,7 @@ class Pipeline:
         *,
         as_of: str | datetime.date | None = None,
         pipeline: str | os.PathLike[str] | Settings = "default",
-        schema: str | None = None,
+        schema: SchemaChoice = None,
         weights: str | os.PathLike[str] | None = None,
     ) -> None:
         self._settings = load_settings(pipeline, as_of, weights)
@@ -46,23 +50,52 @@ class Pipeline:
         *,
         as_of: str | datetime.date | None = None,
         given: Mapping[str, Any] | None = None,
+        entities: Mapping[str, str] | None = None,
+        relations: Mapping[str, str] | None = None,
+        explain: bool | None = None,
     ) -> Result:
-        """Answer a question in English. `given` has values that stand in for some stages' own."""
-        started, kb, settings = time.perf_counter(), self._kb, load_settings(self._settings, as_of)
-        supplied = Supplied(question, given or {}, self._stages, kb, settings)
+        """Answer a question in English.
+
+        `entities` and `relations` put links right: {"washington": "wd:Q61"}. `given` has values
+        that stand in for whole stages. `explain` costs a few more queries, for every candidate's
+        period, the query graph and the links' alternatives; it is the default in a notebook.
+        """
+        request = Request(question, as_of, given or {}, entities or {}, relations or {}, explain)
+        return self._ask(self._kb.for_question(question), request)
+
+    def execute(
+        self,
+        expression: str,
+        *,
+        as_of: str | datetime.date | None = None,
+        entities: Mapping[str, str] | None = None,
+        relations: Mapping[str, str] | None = None,
+        explain: bool | None = None,
+    ) -> Result:
+        """Run a λ-expression. Its names and frames, if it has any, are linked first."""
+        given = {"lambda": expression}
+        request = Request(expression, as_of, given, entities or {}, relations or {}, explain)
+        return self._ask(self._kb.for_question(""), request)
+
+    def _ask(self, kb: KnowledgeBase, request: Request) -> Result:
+        started, settings = time.perf_counter(), load_settings(self._settings, request.as_of)
+        question = request.question
+        supplied = Supplied(question, request.given, self._stages, kb, settings)
         result = Result(question, "no_answer")
         if "sparql" not in supplied.given:
-            result = self._answer(question, supplied, settings)
+            result = self._answer(request, kb, supplied, settings)
         if queries := supplied.texts("sparql", result.steps):
-            result = answer_by_query(question, queries[0], result.steps, kb, settings.today)
+            steps = replace(result.steps, timeline=None, graph=None)
+            result = answer_by_query(question, queries[0], steps, kb, settings.today)
         if result.status == "no_answer" and kb.caveat:
             result = replace(result, message=f"{result.message} {kb.caveat}")
-        seconds = round(time.perf_counter() - started, 4)
-        return replace(result, seconds=seconds, provenance=self._provenance(given, as_of))
-
-    def execute(self, expression: str) -> Result:
-        """Run a λ-expression. Its names and frames, if it has any, are linked first."""
-        return self.ask(expression, given={"lambda": expression})
+        return replace(
+            result,
+            seconds=round(time.perf_counter() - started, 4),
+            provenance=self._provenance(request.from_outside, request.as_of),
+            warnings=(*kb.schema.warnings, *result.warnings),
+            requests=kb.requests,
+        )
 
     def _provenance(
         self, given: Mapping[str, Any] | None = None, as_of: str | datetime.date | None = None
@@ -77,22 +110,37 @@ class Pipeline:
             given=tuple(sorted(given or ())),
             given_checksum=checksum(repr(given)) if given else "",
             cross_validated=settings.cross_validate,
+            schema=self._kb.schema.name,
         )
 
-    def _answer(self, question: str, supplied: Supplied, settings: Settings) -> Result:
-        kb, weights = self._kb, self._weights
+    def _answer(
+        self, request: Request, kb: KnowledgeBase, supplied: Supplied, settings: Settings
+    ) -> Result:
+        question, weights = request.question, self._weights
         model = weights.held_out(question) if settings.cross_validate else weights.model
-        search = Search(kb, settings, weights.wordings, model)
+        corrections = Corrections.read(kb, request.entities, request.relations)
+        search = Search(kb, settings, weights.wordings, model, corrections)
         try:
             # Understand, link, reason: each candidate with its answers, best first.
             ranked = search.candidates(question, supplied, run_all=supplied.is_swapped("rank"))
         except Unlinked as gap:
-            return gap.as_result(question)
-        ran = [one for one in ranked if one.outcome]
-        if scores := supplied.numbers("rank", Steps(candidates=rivals(ran)), len(ran)):
-            rescored = (replace(one, score=score) for one, score in zip(ran, scores, strict=True))
-            ranked = sorted(rescored, key=lambda one: -one.score)
-        return validate(question, ranked, kb, settings, model, supplied, search.failure)
+            result, outcome = gap.as_result(question), None
+        else:
+            ranked = _reranked(ranked, supplied)
+            result = validate(question, ranked, kb, settings, model, supplied, search.failure)
+            outcome = ranked[0].outcome if result.steps.kb_lambda else None
+        steps = explained(
+            result, outcome, search.reasoner, kb, settings.today, in_full=request.is_explained
+        )
+        return replace(result, steps=steps, warnings=search.warnings)
+
+
+def _reranked(ranked: list[Ranked], supplied: Supplied) -> list[Ranked]:
+    ran = [one for one in ranked if one.outcome]
+    if not (scores := supplied.numbers("rank", Steps(candidates=rivals(ran)), len(ran))):
+        return ranked
+    rescored = (replace(one, score=score) for one, score in zip(ran, scores, strict=True))
+    return sorted(rescored, key=lambda one: -one.score)
 
 
 def ask(
@@ -101,10 +149,12 @@ def ask(
     *,
     as_of: str | datetime.date | None = None,
     pipeline: str | os.PathLike[str] = "default",
-    schema: str | None = None,
+    schema: SchemaChoice = None,
     weights: str | os.PathLike[str] | None = None,
+    entities: Mapping[str, str] | None = None,
+    relations: Mapping[str, str] | None = None,
+    explain: bool | None = None,
 ) -> Result:
     """Answer one question. For many, open a `Pipeline` once."""
-    return Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights).ask(
-        question
-    )
+    opened = Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights)
+    return opened.ask(question, entities=entities, relations=relations, explain=explain)

@@ -4,6 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from tempqa.drawing.graph import QueryGraph
+from tempqa.drawing.timeline import Timeline
+
 VERSION = "0.1.0"
 
 Status = Literal["answered", "no_answer", "declined", "error"]
@@ -47,6 +50,9 @@ class Link:
     iri: str
     label: str
     score: float
+    #: These two are filled in if the question was asked with `explain`.
+    about: str = ""
+    alternatives: tuple["Link", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,10 @@ class Steps:
     candidates: tuple[Rival, ...] = ()
     #: The words of the question that the answer takes no account of.
     ignored: tuple[str, ...] = ()
+    #: The anchors and the answers; with `explain`, every candidate.
+    timeline: Timeline | None = None
+    #: Only with `explain`.
+    graph: QueryGraph | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,7 @@ class Provenance:
     given_checksum: str = ""
     cross_validated: bool = False
     version: str = VERSION
+    schema: str = ""
 
 
 @dataclass(frozen=True)
@@ -104,9 +115,20 @@ class Result:
     seconds: float = 0.0
     id: str | None = None
     provenance: Provenance | None = None
+    #: Known faults of the KB or of its engine that may bear on this answer.
+    warnings: tuple[str, ...] = ()
+    #: How many were sent to a remote KB. What the cache answered does not count.
+    requests: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ask --json` prints it."""
         plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
         plain["steps"] = {name.rstrip("_"): value for name, value in plain["steps"].items()}
         return {"id": plain.pop("id"), **plain}
+
+    def _repr_html_(self) -> str:
+        from tempqa.drawing.notebook import notebook_html
+
+        remarks = [self.message or f"Confidence {self.confidence:.2f}.", *self.warnings]
+        labels = [answer.label + " (possible)" * (not answer.certain) for answer in self.answers]
+        return notebook_html(labels, " ".join(remarks), self.steps.timeline)

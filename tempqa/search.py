@@ -6,7 +6,7 @@ from dataclasses import replace
 from tempqa.answer import Ranked, rank
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link import Candidate, Hints, Linker, Unlinked
+from tempqa.link import Candidate, Corrections, Hints, Linker, Unlinked
 from tempqa.link.weights import score
 from tempqa.logic import parse
 from tempqa.reason import Reasoner
@@ -19,6 +19,7 @@ from tempqa.weights import Model, Wordings
 
 _GOOD_ENOUGH = -1.5  # a loose link seldom scores more
 _LOOSENED = 3
+_NONE = Corrections()
 _NEXT_BEST = 0.3  # the cost of each step down a list of supplied λs
 
 
@@ -26,13 +27,22 @@ class Search:
     """Serves one question."""
 
     def __init__(
-        self, kb: KnowledgeBase, settings: Settings, wordings: Wordings, model: Model
+        self,
+        kb: KnowledgeBase,
+        settings: Settings,
+        wordings: Wordings,
+        model: Model,
+        corrections: Corrections = _NONE,
     ) -> None:
         self._kb, self._settings, self._model = kb, settings, model
-        self._reasoner = Reasoner(kb, settings)
-        self._linker = Linker(kb, self._reasoner.members, wordings)
+        self._corrections, self.reasoner = corrections, Reasoner(kb, settings)
+        self._linker = Linker(kb, self.reasoner.members, wordings, corrections)
         #: Why the question could not be linked word for word, if it could not.
         self.failure: Unlinked | None = None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._kb.warnings_of_antiquity() if self.reasoner.met_antiquity else ()
 
     def candidates(self, question: str, supplied: Supplied, *, run_all: bool) -> list[Ranked]:
         """Raises Unlinked if there are none."""
@@ -46,6 +56,7 @@ class Search:
             readings = [replace(one, written=shown or one.written) for one in _parsed(bound)]
             self._linker.hints = Hints()
         is_written = bool(bound) or written is not None
+        self._corrections.check_words(question, readings)
 
         found = self._linked(readings, loosely=False)
         ranked = self._ranked(found, run_all, is_written)
@@ -86,7 +97,7 @@ class Search:
             return []
         try:
             return rank(
-                found, self._reasoner, self._kb, self._settings, self._model, run_all=run_all
+                found, self.reasoner, self._kb, self._settings, self._model, run_all=run_all
             )
         except InputError as fault:
             if is_written:

@@ -50,7 +50,7 @@ def load_settings(
     """A shipped pipeline, or a file laid over the shipped one `base`."""
     settings = pipeline if isinstance(pipeline, Settings) else _named(pipeline, base)
     settings = settings if weights is None else replace(settings, weights=Path(weights))
-    return settings if as_of is None else replace(settings, as_of=_day(as_of))
+    return settings if as_of is None else replace(settings, as_of=as_of_day(as_of))
 
 
 def _named(pipeline: str | os.PathLike[str], base: str) -> Settings:
@@ -78,7 +78,7 @@ def _read(path: Path) -> dict[str, Any]:
 def _checked(key: str, value: object, folder: Path) -> object:
     match key, value:
         case "as_of", str() | datetime.date() as day:
-            return _day(day)
+            return as_of_day(day)
         case "touching_periods_overlap" | "cross_validate", bool():
             return value
         case "teenager" | "child", [int(first), int(last)] if 0 <= first <= last < 200:
@@ -116,7 +116,7 @@ def _stage(stage: str, name: object, folder: Path) -> tuple[str, str]:
     return stage, str(folder / name) if ".py:" in name else name
 
 
-def _day(value: str | datetime.date) -> Day | None:
+def as_of_day(value: str | datetime.date) -> Day | None:
     """A year or a month stands for its last day."""
     if isinstance(value, datetime.date):
         return Day(value.year, value.month, value.day)

@@ -29,6 +29,7 @@ class Lookup:
 
     def find(self, name: str) -> list[Link]:
         """The entities that `name` may stand for, best first."""
+        self._kb.lexicon.look_closer([name], [])
         hits = self._kb.lexicon.find([name])[name]
         labels = self._kb.labels([hit.entity for hit in hits])
         return [Link(name, hit.entity, labels[hit.entity], hit.quality) for hit in hits]
@@ -138,7 +139,7 @@ class Supplied:
                 f"Among the {stage}, {str(value)[:80]} has no IRI. "
                 f'Give "wd:Q42", or {{"words": ..., "iri": ...}}.'
             )
-        return words, iri
+        return words, self._kb.current(iri)
 
 
 def link_fields(value: Any) -> tuple[str, Any]:

@@ -20,6 +20,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _ABBREVIATION_DOT = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
 _APOSTROPHE = re.compile(r"['’ʻ`]")
+_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"[^\W_]+")
 
 _stemmer = Stemmer.Stemmer("english")
@@ -58,3 +59,8 @@ def stems(text: str) -> tuple[str, ...]:
 def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def visible(text: str) -> str:
+    """For a page: without the control characters, and those that reverse what follows them."""
+    return _UNSEEN.sub("", text)

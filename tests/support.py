@@ -52,6 +52,23 @@ def shared(path):
     return found
 
 
+def recorded(name):
+    """A reply of one of Wikidata's services."""
+    return shared(f"../services/samples/{name}")
+
+
+def world(layout):
+    return ROOT / f"tests/world/world-{layout}.ttl"
+
+
+def cases(layout):
+    return [row for row in rows(ROOT / "tests/world/questions.jsonl") if layout in row["layouts"]]
+
+
+def is_right(result, row):
+    return sorted(answer.rstrip("?") for answer in shown(result)) == sorted(row["answers"])
+
+
 def rows(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 

@@ -49,7 +49,7 @@ def test_the_environment_picks_the_kb():
         (["ask", "who was king on 31 June 1900"], "30 days"),
         (["ask", "who", "--as-of", "20210301"], "as-of"),
         (["ask", "who", "--kb", "nowhere"], "no KB 'nowhere'"),
-        (["ask", "who", "--kb", "wikidata"], "no KB 'wikidata'"),
+        (["ask", "who", "--kb", "dbpedia"], "no KB 'dbpedia'"),
         (["ask", "who", "--pipeline", "fast"], "tempqa-wd"),
         (["ask", "who", "--schema", "dbpedia"], "no schema"),
         (["exec", "lambda a. f(a"], "Malformed"),

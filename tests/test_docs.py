@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from support import ROOT, cli
 
 from tempqa.logic.nodes import OPERATORS
@@ -23,19 +24,24 @@ def test_ci_runs_the_readmes_test_command():
     assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text()
 
 
-def test_the_python_example_holds():
-    (example,) = blocks("docs/usage.md", "python")
+@pytest.mark.parametrize("path", ["docs/usage.md", "docs/workbench.md"])
+def test_the_python_example_holds(path):
+    (example,) = blocks(path, "python")
     exec(example, {})
 
 
-def test_the_examples_of_a_swapped_stage_and_of_given_output_hold(tmp_path):
-    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("path", ["docs/extending.md", "docs/own-rdf.md", "docs/workbench.md"])
+def test_the_commands_print_what_is_shown_of_the_files_that_are_shown(tmp_path, path):
+    page = (ROOT / path).read_text(encoding="utf-8")
     for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.S):
         (tmp_path / name).write_text(content, encoding="utf-8")
-    for session in blocks("docs/extending.md", "console"):
-        command, *expected = session.splitlines()
-        printed = cli(*shlex.split(command)[2:], cwd=tmp_path).stdout.splitlines()
+    for run in "".join(blocks(path, "console")).split("$ tempqa ")[1:]:
+        command, *expected = run.splitlines()
+        printed = cli(*shlex.split(command), cwd=tmp_path).stdout.splitlines()
         assert [line for line in expected if line not in printed] == []
+
+
+def test_the_example_of_given_output_holds():
     exec(blocks("docs/extending.md", "python")[-1], {})
 
 

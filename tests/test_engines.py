@@ -1,56 +1,132 @@
-"""The three parts of a KB vary independently: the same stages run on another engine."""
+"""The three parts of a KB vary independently: the same stages run on rdflib and on Virtuoso."""
 
+import logging
+
+import pyoxigraph as ox
 import pytest
 import rdflib
-from support import AS_OF, ROOT, WORLD, rows
+import test_queries as examples
+import virtuoso
+from support import AS_OF, WORLD, cases, cli, is_right, shown, world
+from virtuoso import Virtuoso
 
 import tempqa
-from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.opening import open_kb
-from tempqa.sparql.terms import XSD, Iri, Literal
+from tempqa.kb.remote.endpoint import EndpointEngine
+from tempqa.kb.remote.opening import connect
+from tempqa.kb.remote.service import Budget
+from tempqa.kb.sample import SAMPLES
 
-# rdflib orders years BCE wrongly.
-KINDS = [
-    *("year", "day", "now", "touching periods", "teenager", "possible answers", "two terms"),
-    *(
-        "after a death",
-        "nth",
-        "duration",
-        "age now",
-        "no",
-        "two hops",
-        "type",
-        "last work",
-        "last win",
-    ),
-]
-CASES = [row for row in rows(ROOT / "tests/world/questions.jsonl") if row["kind"] in KINDS]
+LAYOUTS = ("wikidata", "freebase", "plain")
+IN_1962 = "who was president of valdoria in 1962?"
+LABELS = "SELECT ?thing ?name WHERE { ?thing <http://www.w3.org/2000/01/rdf-schema#label> ?name }"
 
-
-class RdflibEngine:
-    def __init__(self, graph):
-        self._graph = graph
-
-    def select(self, query):
-        for row in self._graph.query(query).bindings:
-            yield {str(name): _value(term) for name, term in row.items() if term is not None}
-
-
-def _value(term):
-    if isinstance(term, rdflib.Literal):
-        return Literal(str(term), str(term.datatype or XSD + "string"), term.language)
-    return Iri(str(term))
+logging.getLogger("rdflib").setLevel(logging.ERROR)  # it logs a traceback for each date BCE
 
 
 @pytest.fixture(scope="module")
-def on_rdflib():
-    usual = open_kb(WORLD)
-    engine = RdflibEngine(rdflib.Graph().parse(WORLD))
-    return tempqa.Pipeline(
-        KnowledgeBase("rdflib", usual.schema, engine, usual.lexicon), as_of=AS_OF
-    )
+def files(tmp_path_factory):
+    found = {layout: world(layout) for layout in LAYOUTS}
+    for name, triples in SAMPLES.items():
+        found[name] = tmp_path_factory.mktemp("samples") / f"{name}.nt"
+        ox.serialize(triples(), found[name])
+    return found
 
 
-@pytest.mark.parametrize("row", CASES, ids=lambda row: row["kind"])
-def test_rdflib_gives_the_same_answers(valdoria, on_rdflib, row):
-    assert on_rdflib.ask(row["question"]).answers == valdoria.ask(row["question"]).answers != ()
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    virtuoso.require()
+    with Virtuoso(tmp_path_factory.mktemp("virtuoso")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def urls(server, files):
+    return {name: server.load(name, file) for name, file in files.items()}
+
+
+@pytest.fixture(params=["rdflib", "Virtuoso"])
+def kb_on_engine(request, files):
+    if request.param == "rdflib":
+        return lambda name: rdflib.Graph().parse(files[name])
+    return request.getfixturevalue("urls").get
+
+
+@pytest.mark.parametrize("kb", examples.KBS)
+def test_every_example_has_the_same_answers(kb_on_engine, kb):
+    pipeline = tempqa.Pipeline(kb_on_engine(kb), as_of=examples.AS_OF)
+    for example in map(examples.read_example, examples.EXAMPLES):
+        result = pipeline.ask(example["question"])
+        assert (shown(result), result.warnings) == (examples.answers_on(example, kb), ())
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_answer_is_right_or_warns_of_the_engines_bug(kb_on_engine, layout):
+    pipeline = tempqa.Pipeline(kb_on_engine(layout), as_of=AS_OF)
+    for row in cases(layout):
+        result = pipeline.ask(row["question"])
+        if "ashkar" in row["question"]:
+            assert "BCE" in result.warnings[0]
+        else:
+            assert is_right(result, row) and not result.warnings, row["question"]
+
+
+def test_the_command_line_shows_that_warning(urls):
+    done = cli("ask", "who was king of ashkar in 43 bc?", "--kb", urls["wikidata"])
+    assert "Warning: Virtuoso compares dates BCE wrongly" in done.stderr
+
+
+def test_virtuoso_keeps_a_deprecated_term_out_of_a_count(urls):
+    assert shown(tempqa.ask("valdoria's sixth president", urls["wikidata"])) == ["Tobias Quill"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_name_index_of_an_endpoint(urls, layout, tmp_path):
+    built = tempqa.load(urls[layout], tmp_path / "names")
+    assert (built.schema, built.triples) == (layout, 0)
+    result = tempqa.ask("when was zoe marqez lindt born?", tmp_path / "names")
+    assert shown(result) == ["1967-10-28"] and result.requests > 0
+
+
+def test_freebase_with_virtuosos_zones(server, tmp_path):
+    text = world("freebase").read_text(encoding="utf-8").replace('"^^xsd:', '-08:00"^^xsd:')
+    (zoned := tmp_path / "zoned.ttl").write_text(text, encoding="utf-8")
+    for kb in (server.load("zoned", zoned), zoned):
+        assert shown(tempqa.ask("when was before the thaw released?", kb)) == ["1998"]
+        assert shown(tempqa.ask("when did marco tessaly die?", kb)) == ["1910-07"]
+        assert shown(tempqa.ask(IN_1962, kb)) == ["Maren Oskel"]
+
+
+def test_a_silent_row_cap_is_noticed_and_read_past(tmp_path):
+    virtuoso.require()
+    with Virtuoso(tmp_path, max_rows=25) as capped:
+        url = capped.load("world", WORLD)
+        engine = EndpointEngine(connect(url), Budget(60))
+        count = sum(quad.predicate.value.endswith("#label") for quad in ox.parse(path=WORLD))
+        assert len({tuple(row.items()) for row in engine.select(LABELS)}) == count > 75
+        assert len(list(engine.select(LABELS + " LIMIT 60"))) == 60
+        with pytest.raises(tempqa.KBError, match=r"at most 25 rows.*ResultSetMaxRows"):
+            list(engine.select("SELECT * WHERE { ?s ?p ?o }"))
+        assert (
+            tempqa.load(url, tmp_path / "names").names == tempqa.load(WORLD, tmp_path / "a").names
+        )
+
+
+def test_the_partial_result_of_an_anytime_query_is_a_fault(urls):
+    slow = """SELECT (COUNT(*) AS ?n) WHERE { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i
+              FILTER(STRLEN(CONCAT(STR(?c), STR(?f), STR(?i))) > 50) }"""
+    engine = EndpointEngine(connect(urls["wikidata"] + "&timeout=1000"), Budget(60))
+    with pytest.raises(tempqa.KBError, match="only a part of the result"):
+        list(engine.select(slow))
+
+
+def test_digest_authentication(server, urls, monkeypatch):
+    server.sql("USER_CREATE('reader', 'open-sesame'); GRANT SPARQL_SELECT TO \"reader\";")
+    url = urls["plain"].replace("/sparql", "/sparql-auth")
+    assert "TEMPQA_ENDPOINT_USER" in cli("ask", IN_1962, "--kb", url).stderr
+    monkeypatch.setenv("TEMPQA_ENDPOINT_USER", "reader")
+    monkeypatch.setenv("TEMPQA_ENDPOINT_PASSWORD", "open-barley")
+    refused = cli("ask", IN_1962, "--kb", url)
+    assert refused.returncode == 3 and "barley" not in refused.stderr
+    monkeypatch.setenv("TEMPQA_ENDPOINT_PASSWORD", "open-sesame")
+    done = cli("ask", IN_1962, "--kb", url, "--json")
+    assert "Maren Oskel" in done.stdout and "sesame" not in done.stdout + done.stderr

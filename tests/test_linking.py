@@ -184,3 +184,15 @@ def test_a_gap_elsewhere_leaves_a_neighbour_as_sure(open_world):
 def test_a_place_is_counted_from_the_nearest_that_is_recorded(open_world):
     world = governors(1955, 1960, 1965, extra='pq:P1545 "20"')
     assert shown(open_world(world).ask("who was the 22nd governor of Tarn")) == ["Di Frost"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [("when did Livia Corvo die", []), ("when did Marcia Livia Corvo Minor die", ["1914"])],
+)
+def test_a_longer_name_does_not_lend_its_date_to_a_whole_one(open_world, question, answers):
+    world = World().add("Marcia Livia Corvo Minor", "P570", "1914")
+    world.add("Corvo Must Die", "P577", "2012").add("Corvo Must Die", "P144", "Livia Corvo")
+    for prize in ("Lumen Prize", "Hale Medal", "Orrin Cup"):
+        world.add("Livia Corvo", "P166", prize)
+    assert shown(open_world(world).ask(question)) == answers

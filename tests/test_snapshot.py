@@ -1,14 +1,15 @@
-"""Real Wikidata data. Loading it takes minutes; TEMPQA_SNAPSHOT_STORE names a store to reuse."""
+"""Real data of Wikidata and Freebase. Loading it takes minutes; see `LARGE` in conftest.py."""
 
 import gzip
 import json
 import re
 
 import pytest
-from support import cli, shared, shown
+from servers import ActionApi, names_in_store
+from support import cli, rows, shared, shown
 
 import tempqa
-from tempqa.kb import sample
+from tempqa.kb.sample.tables import table
 
 
 def held_out(snapshot, questions, group, *options):
@@ -18,11 +19,15 @@ def held_out(snapshot, questions, group, *options):
     return json.loads(cli("eval", *arguments, "--cross-validate", "--json").stdout)
 
 
-def test_f1_on_the_covered_questions_of_tempqa_wd_dev(snapshot):
-    report = held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/exact")
-    assert (report["questions"], report["trained_on"]) == (46, 0)
-    assert report["f1"] >= 0.80
-    assert report["breakdown"]["category"]["medium"]["f1"] >= 0.70
+@pytest.fixture(scope="module")
+def local(snapshot):
+    return held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/exact", "--jobs", 2)
+
+
+def test_f1_on_the_covered_questions_of_tempqa_wd_dev(local):
+    assert (local["questions"], local["trained_on"]) == (46, 0)
+    assert local["f1"] >= 0.80
+    assert local["breakdown"]["category"]["medium"]["f1"] >= 0.70
 
 
 def test_the_compiler_is_not_the_bottleneck(snapshot):
@@ -62,7 +67,7 @@ def test_a_role_within_an_argument_is_a_hop_of_its_own(snapshot):
 
 
 def test_the_snapshot_confirms_every_id_in_the_sample():
-    wanted = {(row["id"], row["name"].casefold()) for row in sample.table("entities") if row["id"]}
+    wanted = {(row["id"], row["name"].casefold()) for row in table("entities") if row["id"]}
     ids = {id_ for id_, _ in wanted}
     naming = re.compile(r'<[^>]*/(Q\d+)> <[^>]*#(?:label|altLabel)> (".*")@')
     with gzip.open(shared("wikidata/snapshot-01.nt.gz"), "rt", encoding="utf-8") as lines:
@@ -73,3 +78,29 @@ def test_the_snapshot_confirms_every_id_in_the_sample():
             if "\\U" not in match[2]
         }
     assert wanted - named == set()
+
+
+def test_the_live_client_is_near_the_local_store(
+    local, snapshot, snapshot_endpoint, as_wikidata, tmp_path
+):
+    with ActionApi(names_in_store(snapshot)) as api:
+        as_wikidata(snapshot_endpoint, api.url)
+        out = tmp_path / "rows.jsonl"
+        live = held_out(
+            "wikidata", "tempqa-wd/dev.json", "tempqa-wd/exact", "--out", out, "--jobs", 2
+        )
+    assert live["errors"] == 0
+    assert live["f1"] >= local["f1"] - 0.10
+    requests = sorted(row["requests"] for row in rows(out))
+    assert 0 < requests[len(requests) * 3 // 4] <= 12
+
+
+def test_each_snapshot_is_scored_against_its_own_gold(snapshot, freebase_snapshot):
+    ids = f"{shared('freebase/dev-coverage.json')}#dated"
+    kbs = ("--kb", snapshot, "--kb", freebase_snapshot, "--map", shared("freebase/mid2qid.tsv.gz"))
+    arguments = (shared("questions/tempqa-wd/dev.json"), *kbs, "--ids", ids, "--cross-validate")
+    report = json.loads(cli("compare", *arguments, "--json", "--jobs", 2).stdout)
+    wikidata, freebase = report["scores"]
+    assert (wikidata["gold"], freebase["gold"]) == ("answers", "Freebase answers")
+    assert freebase["by_category"]["simple"]["f1"] >= 0.6
+    assert {one["cause"] for one in report["causes"]} >= {"fact missing", "date differs"}

@@ -77,7 +77,7 @@ def test_blank_nodes_keep_their_identity_across_batches_and_not_across_files(tmp
         ("bad.rdf", b'<?xml version="1.0"?>\n<a xmlns="urn:x:">\n</b>\n\n', r"bad\.rdf, line 3"),
         ("cut.ttl.gz", gzip.compress(WORLD.read_bytes())[:2000], r"cut\.ttl\.gz"),
         ("empty.ttl", b"", "no triples"),
-        ("plain.ttl", b"<urn:a> <urn:b> <urn:c> .", "not in a layout"),
+        ("names.ttl", b'<urn:a> <urn:name> "A" .', "holds no facts"),
         ("notes.docx", b"x", "not named as an RDF file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

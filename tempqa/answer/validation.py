@@ -52,7 +52,8 @@ def validate(
     confidence = round(confidence, 3)
     if confidence >= threshold:
         return Result(question, "answered", best.answers, confidence=confidence, steps=steps)
-    message = f"Not sure enough: the confidence, {confidence:.2f}, is under {threshold}."
+    shown = min(confidence, max(0.0, threshold - 0.01))  # rounded up, it might equal the threshold
+    message = f"Not sure enough: the confidence, {shown:.2f}, is under {threshold}."
     message = f"{failure.message} {message}" if failure else message
     return Result(question, "declined", (), best.answers, confidence, message, steps)
 

@@ -1,9 +1,7 @@
 """The commands for files of questions. Each has its own imports, so that `ask` starts fast."""
 
-import json
 import os
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +9,9 @@ import typer
 
 from tempqa.cli import options as o
 from tempqa.cli import reports
+from tempqa.cli.output import note, print_report, warn_of_training
 from tempqa.cli.progress import progress
 from tempqa.errors import InputError
-from tempqa.text import printable
 
 _Dataset = Annotated[
     str,
@@ -47,14 +45,14 @@ def run(
     from tempqa.evaluate.given import given_for, read_outputs
 
     asked = read_questions(questions)
-    outputs = read_outputs(given or (), (question.id for question in asked), _note)
+    outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     _check_output(out, [questions, kb, pipeline, weights, *_files(given)])
     setup = Setup(kb, as_of, pipeline, schema, weights)
     with progress() as report:
         statuses = run_questions(asked, out, setup.open, jobs=jobs, resume=resume, progress=report)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    _note(f"Wrote {out}: {counts}.")
+    note(f"Wrote {out}: {counts}.")
 
 
 def score(
@@ -69,18 +67,19 @@ def score(
     """Score predictions, and their steps, against the gold."""
     from tempqa.evaluate import scoring
     from tempqa.evaluate.datasets import load_dataset
-    from tempqa.evaluate.runs import read_run
+    from tempqa.evaluate.runs import read_run, schema_of
     from tempqa.evaluate.seen import trained_on_by_run
 
-    dataset, rows = load_dataset(gold, ids, _note), read_run(predictions, _note)
+    dataset, rows = load_dataset(gold, ids, note), read_run(predictions, note)
+    dataset = dataset.for_schema(schema_of(rows))
     report = scoring.score(dataset, rows, exact=exact)
     report["trained_on"] = trained_on_by_run(dataset, rows)
-    _warn_of_training(report["trained_on"])
+    warn_of_training(report["trained_on"])
     _warn_of_gaps(report)
     if not report["provenance"] and any(own.provenance for own in read_run(dataset.path).values()):
-        _note(f"Warning: {gold} is a run of tempqa. The gold comes first, then the predictions.")
+        note(f"Warning: {gold} is a run of tempqa. The gold comes first, then the predictions.")
     _export(dataset, rows, qald, [predictions])
-    _print(report, as_json, lambda: reports.scores(report, lost))
+    print_report(report, as_json, lambda: reports.scores(report, lost))
 
 
 def evaluate(
@@ -96,10 +95,7 @@ def evaluate(
         ),
     ] = None,
     given: o.Given = None,
-    cross_validate: Annotated[
-        bool,
-        typer.Option("--cross-validate", help="Answer each question by weights that never saw it."),
-    ] = False,
+    cross_validate: o.CrossValidate = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the rows, as `run` does.")
     ] = None,
@@ -108,6 +104,10 @@ def evaluate(
     exact: o.Exact = False,
     lost: _Lost = False,
     qald: o.Qald = None,
+    html: Annotated[
+        Path | None,
+        typer.Option("--report", metavar="FILE", help="Also write it all as one HTML file."),
+    ] = None,
     as_json: o.Json = False,
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
@@ -119,29 +119,42 @@ def evaluate(
     from tempqa.evaluate.datasets import load_dataset
     from tempqa.evaluate.experiment import Experiment
     from tempqa.evaluate.given import read_outputs
+    from tempqa.files import check_writable
 
     if resume and not out:
         raise InputError("--resume needs --out, the file that holds the rows so far.")
     if qald and gold == "all":
         raise InputError("--qald exports one run, and --gold all makes several.")
-    questions = load_dataset(dataset, ids, _note)
-    outputs = read_outputs(given or (), (example.id for example in questions.examples), _note)
+    questions = load_dataset(dataset, ids, note)
+    outputs = read_outputs(given or (), (example.id for example in questions.examples), note)
     inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
     if out:
         _check_output(out, inputs)
+    if html:
+        check_writable(html)
+        _check_output(html, inputs)
+        if out and html.resolve() == out.resolve():
+            raise InputError("--report and --out need two different files.")
     if not (kb or os.environ.get("TEMPQA_KB")):
-        _note("No --kb is named, so the questions go to the small sample.")
+        note("No --kb is named, so the questions go to the small sample.")
     setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate)
+    if questions.has_freebase_gold:
+        questions = questions.for_schema(setup.open()._provenance().schema)
     with progress() as tell:
-        experiment = Experiment(questions, setup, outputs, exact, jobs, resume, tell)
-        _warn_of_training(experiment.trained_on(), cross_validate)
+        experiment = Experiment(questions, setup, outputs, exact, jobs, resume, tell, bool(html))
+        warn_of_training(experiment.trained_on(), cross_validate)
         if gold == "all":
-            report = experiment.ablation(out)
+            report, rows = experiment.ablation(out)
         else:
             report, rows = experiment.evaluate(gold, out)
             _export(questions, rows, qald, [out, *inputs])
+    if html:
+        from tempqa.web.report import write_report
+
+        write_report(html, questions, rows, report, exact=exact)
+        note(f"Wrote {html}.")
     _warn_of_gaps(report)
-    _print(report, as_json, lambda: reports.scores(report, lost))
+    print_report(report, as_json, lambda: reports.scores(report, lost))
 
 
 def diff(
@@ -158,12 +171,12 @@ def diff(
     from tempqa.evaluate.scoring import difference
 
     report = difference(
-        load_dataset(gold, ids, _note), read_run(before, _note), read_run(after, _note), exact=exact
+        load_dataset(gold, ids, note), read_run(before, note), read_run(after, note), exact=exact
     )
     for path, side in ((before, report["before"]), (after, report["after"])):
         if side["missing"]:
-            _note(f"Questions with no row in {path} count as unanswered: {side['missing']}.")
-    _print(report, as_json, lambda: reports.changes(report))
+            note(f"Questions with no row in {path} count as unanswered: {side['missing']}.")
+    print_report(report, as_json, lambda: reports.changes(report))
 
 
 def train(
@@ -190,7 +203,7 @@ def train(
     from tempqa.train import training
     from tempqa.train.plan import read_plan
 
-    plan = read_plan(datasets, ids, _note)
+    plan = read_plan(datasets, ids, note)
     _check_output(
         out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
     )
@@ -219,35 +232,19 @@ def _export(dataset: Any, rows: Any, folder: Path | None, inputs: list[Any]) -> 
         for name in FILES:
             _check_output(folder / name, [dataset.path, *inputs])
         export_qald(dataset, rows, folder)
-        _note(f"Wrote {' and '.join(FILES)} in {folder}.")
+        note(f"Wrote {' and '.join(FILES)} in {folder}.")
 
 
 def _warn_of_gaps(report: dict[str, Any]) -> None:
     if report["missing"]:
-        _note(f"Questions with no row count as unanswered: {report['missing']}.")
+        note(f"Questions with no row count as unanswered: {report['missing']}.")
     if report["errors"]:
-        _note(f"Rows that are errors count as unanswered: {report['errors']}.")
+        note(f"Rows that are errors count as unanswered: {report['errors']}.")
     if not report["questions"]:
-        _note("No question has a gold answer, so only GERBIL's metrics mean anything.")
+        note("No question has a gold answer, so only GERBIL's metrics mean anything.")
     for stage, ids in report["malformed_gold"].items():
-        _note(
+        note(
             f"The gold {stage} cannot be read for the id {ids[0]}"
             + f" and {len(ids) - 1} more" * (len(ids) > 1)
             + "."
         )
-
-
-def _warn_of_training(count: int | None, is_cross_validated: bool = False) -> None:
-    if count:
-        advice = (
-            "Leave them out with --ids" if is_cross_validated else "Use `eval --cross-validate`"
-        )
-        _note(f"Warning: the weights were trained on {count} of these questions. {advice}.")
-
-
-def _note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
-def _print(report: dict[str, Any], as_json: bool, lines: Callable[[], Iterable[str]]) -> None:
-    print(json.dumps(report) if as_json else "\n".join(map(printable, lines())))

@@ -3,20 +3,33 @@
 import gc
 import io
 import json
+import logging
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import tempqa
-from tempqa.cli import batches, prompt, render
-from tempqa.cli.options import KB, AsOf, Explain, Json, PipelineName, Schema, WeightsFile
-from tempqa.cli.progress import progress
+from tempqa.cli import batches, kbs, prompt, render, serving
+from tempqa.cli.options import (
+    KB,
+    AsOf,
+    Entities,
+    Explain,
+    Json,
+    PipelineName,
+    Relations,
+    Schema,
+    WeightsFile,
+)
+from tempqa.cli.output import Notes
 from tempqa.errors import InputError, KBError
 from tempqa.files import read_text
+from tempqa.request import corrections
 from tempqa.result import Result
 from tempqa.text import printable
 
@@ -36,6 +49,8 @@ def ask(
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
+    entity: Entities = None,
+    relation: Relations = None,
     pipeline: PipelineName = None,
     schema: Schema = None,
     weights: WeightsFile = None,
@@ -47,16 +62,20 @@ def ask(
     opened = tempqa.Pipeline(
         kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
     )
+    answer = partial(
+        opened.ask,
+        entities=corrections(entity or ()),
+        relations=corrections(relation or ()),
+        explain=explain,
+    )
     if amr is not None:
         graph = read_text(Path(amr)) if os.path.isfile(amr) or "(" not in amr else amr
-        raise typer.Exit(
-            _show(opened.ask(question or graph, given={"amr": graph}), explain, as_json)
-        )
+        raise typer.Exit(_show(answer(question or graph, given={"amr": graph}), explain, as_json))
     if question is not None:
-        raise typer.Exit(_show(opened.ask(question), explain, as_json))
+        raise typer.Exit(_show(answer(question), explain, as_json))
     for line in prompt.questions():
         try:
-            _show(opened.ask(line), explain, as_json)
+            _show(answer(line), explain, as_json)
         except InputError as error:
             _complain(error)
         if not as_json:
@@ -70,6 +89,8 @@ def execute(
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
+    entity: Entities = None,
+    relation: Relations = None,
     pipeline: PipelineName = None,
     schema: Schema = None,
     weights: WeightsFile = None,
@@ -78,21 +99,16 @@ def execute(
     opened = tempqa.Pipeline(
         kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
     )
-    raise typer.Exit(_show(opened.execute(expression), explain, as_json))
+    entities, relations = corrections(entity or ()), corrections(relation or ())
+    result = opened.execute(expression, entities=entities, relations=relations, explain=explain)
+    raise typer.Exit(_show(result, explain, as_json))
 
 
-@app.command()
-def load(
-    sources: Annotated[list[Path], typer.Argument(metavar="FILE_OR_FOLDER...")],
-    into: Annotated[Path, typer.Option(metavar="DIR", help="A store that is there is replaced.")],
-    schema: Schema = None,
-) -> None:
-    """Build a store, with its name index, from RDF files."""
-    with progress() as report:
-        built = tempqa.load(sources, into, schema=schema, progress=report)
-    print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
-
-
+app.command()(serving.serve)
+app.command()(kbs.load)
+app.command()(kbs.info)
+app.command()(kbs.pull)
+app.command()(kbs.compare)
 app.command()(batches.run)
 app.command()(batches.score)
 app.command("eval")(batches.evaluate)
@@ -101,6 +117,8 @@ app.command()(batches.train)
 
 
 def _show(result: Result, explain: bool, as_json: bool) -> int:
+    for warning in result.warnings:
+        logging.getLogger("tempqa").warning("Warning: %s", warning)
     if as_json:
         print(json.dumps(result.to_dict()), flush=True)
     else:
@@ -116,6 +134,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that has no λ still gets the answer
             stream.reconfigure(errors="replace")
+    logging.getLogger("tempqa").addHandler(Notes())
     gc.set_threshold(50_000)  # the default spends a tenth of the time rescanning the caches
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself
     try:

@@ -8,7 +8,10 @@ import typer
 KB = Annotated[
     str | None,
     typer.Option(
-        "--kb", metavar="KB", help="sample, a store or an RDF file. Default: $TEMPQA_KB, or sample."
+        "--kb",
+        metavar="KB",
+        help="sample, sample-freebase, wikidata, a store, an RDF file or an endpoint's URL. "
+        "Default: $TEMPQA_KB, or sample.",
     ),
 ]
 AsOf = Annotated[
@@ -25,10 +28,21 @@ PipelineName = Annotated[
 ]
 Schema = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The KB's layout, if not to be detected: wikidata."),
+    typer.Option(
+        metavar="NAME_OR_FILE",
+        help="The KB's layout, if not to be detected: wikidata, freebase, plain or a TOML mapping.",
+    ),
 ]
 Explain = Annotated[
-    bool, typer.Option("--explain", help="Show every stage, and the rival candidates.")
+    bool, typer.Option("--explain", help="Show every stage, the rivals and the timeline.")
+]
+Entities = Annotated[
+    list[str] | None,
+    typer.Option("--entity", metavar="WORDS=ID", help="Take these words for this entity, or name."),
+]
+Relations = Annotated[
+    list[str] | None,
+    typer.Option("--relation", metavar="WORDS=ID", help="Likewise, for a relation."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 WeightsFile = Annotated[
@@ -45,8 +59,16 @@ Ids = Annotated[
     str | None,
     typer.Option("--ids", metavar="IDS", help="Only these: 1,5,9, a file, or FILE.json#key/key."),
 ]
+IdMap = Annotated[
+    Path | None,
+    typer.Option("--map", metavar="FILE", help="Rows of identifiers that are one thing."),
+]
 Exact = Annotated[bool, typer.Option("--exact", help="Match exact strings, as GERBIL does.")]
 Qald = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Also write gold and predictions there, as QALD JSON."),
+]
+CrossValidate = Annotated[
+    bool,
+    typer.Option("--cross-validate", help="Answer each question by weights that never saw it."),
 ]

@@ -1,11 +1,14 @@
 """A result as text for a terminal."""
 
+import shutil
 from collections.abc import Iterator
 
-from tempqa.result import Answer, Evidence, Result
+from tempqa.drawing.timeline import Timeline, period_text
+from tempqa.result import Answer, Evidence, Link, Result
 from tempqa.text import printable
 
 _FACTS_SHOWN = 6
+_ALTERNATIVES_SHOWN = 3
 _INDENT = "  "
 
 
@@ -51,21 +54,34 @@ def _facts(facts: list[Evidence]) -> Iterator[str]:
 
 
 def _period(fact: Evidence) -> str:
-    if fact.start == fact.end:
-        return "" if fact.start in (None, fact.object) else f" | {fact.start}"
-    if fact.start is None or fact.end is None:
-        return f" | since {fact.start}" if fact.start else f" | until {fact.end}"
-    return f" | {fact.start} to {fact.end}" + " (end inferred)" * fact.end_inferred
+    dates = period_text(fact.start, fact.end, fact.end_inferred)
+    return "" if dates in ("", fact.object) else f" | {dates}"
+
+
+def _timeline(timeline: Timeline | None) -> list[str]:
+    from tempqa.drawing.timeline_text import timeline_lines  # a plain answer is spared rich
+
+    width = shutil.get_terminal_size((100, 24)).columns - len(_INDENT)
+    return list(timeline_lines(timeline, width)) if timeline else []
+
+
+def _link(link: Link) -> Iterator[str]:
+    words = f'"{link.words}" → ' * bool(link.words)
+    yield f"{words}{link.label} <{link.iri}>"
+    others = [
+        f"{other.label} <{other.iri}>" + f" ({other.about})" * bool(other.about)
+        for other in link.alternatives
+        if other.score
+    ]
+    yield from (f"{_INDENT}or {other}" for other in others[:_ALTERNATIVES_SHOWN])
 
 
 def _stages(result: Result) -> Iterator[str]:
     steps = result.steps
     sections = {
         "λ": [steps.lambda_] if steps.lambda_ else [],
-        "Entities": [f'"{x.words}" → {x.label} <{x.iri}>' for x in steps.entities],
-        "Relations": [
-            f"{f'{x.words} → ' * bool(x.words)}{x.label} <{x.iri}>" for x in steps.relations
-        ],
+        "Entities": [line for link in steps.entities for line in _link(link)],
+        "Relations": [line for link in steps.relations for line in _link(link)],
         "KB-specific λ": [steps.kb_lambda] if steps.kb_lambda else [],
         "Candidates (0 is the best score)": [
             line
@@ -80,6 +96,7 @@ def _stages(result: Result) -> Iterator[str]:
             for n, query in enumerate(steps.anchor_sparql, 1)
         },
         "SPARQL": (steps.sparql or "").splitlines(),
+        "Timeline": _timeline(steps.timeline),
         "Confidence": [f"{result.confidence:.2f}"] if result.answers or result.withheld else [],
     }
     for title, lines in sections.items():

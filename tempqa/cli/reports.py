@@ -17,7 +17,10 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
         for name, value in report["provenance"].items()
         if value
     )
-    yield from (f"  {fact}" for fact in (*facts, f"matching: {report['matching']}"))
+    yield from (
+        f"  {fact}"
+        for fact in (*facts, f"gold: {report['gold']}", f"matching: {report['matching']}")
+    )
     yield ""
     yield (
         "{questions} questions: {answered} answered ({wrong} wrongly), {declined} declined. "
@@ -34,10 +37,10 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
 
 def changes(report: _Report) -> Iterator[str]:
     sides = [[name.capitalize(), *_with_intervals(report[name])] for name in ("before", "after")]
-    yield from _table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
+    yield from table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
     old, new = (report[side]["provenance"] for side in ("before", "after"))
     rows = [[name.replace("_", " "), old.get(name, ""), new.get(name, "")] for name in old | new]
-    yield from ("", *_table(["", "Before", "After"], rows)) if rows else ()
+    yield from ("", *table(["", "Before", "After"], rows)) if rows else ()
     for outcome, stage in (("won", "was lost at"), ("lost", "now lost at")):
         yield from ("", f"{outcome.capitalize()}: {len(report[outcome])}")
         for one in report[outcome]:
@@ -48,24 +51,24 @@ def changes(report: _Report) -> Iterator[str]:
 
 def calibration(bands: Iterable[tuple[float, float, int, float, float]]) -> Iterator[str]:
     rows = [[f"{start:.1f} to {end:.1f}", *rest] for start, end, *rest in bands]
-    return _table(["Confidence, held out", "Answers", "Mean", "Right"], rows)
+    return table(["Confidence, held out", "Answers", "Mean", "Right"], rows)
 
 
 def _answers(report: _Report) -> Iterator[str]:
     headline = ["Benchmark's recipe", report["macro_precision"], report["macro_recall"]]
     bold, intervals = report["without_declining"], report["intervals"]
     rows = [
-        [*headline, _with_interval(report["f1"], intervals["f1"])],
+        [*headline, with_interval(report["f1"], intervals["f1"])],
         ["  without declining", "", "", bold["f1"]],
         *(
             [f"GERBIL {name.replace('qald', 'QALD')}", *figures.values()]
             for name, figures in report["gerbil"].items()
         ),
     ]
-    yield from _table(["Answers", "Precision", "Recall", "F1 (95% interval)"], rows)
+    yield from table(["Answers", "Precision", "Recall", "F1 (95% interval)"], rows)
     yield ""
-    yield from _table(
-        ["Hits@1", _with_interval(report["hits_at_1"], intervals["hits_at_1"])],
+    yield from table(
+        ["Hits@1", with_interval(report["hits_at_1"], intervals["hits_at_1"])],
         [
             ["  without declining", bold["hits_at_1"]],
             ["MRR", report["mrr"]],
@@ -77,7 +80,7 @@ def _answers(report: _Report) -> Iterator[str]:
 def _groups(report: _Report) -> Iterator[Iterator[str]]:
     for name, values in report["breakdown"].items():
         rows = [[value, *_with_intervals(figures)] for value, figures in values.items()]
-        yield _table([f"By {name}", "Questions", "F1", "Hits@1"], rows)
+        yield table([f"By {name}", "Questions", "F1", "Hits@1"], rows)
 
 
 def _steps(report: _Report) -> Iterator[str]:
@@ -86,7 +89,7 @@ def _steps(report: _Report) -> Iterator[str]:
         [_STEP_NAMES.get(name, name), *(figures.get(column, "") for column in columns)]
         for name, figures in report["steps"].items()
     ]
-    return _table(["Steps", "Questions", "Precision", "Recall", "F1", "Match"], rows)
+    return table(["Steps", "Questions", "Precision", "Recall", "F1", "Match"], rows)
 
 
 def _ablation(report: _Report) -> Iterator[str]:
@@ -101,12 +104,12 @@ def _ablation(report: _Report) -> Iterator[str]:
         for stage, one in report["ablation"].items()
     ]
     heads = ["Gold up to", "Precision", "Recall", "F1", "F1, no declining"]
-    return _table([*heads, *(f"F1, {name}" for name in categories)], rows)
+    return table([*heads, *(f"F1, {name}" for name in categories)], rows)
 
 
 def _lost(report: _Report, all_lost: bool) -> Iterator[str]:
     head = "Lost, with no gold, at" if "ablation" in report else "Lost at"
-    yield from _table([head, "Questions"], [list(i) for i in report["lost_by_stage"].items()])
+    yield from table([head, "Questions"], [list(i) for i in report["lost_by_stage"].items()])
     # What no stage could have won is of the least interest.
     lost = sorted(report["lost"], key=lambda one: one["stage"] == "the KB lacks it")
     shown = lost if all_lost else lost[:_LOST_SHOWN]
@@ -120,12 +123,12 @@ def _lost(report: _Report, all_lost: bool) -> Iterator[str]:
 
 def _with_intervals(figures: _Report) -> list[Any]:
     shown = (
-        _with_interval(figures[name], figures["intervals"][name]) for name in ("f1", "hits_at_1")
+        with_interval(figures[name], figures["intervals"][name]) for name in ("f1", "hits_at_1")
     )
     return [figures["questions"], *shown]
 
 
-def _with_interval(value: float, interval: Sequence[float]) -> str:
+def with_interval(value: float, interval: Sequence[float]) -> str:
     return f"{value:.3f} ({interval[0]:.2f} to {interval[1]:.2f})"
 
 
@@ -133,7 +136,7 @@ def _few(labels: Sequence[str]) -> str:
     return (", ".join(labels[:3]) + ", ..." * (len(labels) > 3)) or "no answer"
 
 
-def _table(heads: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+def table(heads: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
     cells = [
         [f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in (heads, *rows)
     ]

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -32,6 +33,7 @@ class Question(NamedTuple):
     given: Mapping[str, Any] | None = None
     #: The day on which it was asked, if that is to be its "now".
     as_of: str | None = None
+    explain: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def run_questions(
     *,
     jobs: int = 1,
     resume: bool = False,
+    is_kept: bool = True,
     progress: Progress = lambda *_: None,
 ) -> Counter[str]:
     """Write a row for each question, in order, and return the count of each status.
@@ -104,12 +107,14 @@ def run_questions(
                 file.write(_line(result.to_dict()))
                 file.flush()
                 statuses[result.status] += 1
+                for warning in result.warnings:
+                    logging.getLogger("tempqa").warning("Warning: %s", warning)
                 progress(f"Asked {done:,} of {len(left):,}", done / len(left))
                 failures = failures + 1 if kb_failed else 0
                 if failures >= min(_KB_FAILURES, len(left)):
                     raise KBError(f"{result.message} The KB keeps failing.")
     except KBError as error:
-        raise KBError(f"{error} Go on later with --resume.") from None
+        raise KBError(str(error) + " Go on later with --resume." * is_kept) from None
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror or error}.") from None
     return statuses
@@ -139,7 +144,9 @@ def _answer(pipeline: Pipeline, question: Question) -> _Row:
     if question.fault:
         return _Row(failed(question.fault))
     try:
-        result = pipeline.ask(question.text, given=question.given, as_of=question.as_of)
+        result = pipeline.ask(
+            question.text, given=question.given, as_of=question.as_of, explain=question.explain
+        )
         return _Row(replace(result, id=question.id))
     except (InputError, KBError) as error:
         return _Row(failed(str(error)), kb_failed=isinstance(error, KBError))

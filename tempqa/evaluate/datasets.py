@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tempqa.errors import InputError
@@ -13,6 +13,8 @@ from tempqa.evaluate.formats import Example, Format, example_of, read_answered
 from tempqa.evaluate.spellings import iso_day
 from tempqa.files import read_text
 
+_NEUTRAL = ("amr", "lambda")
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -20,17 +22,33 @@ class Dataset:
     path: Path
     format: Format
     examples: tuple[Example, ...]
+    #: Which of its answers are the gold.
+    gold: str = "answers"
+
+    @property
+    def has_freebase_gold(self) -> bool:
+        return any(example.freebase_answers is not None for example in self.examples)
+
+    def for_schema(self, schema: str) -> "Dataset":
+        """On Freebase, with Freebase's answers, and only those steps that name no KB's terms."""
+        if schema != "freebase" or not self.has_freebase_gold:
+            return self
+        examples = (
+            replace(
+                example,
+                answers=example.freebase_answers or (),
+                steps={stage: example.steps[stage] for stage in _NEUTRAL if stage in example.steps},
+            )
+            for example in self.examples
+        )
+        return replace(self, examples=tuple(examples), gold="Freebase answers")
 
 
 def load_dataset(
     source: str | Path, ids: str | None = None, warn: Callable[[str], None] = lambda _: None
 ) -> Dataset:
     """`source` is a path, or the name of a set that can be downloaded."""
-    path = Path(source)
-    if str(source) in NAMED and not os.path.isfile(path):
-        path = fetch(str(source), warn)
-    elif not os.path.exists(path):
-        raise InputError(f"There is no data set {source}. Name a file, or: {', '.join(NAMED)}.")
+    path = dataset_path(source, warn)
     layout, rows = read_answered(path)
     if not rows:
         raise InputError(f"{path} has no questions.")
@@ -38,16 +56,27 @@ def load_dataset(
         example_of(id_, row, [iso_day(answer, warn) for answer in answers])
         for id_, row, answers in rows
     ]
-    if ids is not None:
-        wanted = set(read_ids(ids))
-        if unknown := sorted(wanted - {example.id for example in examples}):
-            raise InputError(
-                f"{path} lacks {len(unknown)} of the ids asked for, such as {unknown[0][:40]!r}."
-            )
-        examples = [
-            example for example in examples if wanted & {example.id, example.id.partition("#")[0]}
-        ]
-    return Dataset(str(source), path, layout, tuple(examples))
+    wanted = chosen_ids(path, [example.id for example in examples], ids)
+    return Dataset(str(source), path, layout, tuple(e for e in examples if e.id in wanted))
+
+
+def dataset_path(source: str | Path, warn: Callable[[str], None]) -> Path:
+    path = Path(source)
+    if str(source) in NAMED and not os.path.isfile(path):
+        path = fetch(str(source), warn)
+    elif not os.path.exists(path):
+        raise InputError(f"There is no data set {source}. Name a file, or: {', '.join(NAMED)}.")
+    return path
+
+
+def chosen_ids(path: Path, known: list[str], ids: str | None) -> set[str]:
+    """Those of a file's ids that --ids selects. "7" selects "7#2" too."""
+    wanted = set(known if ids is None else read_ids(ids))
+    if unknown := sorted(wanted.difference(known)):
+        raise InputError(
+            f"{path} lacks {len(unknown)} of the ids asked for, such as {unknown[0][:40]!r}."
+        )
+    return {id_ for id_ in known if wanted & {id_, id_.partition("#")[0]}}
 
 
 def read_ids(source: str) -> list[str]:

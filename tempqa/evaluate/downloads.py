@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tempqa.errors import InputError
+from tempqa.files import cache_folder
 
 _HOME = "https://raw.githubusercontent.com/IBM/tempqa-wd/fa17fdbf0cd8/data"
 _MOST_BYTES = 20_000_000
@@ -28,7 +29,7 @@ NAMED = {"tempqa-wd": _DEV, "tempqa-wd-dev": _DEV, "tempqa-wd-test": Download("t
 def fetch(name: str, warn: Callable[[str], None]) -> Path:
     """$TEMPQA_MIRROR stands in for the benchmark's own address."""
     file, expected = NAMED[name]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tempqa/tempqa-wd")
+    cache = cache_folder() / "tempqa-wd"
     path, url = cache / file, f"{os.environ.get('TEMPQA_MIRROR', _HOME).rstrip('/')}/{file}"
     try:
         found = _checksum(path.read_bytes()) if path.is_file() else None

@@ -24,6 +24,7 @@ class Experiment:
     jobs: int = 1
     resume: bool = False
     progress: Progress = lambda *_: None
+    explain: bool = False
 
     def evaluate(self, gold: str | None, out: Path | None) -> tuple[Report, Run]:
         """Rows go to `out`, if there is one."""
@@ -31,18 +32,19 @@ class Experiment:
         if gold and gold not in stages:
             known = f"Choose among: {', '.join(stages)}, all." if stages else "It has only answers."
             raise InputError(f"{self.dataset.name} has no gold for {gold!r}. {known}")
-        run = self._run(gold, out)
+        run = self.run(gold, out)
         return self._report(run, run if gold == "sparql" else self._ceiling(run)), run
 
-    def ablation(self, out: Path | None) -> Report:
+    def ablation(self, out: Path | None) -> tuple[Report, Run]:
         """A run with no gold, then one for each stage. Each has its own file beside `out`."""
         if not (stages := stages_with_gold(self.dataset.examples)):
             raise InputError(f"{self.dataset.name} has gold answers only, and none for any stage.")
-        runs = {"none": self._run(None, out)}
+        runs = {"none": self.run(None, out)}
+        plain = replace(self, explain=False)
         for stage in stages:
-            runs[stage] = self._run(stage, out and out.with_suffix(f".{stage}{out.suffix}"))
+            runs[stage] = plain.run(stage, out and out.with_suffix(f".{stage}{out.suffix}"))
         reports = {stage: self._report(run, runs.get("sparql")) for stage, run in runs.items()}
-        return {**reports["none"], "ablation": reports}
+        return {**reports["none"], "ablation": reports}, runs["none"]
 
     def trained_on(self) -> int:
         """How many of the questions the weights that will answer them have seen."""
@@ -67,23 +69,32 @@ class Experiment:
         lost = tuple(
             e for e, mark in pairs if not mark.is_exact and e.answers and "sparql" in e.steps
         )
-        part = replace(self, dataset=replace(self.dataset, examples=lost), jobs=1)
-        return part._run("sparql") if lost else None
+        part = replace(self, dataset=replace(self.dataset, examples=lost), jobs=1, explain=False)
+        return part.run("sparql") if lost else None
 
-    def _run(self, gold: str | None, out: Path | None = None) -> Run:
+    def run(self, gold: str | None, out: Path | None = None) -> Run:
         is_dated = self._setup.overrides_dates()
         outputs = {} if gold == "sparql" else self.outputs
         questions = []
         for example in self.dataset.examples:
             given = (gold_up_to(example, gold) if gold else {}) | given_for(example.id, outputs)
             as_of = None if is_dated else example.as_of
-            questions.append(Question(example.id, example.question, given=given, as_of=as_of))
+            questions.append(
+                Question(example.id, example.question, None, given, as_of, self.explain)
+            )
 
         def progress(doing: str, share: float | None) -> None:
             self.progress(doing + f", with gold {gold}" * bool(gold), share)
 
         with tempfile.TemporaryDirectory() as folder:
             path = out or Path(folder, "run.jsonl")
-            opener, jobs = self._setup.open, self.jobs
-            run_questions(questions, path, opener, jobs=jobs, resume=self.resume, progress=progress)
+            run_questions(
+                questions,
+                path,
+                self._setup.open,
+                jobs=self.jobs,
+                resume=self.resume,
+                is_kept=out is not None,
+                progress=progress,
+            )
             return read_run(path)

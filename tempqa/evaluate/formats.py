@@ -24,6 +24,8 @@ class Example:
     #: The gold of each stage that has any, as `--given` takes it.
     steps: Mapping[str, Any]
     as_of: str | None = None
+    #: Its answers on Freebase, as names, if it has those too.
+    freebase_answers: tuple[str, ...] | None = None
 
 
 class Format(NamedTuple):
@@ -50,6 +52,7 @@ def example_of(id_: str, row: Any, answers: list[str]) -> Example:
         "signal": _labels(field(row, "temporal_signal", "temporal signal", "signal")),
         "type": _labels(field(row, "type", "temporal question type", "answertype")),
     }
+    on_freebase = field(row, "freebase_answers")
     return Example(
         id_,
         question_of(row) or "",
@@ -57,6 +60,7 @@ def example_of(id_: str, row: Any, answers: list[str]) -> Example:
         {name: values for name, values in groups.items() if values},
         steps_of(row),
         field(row, "question creation date"),
+        tuple(map(text_of, on_freebase)) if isinstance(on_freebase, list) else None,
     )
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset
-from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import as_strings
 from tempqa.evaluate.runs import Prediction, Run
 from tempqa.files import write_text
@@ -32,8 +31,12 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
     for example in dataset.examples:
         own = run.get(example.id, Prediction())
         answers, guesses = as_strings(example.answers, own.answers)
-        gold.append(_question(example, answers, example.steps.get("sparql")))
-        predicted.append(_question(example, guesses, own.steps.get("sparql")))
+        gold.append(
+            qald_question(example.id, example.question, answers, example.steps.get("sparql"))
+        )
+        predicted.append(
+            qald_question(example.id, example.question, guesses, own.steps.get("sparql"))
+        )
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -43,7 +46,7 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
         write_text(folder / name, json.dumps(table, indent=1))
 
 
-def _question(example: Example, values: Sequence[str], sparql: Any) -> dict[str, Any]:
+def qald_question(id_: str, text: str, values: Sequence[str], sparql: Any) -> dict[str, Any]:
     kind = _type_of(values[0]) if values else None
     result: dict[str, Any] = {"head": {}, "boolean": values[:1] == ["true"]}
     if kind != "boolean":
@@ -56,9 +59,9 @@ def _question(example: Example, values: Sequence[str], sparql: Any) -> dict[str,
             "results": {"bindings": [{"answer": t} for t in terms]},
         }
     return {
-        "id": example.id,
+        "id": id_,
         **({"answertype": kind} if kind else {}),
-        "question": [{"language": "en", "string": example.question}],
+        "question": [{"language": "en", "string": text}],
         "query": {"sparql": declared(sparql, PREFIXES)} if isinstance(sparql, str) else {},
         "answers": [result],
     }

@@ -18,6 +18,8 @@ class Prediction(NamedTuple):
     #: The value of each stage, under the names that `--given` has for them.
     steps: Mapping[str, Any] = {}
     provenance: Mapping[str, Any] | None = None
+    #: As it was written, if tempqa wrote it.
+    row: Mapping[str, Any] | None = None
 
     @property
     def best_guesses(self) -> tuple[Guess, ...]:
@@ -43,7 +45,7 @@ def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[s
             str(field(row, "status") or ("answered" if answers else "no_answer")),
             field(row, "message"),
             steps_of(field(row, "steps") or row),
-            provenance if _is_ours(provenance) else None,
+            *((provenance, row) if _is_ours(provenance) else (None, None)),
         )
     return run
 
@@ -60,3 +62,8 @@ def _guesses(answers: Any) -> tuple[Guess, ...]:
         Guess(text_of(one), str(field(one, "label") or ""), str(field(one, "kind") or ""))
         for one in (answers if isinstance(answers, list) else ())
     )
+
+
+def schema_of(run: Run) -> str:
+    """Of the KB that a run of tempqa was made on."""
+    return next((str(own.provenance.get("schema")) for own in run.values() if own.provenance), "")

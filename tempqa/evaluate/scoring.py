@@ -10,7 +10,7 @@ from tempqa.evaluate.blame import blame
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.intermediate import malformed_gold, step_metrics
 from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap, overlap
-from tempqa.evaluate.runs import Prediction, Run
+from tempqa.evaluate.runs import Prediction, Run, schema_of
 
 Report = dict[str, Any]
 
@@ -40,6 +40,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
     headline = metrics.recipe(marks)
     return {
         "dataset": dataset.name,
+        "gold": dataset.gold,
         "format": dataset.format.name,
         "provenance": _provenance([own for _, own in pairs]),
         "matching": DATE_RULES[rule],
@@ -78,7 +79,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
 def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False) -> Report:
     """The questions on which the second run's F1 is higher, and those on which it is lower."""
     rule = rule_of(dataset, exact)
-    marks = [marks_of(dataset, run, rule) for run in (before, after)]
+    marks = [marks_of(dataset.for_schema(schema_of(run)), run, rule) for run in (before, after)]
     changes: dict[str, list[Report]] = {"won": [], "lost": []}
     for example, old, new in zip(dataset.examples, *marks, strict=True):
         if (old.f1, old.rank == 1) != (new.f1, new.rank == 1):

@@ -1,12 +1,27 @@
 """Where SPARQL runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Protocol
 
+from tempqa.kb.schema import Run
+from tempqa.sparql.printer import to_text
 from tempqa.sparql.terms import Row
+
+#: What engines get wrong about the years before 1, by their names.
+FAULTS_BCE = {
+    "rdflib": "cannot compare dateTimes BCE",
+    "Virtuoso": "compares dates BCE wrongly, and shifts some by a year as it loads them",
+}
 
 
 class Engine(Protocol):
+    @property
+    def name(self) -> str: ...
+
     def select(self, query: str) -> Iterator[Row]:
         """The rows of a SELECT query, without their unbound variables. Raises KBError."""
         ...
+
+
+def runner(engine: Engine, prefixes: Mapping[str, str] | None = None) -> Run:
+    return lambda query: engine.select(to_text(query, prefixes or {}))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from tempqa.errors import InputError
-from tempqa.kb.engine import Engine
+from tempqa.kb.engine import FAULTS_BCE, Engine
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.schema import Edge, Schema
 from tempqa.sparql.printer import abbreviate, to_text
@@ -18,13 +18,21 @@ INCOMING_SAMPLE = 60
 _CACHED_EDGES = 200_000
 
 Key = TypeVar("Key", bound=Hashable)
+Done = TypeVar("Done")
 
 
 class KnowledgeBase:
-    """A schema, an engine and a lexicon. Each method makes one round trip at most."""
+    """A schema, an engine and a lexicon. Every method takes a batch."""
 
     def __init__(
-        self, name: str, schema: Schema, engine: Engine, lexicon: Lexicon, *, caveat: str = ""
+        self,
+        name: str,
+        schema: Schema,
+        engine: Engine,
+        lexicon: Lexicon,
+        *,
+        caveat: str = "",
+        triples: int | None = None,
     ) -> None:
         self.name = name
         self.schema = schema
@@ -32,9 +40,42 @@ class KnowledgeBase:
         self.lexicon = lexicon
         #: Added to the message when there is no answer.
         self.caveat = caveat
+        #: Their number, if it is known without counting.
+        self.triples = triples
         self._outgoing = _EdgeCache[str]()
         self._incoming = _EdgeCache[tuple[str, str | None]]()
         self._glances = _EdgeCache[tuple[str, tuple[str, ...]]]()
+
+    def rename(self, name: str) -> None:
+        self.name = name
+
+    # What makes a difference only to a KB that is remote.
+
+    @property
+    def requests(self) -> int:
+        return 0
+
+    def for_question(self, question: str) -> "KnowledgeBase":
+        return self
+
+    def in_rounds(self, work: Callable[[], Done]) -> Done:
+        """Do work that can be repeated, so that its look-ups can be gathered into few requests."""
+        return work()
+
+    def settle(self) -> None:
+        """Within `in_rounds`, fetch what has been lacking so far, and begin the work again."""
+
+    def at_once(self, work: Callable[[], Done]) -> Done:
+        """Within `in_rounds`, do work that cannot be repeated."""
+        return work()
+
+    def is_crowded(self, entity: str, relation: str) -> bool:
+        """Whether too many facts of a relation point at the entity for a query to read them."""
+        return False
+
+    def current(self, iri: str) -> str:
+        """The entity that `iri` has been merged into, or else `iri`."""
+        return iri
 
     def text(self, query: Select) -> str:
         return to_text(query, self.schema.prefixes)
@@ -63,9 +104,14 @@ class KnowledgeBase:
 
         return self._incoming.get(targets, fetch)
 
+    def is_hub(self, entity: str, sample: Sequence[Edge]) -> bool:
+        """Whether the sample of the facts that point at the entity may miss some relations."""
+        return len(sample) >= INCOMING_SAMPLE // 2
+
     def glance(self, entities: Iterable[str], relations: Sequence[str]) -> dict[str, list[Edge]]:
         """The entities' present values for a few relations: cheaper than `outgoing`."""
-        wanted = tuple(relations)
+        if not (wanted := tuple(relations)):
+            return {entity: [] for entity in entities}
 
         def fetch(
             missing: list[tuple[str, tuple[str, ...]]],
@@ -73,7 +119,7 @@ class KnowledgeBase:
             edges = self.schema.glance(self.run, [entity for entity, _ in missing], wanted)
             return (((edge.subject, wanted), edge) for edge in edges)
 
-        found = self._glances.get(((entity, wanted) for entity in entities if wanted), fetch)
+        found = self._glances.get(((entity, wanted) for entity in entities), fetch)
         return {entity: edges for (entity, _), edges in found.items()}
 
     @cached_property
@@ -86,19 +132,24 @@ class KnowledgeBase:
         entries = self.lexicon.entries(iris)
         return {iri: entries[iri].label if iri in entries else self.shorten(iri) for iri in iris}
 
+    def warnings_of_antiquity(self) -> tuple[str, ...]:
+        fault = FAULTS_BCE.get(self.engine.name)
+        advice = "so this result may be wrong. A store from `tempqa load` has no such fault"
+        return (f"{self.engine.name} {fault}, {advice}.",) if fault else ()
+
     def shorten(self, iri: str) -> str:
         """An IRI as λ writes it."""
-        return abbreviate(iri, self.schema.prefixes)
+        return abbreviate(iri, self.schema.prefixes, any_dots=True)
 
     def expand(self, name: str) -> str:
         """The IRI for a name in λ."""
         if name.startswith("<"):
-            return name[1:-1]
+            return self.current(name[1:-1])
         prefix, _, local = name.partition(":")
         if prefix not in self.schema.prefixes:
             known = ", ".join(self.schema.prefixes)
             raise InputError(f"The prefix of {name} is not one of this KB's: {known}.")
-        return self.schema.prefixes[prefix] + local
+        return self.current(self.schema.prefixes[prefix] + local)
 
 
 class _EdgeCache(Generic[Key]):

@@ -1,12 +1,12 @@
 """How a name finds an entity, and an entity its names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
 
 class Entry(NamedTuple):
     label: str
-    names: tuple[str, ...]  # the label first
+    names: tuple[str, ...]  # the usual name first, which is the label unless the KB has its own
     popularity: float  # from 0 to 1
 
 
@@ -36,6 +36,13 @@ class Lexicon(Protocol):
 
     def whole_names(self, phrases: Collection[str]) -> set[str]:
         """Those of the phrases that are a whole name, give or take an article or a typo."""
+        ...
+
+    def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
+        """A lexicon that can afford few searches makes them for the first of these.
+
+        Each phrase looks like one name, and each title like the start of one.
+        """
         ...
 
     def entries(self, iris: Collection[str]) -> dict[str, Entry]:

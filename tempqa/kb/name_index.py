@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
@@ -16,8 +16,8 @@ from rapidfuzz.distance import OSA
 from tempqa.errors import KBError
 from tempqa.kb import matching
 from tempqa.kb.lexicon import Entry, Hit
-from tempqa.kb.name_tables import entity_key, relation_key
-from tempqa.kb.schema import ALIAS
+from tempqa.kb.name_tables import build_tables, entity_key, relation_key
+from tempqa.kb.schema import ALIAS, USUAL, Naming
 from tempqa.text import content, fold
 
 _HITS = 24
@@ -46,6 +46,13 @@ class NameIndex:
             return cls(sqlite3.connect(address, uri=True, check_same_thread=False))
         except sqlite3.Error as error:
             raise KBError(f"The name index {path} cannot be opened: {error}") from error
+
+    @classmethod
+    def of(cls, namings: Iterable[Naming], links: Iterable[tuple[str, int]]) -> "NameIndex":
+        """An index in memory. `links` say how much each entity is referred to."""
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        build_tables(database, namings, links)
+        return cls(database)
 
     def find(
         self, phrases: Collection[str], among: Collection[str] | None = None
@@ -81,6 +88,9 @@ class NameIndex:
                     found.add(phrase)
         return found
 
+    def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
+        """`find` searches every name as it is."""
+
     def entries(self, iris: Collection[str]) -> dict[str, Entry]:
         if len(self._entries) > _CACHED_ENTRIES:
             self._entries = {}
@@ -91,11 +101,18 @@ class NameIndex:
                 rows[row[0]].append(row)
             for iri in missing:
                 names = tuple(text for _, text, _, _ in rows[iri])
-                known[iri] = Entry(names[0], names, rows[iri][0][3]) if names else None
+                label = next((text for _, text, rank, _ in rows[iri] if rank != USUAL), None)
+                known[iri] = Entry(label, names, rows[iri][0][3]) if label is not None else None
         return {iri: entry for iri in iris if (entry := known[iri])}
 
     def relations(self, phrases: Collection[str]) -> list[str]:
         return list(self._relations(tuple(phrases)))
+
+    def size(self) -> tuple[int, int]:
+        """How many things have a name, and how many names they have."""
+        sql = "SELECT count(DISTINCT iri), count(*) FROM names WHERE key NOT LIKE ':%'"
+        ((things, names),) = self._query(sql)
+        return things, names
 
     def _find_relations(self, phrases: tuple[str, ...]) -> list[str]:
         keys = json.dumps([relation_key(phrase) for phrase in phrases])
@@ -164,7 +181,7 @@ def _best_hits(
 ) -> list[Hit]:
     best: dict[str, Hit] = {}
     for iri, text, rank, popularity in dict.fromkeys(rows):
-        quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank == ALIAS)
+        quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank >= ALIAS)
         if quality > (best[iri].quality if iri in best else 0):
             is_cut_short = matching.is_cut_short(spellings, fold(text))
             best[iri] = Hit(iri, quality, popularity, is_cut_short, fold(text)[0] == "the")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from tempqa.kb.schema import Naming
 from tempqa.text import content, fold, stems
 
+LINKS_PER_SITELINK = 5
 _MOST_LINKS = 3_000  # at which popularity reaches 1
 
 # Names are numbered by falling popularity, so a search that stops early has the best-known ones.
@@ -53,7 +54,7 @@ def build_tables(
     database: sqlite3.Connection, namings: Iterable[Naming], links: Iterable[tuple[str, int]]
 ) -> int:
     """Fill an empty database, and return the number of names in it."""
-    database.create_function("popularity", 1, _popularity, deterministic=True)
+    database.create_function("popularity", 1, popularity, deterministic=True)
     database.executescript(
         """PRAGMA journal_mode = OFF;
         PRAGMA cache_size = -100000;
@@ -73,5 +74,5 @@ def _key(naming: Naming) -> str:
     return entity_key(content(fold(naming.text)))
 
 
-def _popularity(links: int | None) -> float:
+def popularity(links: int | None) -> float:
     return round(min(1.0, math.log1p(links or 0) / math.log1p(_MOST_LINKS)), 3)

@@ -2,50 +2,89 @@
 
 import os
 import sqlite3
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Union
 
 import pyoxigraph as ox
 
 from tempqa.errors import InputError
 from tempqa.kb import sample
-from tempqa.kb.building import add_files, detect_schema, index_names, named_schema
+from tempqa.kb.building import add_files, index_names
+from tempqa.kb.engine import Engine
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.rdf_files import rdf_files
+from tempqa.kb.remote.environment import is_url
+from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
 from tempqa.kb.store import MANIFEST, open_store
 
-KBSource = str | os.PathLike[str] | KnowledgeBase | None
+if TYPE_CHECKING:
+    import rdflib
+
+KBSource = Union[str, os.PathLike[str], "rdflib.Graph", KnowledgeBase, None]
 
 
-def open_kb(source: KBSource = None, schema: str | None = None) -> KnowledgeBase:
-    """Open `sample`, a store or an RDF file. The default is $TEMPQA_KB, or else the sample."""
+def open_kb(source: KBSource = None, schema: SchemaChoice = None) -> KnowledgeBase:
+    """The default is $TEMPQA_KB, or else the sample."""
     if isinstance(source, KnowledgeBase):
         return source
+    check_choice(schema)
     if source is None:
         source = os.environ.get("TEMPQA_KB") or "sample"
+    if "rdflib" in sys.modules and isinstance(source, sys.modules["rdflib"].Graph):
+        return _of_graph(source, schema)
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"A KB is given by its name or path, not as a {type(source).__name__}.")
-    store = ox.Store()
-    if source == "sample":
-        store.extend(sample.wikidata_triples())
-        return _in_memory("sample", store, schema, sample.CAVEAT)
-    path = Path(source)
+        raise InputError(
+            f"A KB is a name, a path, a URL or an rdflib.Graph, not a {type(source).__name__}."
+        )
+    if source == "wikidata" or is_url(source):
+        return _remote(str(source), schema)
+    store, path = ox.Store(), Path(source)
+    if isinstance(source, str) and source in sample.SAMPLES:
+        store.extend(sample.SAMPLES[source]())
+        return _in_memory(source, OxigraphEngine(store), schema, caveat=sample.CAVEAT)
     if os.path.isfile(path / MANIFEST):
         return open_store(path, schema)
     if os.path.isfile(path):
         add_files(store, rdf_files([path]))
-        return _in_memory(str(path), store, schema)
+        return _in_memory(str(path), OxigraphEngine(store), schema, store)
     if source and os.path.isdir(path):
         raise InputError(f"{path} is not a store. Build one with `tempqa load FILE... --into DIR`.")
     raise InputError(
-        f"There is no KB {os.fspath(source)!r}. Name `sample`, a store's folder or an RDF file."
+        f"There is no KB {os.fspath(source)!r}. Name {', '.join(sample.SAMPLES)}, wikidata, "
+        "a store's folder, an RDF file or the URL of a SPARQL endpoint."
     )
 
 
-def _in_memory(name: str, store: ox.Store, layout: str | None, caveat: str = "") -> KnowledgeBase:
-    engine = OxigraphEngine(store)
-    schema = named_schema(layout) if layout else detect_schema(engine, name)
+def _remote(source: str, schema: SchemaChoice) -> KnowledgeBase:
+    from tempqa.kb.remote import opening  # its libraries are slow to import
+
+    if source != "wikidata":
+        return opening.open_endpoint(source, schema)
+    if schema not in (None, "wikidata"):
+        raise InputError("Live Wikidata has only its own schema.")
+    return opening.open_wikidata()
+
+
+def _of_graph(graph: "rdflib.Graph", schema: SchemaChoice) -> KnowledgeBase:
+    from tempqa.kb.rdflib_graph import RdflibEngine, copy_if_unusable
+
+    store = copy_if_unusable(graph)
+    engine = RdflibEngine(graph) if store is None else OxigraphEngine(store)
+    return _in_memory("an rdflib graph", engine, schema, store)
+
+
+def _in_memory(
+    name: str,
+    engine: Engine,
+    choice: SchemaChoice,
+    own_copy: ox.Store | None = None,
+    *,
+    caveat: str = "",
+) -> KnowledgeBase:
+    schema = find_schema(engine, name, choice, own_copy)
     database = sqlite3.connect(":memory:", check_same_thread=False)
     index_names(database, engine, schema)
     return KnowledgeBase(name, schema, engine, NameIndex(database), caveat=caveat)

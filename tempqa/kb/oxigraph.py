@@ -10,6 +10,8 @@ from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 
 
 class OxigraphEngine:
+    name = "Oxigraph"
+
     def __init__(self, store: ox.Store) -> None:
         self._store = store
 
@@ -27,6 +29,11 @@ class OxigraphEngine:
                 yield {name: convert(term) for name, term in terms if term is not None}
         except (OSError, RuntimeError, SyntaxError) as error:
             raise KBError(f"The store could not run a query: {error}") from error
+
+
+def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:
+    term = ox.NamedNode(value) if isinstance(value, str) else value
+    return ox.Quad(ox.NamedNode(subject), ox.NamedNode(predicate), term)
 
 
 def _value(term: object) -> Value:

@@ -1,12 +1,13 @@
-"""Reads RDF files as a stream of triples, whatever their syntax, compression or encoding."""
+"""Reads RDF files and dumps as a stream of triples, in any syntax, compression or encoding."""
 
 import bz2
 import codecs
 import gzip
 import io
 import lzma
+import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +15,8 @@ from typing import IO, Any
 import pyoxigraph as ox
 
 from tempqa.errors import InputError
+from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
+from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
 
 _SYNTAXES = {
     **dict.fromkeys((".nt", ".ntriples"), ox.RdfFormat.N_TRIPLES),
@@ -31,15 +34,53 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _BATCH = 400_000  # triples in memory at a time
+# No context is fetched, and schema.org's says little more than this.
+_SCHEMA_ORG = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
+#: Of the names that are kept from a dump.
+LANGUAGES = ("en", "mul")
+_JSON = (".json", ".jsonl", ".ndjson")
+_WIKIDATA, _FREEBASE = "Wikidata's JSON", "Freebase's dump"
+_UNREADABLE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
+_OPENING = 1 << 16  # bytes that tell what a file is
+
+_Syntax = ox.RdfFormat | str
 
 
-def syntax_of(path: Path) -> ox.RdfFormat | None:
+def checked_languages(languages: str | Iterable[str]) -> tuple[str, ...]:
+    """With `mul`, under which Wikidata keeps a name that all languages share."""
+    codes = languages.split(",") if isinstance(languages, str) else list(languages)
+    for code in codes:
+        if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", code.strip()):
+            raise InputError(f"{code[:20]!r} is not a language code, such as en or pt-br.")
+    return tuple(dict.fromkeys([*(code.strip().lower() for code in codes), "mul"]))
+
+
+def syntax_of(path: Path) -> _Syntax | None:
+    """By the file's ending; and by its opening, where that ending leaves a doubt."""
     name = Path(path.name.lower())
-    return _SYNTAXES.get(name.with_suffix("").suffix if name.suffix in _COMPRESSED else name.suffix)
+    suffix = name.with_suffix("").suffix if name.suffix in _COMPRESSED else name.suffix
+    syntax = _SYNTAXES.get(suffix)
+    if not (
+        syntax == ox.RdfFormat.N_TRIPLES
+        or suffix in _JSON
+        or (not syntax and name.suffix in _COMPRESSED)
+    ):
+        return syntax
+    try:
+        with path.open("rb") as raw:
+            opening = _decoded(raw).read(_OPENING)
+    except _UNREADABLE as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    if suffix not in _JSON:
+        is_dump = is_freebase_dump(opening) and (not syntax or b"\t" in opening)
+        return _FREEBASE if is_dump else syntax
+    if b'"@context"' in opening:
+        return ox.RdfFormat.JSON_LD
+    return _WIKIDATA if is_wikidata_json(opening) else None
 
 
 def rdf_files(sources: Iterable[Path]) -> list[Path]:
-    """The files named, and the RDF files within the folders named."""
+    """The files named, and the RDF files and dumps within the folders named."""
     endings = f"{', '.join(sorted(_SYNTAXES))}, each also with {', '.join(_COMPRESSED)}"
     files = []
     for source in sources:
@@ -51,29 +92,50 @@ def rdf_files(sources: Iterable[Path]) -> list[Path]:
         elif not source.exists():
             raise InputError(f"There is no file or folder {source}.")
         elif syntax_of(source) is None:
-            raise InputError(f"{source} is not named as an RDF file ({endings}).")
+            raise InputError(
+                f"{source} is not named as an RDF file ({endings}), and is neither {_WIKIDATA} "
+                f"nor {_FREEBASE}."
+            )
         else:
             files.append(source)
     return list(dict.fromkeys(files))
 
 
-def read_batches(path: Path) -> Iterator[tuple[list[ox.Quad], int]]:
+def read_batches(
+    path: Path, languages: Collection[str] = LANGUAGES
+) -> Iterator[tuple[list[ox.Quad], int]]:
     """Batches of the file's triples, each with the number of the file's bytes read so far."""
     syntax = syntax_of(path)
     assert syntax is not None
     try:
         with path.open("rb") as raw:
-            base = path.resolve().as_uri()
-            quads = ox.parse(_decoded(raw), syntax, base_iri=base, rename_blank_nodes=True)
+            quads = _triples(_decoded(raw), syntax, path.resolve().as_uri(), languages)
             while batch := list(islice(quads, _BATCH)):
-                if syntax.supports_datasets:  # questions are asked of all graphs as one
-                    batch = [ox.Quad(quad.subject, quad.predicate, quad.object) for quad in batch]
                 yield batch, raw.tell()
     except SyntaxError as error:
-        line = error.lineno or _line_of_fault(path, syntax)
-        raise InputError(f"{path}, line {line}: not valid {syntax.name}. {error.msg}") from None
-    except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+        is_named = isinstance(syntax, str)
+        line = error.lineno or (1 if isinstance(syntax, str) else _line_of_fault(path, syntax))
+        name = f"as {syntax}" if is_named else getattr(syntax, "name", "")
+        raise InputError(f"{path}, line {line}: not valid {name}. {error.msg}") from None
+    except _UNREADABLE as error:
         raise InputError(f"{path} cannot be read: {error}") from None
+
+
+def _triples(
+    stream: IO[bytes], syntax: _Syntax, base: str, languages: Collection[str]
+) -> Iterator[ox.Quad]:
+    if syntax == _WIKIDATA:
+        return entity_triples(stream, languages)
+    if isinstance(syntax, str):
+        lines = mended_lines(stream, languages)
+        blocks: Any = _Pieces(iter(lambda: b"".join(islice(lines, 16)), b""))
+        return ox.parse(blocks, ox.RdfFormat.N_TRIPLES, lenient=True)
+    if syntax == ox.RdfFormat.JSON_LD:
+        stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', stream.read()))
+    quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=True)
+    if syntax.supports_datasets:  # questions are asked of all graphs as one
+        return (ox.Quad(quad.subject, quad.predicate, quad.object) for quad in quads)
+    return quads
 
 
 def _decoded(raw: io.BufferedReader) -> IO[bytes]:
@@ -87,7 +149,8 @@ def _decoded(raw: io.BufferedReader) -> IO[bytes]:
     if opening.startswith(codecs.BOM_UTF8):
         stream.read(3)
     elif opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        stream = _Pieces(line.encode() for line in codecs.getreader("utf-16")(stream))
+        text = codecs.getreader("utf-16")(stream)
+        stream = io.BufferedReader(_Pieces(line.encode() for line in text))
     result: IO[bytes] = stream
     return result
 
@@ -100,13 +163,16 @@ class _Pieces(io.RawIOBase):
         self._rest = b""
         self.count = 0
 
-    def read(self, size: int = -1) -> bytes:
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         if not self._rest:
             self._rest = next(self._pieces, b"")
             self.count += bool(self._rest)
-        size = len(self._rest) if size < 0 else size
-        piece, self._rest = self._rest[:size], self._rest[size:]
-        return piece
+        piece, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
+        buffer[: len(piece)] = piece
+        return len(piece)
 
 
 def _line_of_fault(path: Path, syntax: ox.RdfFormat) -> int:

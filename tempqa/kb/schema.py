@@ -32,7 +32,14 @@ class Naming(NamedTuple):
     is_relation: bool
 
 
-ALIAS = 9
+#: The ranks of a relation's usual name, which is matched first but never shown, and of an alias.
+USUAL, ALIAS = -1, 9
+_LANGUAGE_RANKS = {"en": 0, "mul": 1, "en-gb": 2, "en-us": 2, "en-ca": 2, None: 3}
+
+
+def language_rank(name: Literal) -> int | None:
+    """None if a name is not for readers of English."""
+    return _LANGUAGE_RANKS.get(name.language and name.language.lower())
 
 
 class Stamp(NamedTuple):
@@ -60,6 +67,8 @@ class Landmarks:
     release: str | None = None
     founding: str | None = None
     dissolution: str | None = None
+    #: Dates of no known meaning, commonest first. They date a thing that has none of those.
+    other_dates: tuple[str, ...] = ()
     holds_office: str | None = None
     has_holder: str | None = None
     #: The ceremony or the election that a fact belongs to, as its qualifier.
@@ -79,6 +88,13 @@ class Landmarks:
     partnerships: tuple[str, ...] = ()
 
     @property
+    def of_a_thing(self) -> set[str]:
+        """Those that say what kind of thing something is, and when it was."""
+        dates = (relation for pair in self.lifetimes for relation in pair)
+        own = (*self.traits, *self.head_offices, *dates, self.holds_office, self.subclass_of)
+        return set(filter(None, own))
+
+    @property
     def lifetimes(self) -> list[tuple[str, str | None]]:
         """The (start, end) relations that may date a thing, best first. A moment is both."""
         pairs = [
@@ -87,6 +103,7 @@ class Landmarks:
             (self.release, self.release),
             (self.birth, self.death),
             (self.founding, self.dissolution),
+            *((date, date) for date in self.other_dates),
         ]
         return [(start, end) for start, end in pairs if start]
 
@@ -95,10 +112,10 @@ class Schema(Protocol):
     name: str
     prefixes: Mapping[str, str]
     landmarks: Landmarks
-
-    def fits(self, run: Run) -> bool:
-        """Whether a KB is laid out this way."""
-        ...
+    #: What may make this KB's answers wrong.
+    warnings: tuple[str, ...]
+    #: The predicate of a count that says how well known an entity is.
+    fame_link: str | None
 
     def resolve(self, name: str) -> str:
         """The IRI of an entity or a relation, from any of the ways in which people write it."""
@@ -137,6 +154,10 @@ class Schema(Protocol):
         """Optionally bind the subject's date for a date relation, unless it is after `by`."""
         ...
 
+    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
+        """Optionally bind `mark`, to an unknown value if the fact ended at an unknown time."""
+        ...
+
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         """Optionally bind the fact's recorded place in its series."""
         ...
@@ -151,7 +172,7 @@ class Schema(Protocol):
         """False for a placeholder that says "there is one, but we don't know which"."""
         ...
 
-    # Exploring, for the linker. Each is one query, however many entities it is given.
+    # Exploring, for the linker. Each is a query or a few, however many entities it is given.
 
     def outgoing(self, run: Run, entities: Sequence[str]) -> list[Edge]:
         """Every fact of the entities."""
@@ -169,7 +190,28 @@ class Schema(Protocol):
 
     def date_relations(self, run: Run) -> set[str]: ...
 
-    # Whole-KB listings, for building a name index.
+    # Names.
+
+    @property
+    def name_links(self) -> Mapping[str, int]:
+        """The predicates that give names, each with the rank of its names."""
+        ...
+
+    def naming(self, iri: str, link: str, name: Literal) -> Naming | None:
+        """The name that one triple gives, if it is of use."""
+        ...
+
+    def default_name(self, iri: str) -> str | None:
+        """For a thing that no triple names."""
+        ...
+
+    def relation_namings(self, run: Run) -> Iterator[Naming]: ...
+
+    # Whole-KB listings, for building a name index and for `tempqa info`.
+
+    def dated_facts(self, run: Run) -> dict[str, int]:
+        """How many facts of each relation are dated, or are dates."""
+        ...
 
     def namings(self, run: Run) -> Iterator[Naming]: ...
 

@@ -5,11 +5,12 @@ fills a new subfolder and then replaces the manifest, so readers see the old KB 
 """
 
 import json
+import logging
 import os
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,16 +18,27 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from tempqa.errors import InputError, KBError
-from tempqa.kb.building import Progress, add_files, detect_schema, index_names, named_schema
+from tempqa.kb.building import Progress, add_files, index_names
+from tempqa.kb.engine import Engine
+from tempqa.kb.freebase import FreebaseSchema
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.layout import PlainSchema
+from tempqa.kb.layout.model import Layout
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.oxigraph import OxigraphEngine
-from tempqa.kb.rdf_files import rdf_files
+from tempqa.kb.rdf_files import LANGUAGES, checked_languages, rdf_files
+from tempqa.kb.remote.environment import checked_url, is_url, shown_url
+from tempqa.kb.schema import Schema
+from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema, stored_schema
+from tempqa.kb.wikidata import WikidataSchema
 
 FORMAT = 1
 MANIFEST = "tempqa-store.json"
 _LOCK = "tempqa-store.lock"
 _DATA_PREFIX = "tempqa-data-"
+_LAYOUT, _NAMES = "layout.json", "names.sqlite"
+#: Where `tempqa pull` keeps the files from which it builds a store.
+PULLED = "tempqa-pulled"
 
 
 @dataclass(frozen=True)
@@ -36,30 +48,44 @@ class Manifest:
     data: str
     triples: int
     names: int
+    #: Set if the triples stay at an endpoint, and the store has only their names.
+    endpoint: str | None = None
 
 
 def load(
     sources: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     into: str | os.PathLike[str],
     *,
-    schema: str | None = None,
+    schema: SchemaChoice = None,
+    languages: str | Sequence[str] = LANGUAGES,
     progress: Progress | None = None,
 ) -> Manifest:
-    """Build a store from RDF files and folders. It replaces a store at `into` once it is whole."""
+    """Build a store from files and folders, or a name index from the URL of an endpoint.
+
+    It replaces a store at `into` once it is whole. `languages` are those whose names are kept from
+    a dump of Wikidata or Freebase.
+    """
     from filelock import FileLock, Timeout  # slow to import, and only loading needs it
 
-    sources = [sources] if isinstance(sources, str | os.PathLike) else sources
-    folder, files = Path(into), rdf_files(map(Path, sources))
-    if schema:
-        named_schema(schema)
-    _check_destination(folder)
+    sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    urls = [str(source) for source in sources if is_url(source)]
+    if urls and len(sources) > 1:
+        raise InputError("An endpoint is indexed by itself, with no other source beside it.")
+    folder, files = Path(into), [] if urls else rdf_files(map(Path, sources))
+    check_choice(schema)
+    check_destination(folder)
+    job = _Job(schema, checked_languages(languages), progress or (lambda *_: None))
     is_new = not folder.exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=0):
             try:
                 _remove_unused_data(folder)
-                return _build(files, folder, schema, progress or (lambda *_: None))
+                data = folder / f"{_DATA_PREFIX}{uuid.uuid4().hex[:12]}"
+                data.mkdir()
+                manifest = job.index(urls[0], data) if urls else job.fill(files, data)
+                _publish(manifest, folder)
+                return manifest
             finally:
                 _remove_unused_data(folder)
                 if is_new and not (folder / MANIFEST).exists():
@@ -72,47 +98,87 @@ def load(
         raise KBError(f"The store {folder} could not be written: {error}") from error
 
 
-def open_store(folder: Path, schema: str | None = None) -> KnowledgeBase:
+def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
     """Open a store read-only, as any number of processes may at once."""
-    manifest = _read_manifest(folder)
-    data = folder / manifest.data
+    manifest = read_manifest(folder)
+    if choice not in (None, manifest.schema):
+        raise InputError(
+            f"The store {folder} was built with the schema {manifest.schema}. To change that, "
+            "give --schema to `tempqa load`."
+        )
+    data, layout = folder / manifest.data, None
     try:
-        engine = OxigraphEngine(ox.Store.read_only(str(data / "triples")))
-    except (OSError, RuntimeError) as error:
+        if manifest.schema != "wikidata":
+            layout = Layout.from_json(json.loads((data / _LAYOUT).read_text(encoding="utf-8")))
+        store = None if manifest.endpoint else ox.Store.read_only(str(data / "triples"))
+    except (OSError, RuntimeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise KBError(f"The store {folder} is damaged ({error}). Load it again.") from error
-    lexicon = NameIndex.read(data / "names.sqlite")
-    return KnowledgeBase(str(folder), named_schema(schema or manifest.schema), engine, lexicon)
+    schema, lexicon = stored_schema(manifest.schema, layout), NameIndex.read(data / _NAMES)
+    if store is None:
+        from tempqa.kb.remote.opening import open_indexed
+
+        return open_indexed(str(folder), str(manifest.endpoint), schema, lexicon)
+    return KnowledgeBase(
+        str(folder), schema, OxigraphEngine(store), lexicon, triples=manifest.triples
+    )
 
 
-def _build(
-    files: list[Path], folder: Path, schema_name: str | None, progress: Progress
-) -> Manifest:
-    data = folder / f"{_DATA_PREFIX}{uuid.uuid4().hex[:12]}"
-    data.mkdir()
-    store = ox.Store(data / "triples")
-    triples = add_files(store, files, progress)
-    source = str(files[0]) if len(files) == 1 else "The data"
-    if not triples:
-        raise InputError(f"{source} holds no triples.")
-    progress("Compacting the store", None)
-    store.optimize()
-    engine = OxigraphEngine(store)
-    schema = named_schema(schema_name) if schema_name else detect_schema(engine, source)
-    progress("Indexing names", None)
-    with closing(sqlite3.connect(data / "names.sqlite")) as database:
-        names = index_names(database, engine, schema)
-    store.flush()
-    del engine, store  # closes it: nobody may read a store that is open for writing
-    manifest = Manifest(FORMAT, schema.name, data.name, triples, names)
-    with (data / MANIFEST).open("w", encoding="utf-8") as draft:
-        json.dump(asdict(manifest), draft, indent=2)
-        draft.flush()
-        os.fsync(draft.fileno())
-    (data / MANIFEST).replace(folder / MANIFEST)
-    return manifest
+@dataclass(frozen=True)
+class _Job:
+    """Fills a new data folder."""
+
+    choice: SchemaChoice
+    languages: tuple[str, ...]
+    progress: Progress
+
+    def fill(self, files: list[Path], data: Path) -> Manifest:
+        store = ox.Store(data / "triples")  # it closes on return: nobody may read it until then
+        triples = add_files(store, files, self.progress, self.languages)
+        source = str(files[0]) if len(files) == 1 else "The data"
+        if not triples:
+            raise InputError(f"{source} holds no triples.")
+        self.progress("Compacting the store", None)
+        store.optimize()
+        engine = OxigraphEngine(store)
+        schema = find_schema(engine, source, self.choice, store)
+        names = self._describe(engine, schema, data)
+        store.flush()
+        return Manifest(FORMAT, schema.name, data.name, triples, names)
+
+    def index(self, url: str, data: Path) -> Manifest:
+        from tempqa.kb.remote.endpoint import EndpointEngine
+        from tempqa.kb.remote.opening import connect, is_wikimedias
+
+        if is_wikimedias(checked_url(url)):
+            raise InputError("Live Wikidata is too large to index. Use `tempqa pull`, or a dump.")
+        engine = EndpointEngine(connect(url))
+        schema = find_schema(engine, shown_url(url), self.choice)
+        return Manifest(
+            FORMAT, schema.name, data.name, 0, self._describe(engine, schema, data), url
+        )
+
+    def _describe(self, engine: Engine, schema: Schema, data: Path) -> int:
+        if isinstance(schema, PlainSchema):
+            (data / _LAYOUT).write_text(json.dumps(asdict(schema.layout)), encoding="utf-8")
+            for warning in schema.warnings:
+                logging.getLogger("tempqa").warning("Warning: %s", warning)
+        if isinstance(schema, WikidataSchema | FreebaseSchema):
+            schema.languages = frozenset(self.languages)
+        self.progress("Indexing names", None)
+        with closing(sqlite3.connect(data / _NAMES)) as database:
+            return index_names(database, engine, schema)
 
 
-def _read_manifest(folder: Path) -> Manifest:
+def _publish(manifest: Manifest, folder: Path) -> None:
+    draft = folder / manifest.data / MANIFEST
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump(asdict(manifest), file, indent=2)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(folder / MANIFEST)
+
+
+def read_manifest(folder: Path) -> Manifest:
     try:
         fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
         if fields["format"] != FORMAT:
@@ -129,11 +195,13 @@ def _read_manifest(folder: Path) -> Manifest:
         ) from error
 
 
-def _check_destination(folder: Path) -> None:
+def check_destination(folder: Path) -> None:
     if (folder / MANIFEST).exists():
-        _read_manifest(folder)
+        read_manifest(folder)
     elif folder.is_dir():
-        if any(not path.name.startswith((_LOCK, _DATA_PREFIX)) for path in folder.iterdir()):
+        if any(
+            not path.name.startswith((_LOCK, _DATA_PREFIX, PULLED)) for path in folder.iterdir()
+        ):
             raise InputError(f"{folder} holds other files. Load into a new or an empty folder.")
     elif folder.exists():
         raise InputError(f"{folder} is a file. A store is a folder.")
@@ -141,7 +209,7 @@ def _check_destination(folder: Path) -> None:
 
 def _remove_unused_data(folder: Path) -> None:
     """Remove what a replaced store, or a load that did not finish, left behind."""
-    in_use = _read_manifest(folder).data if (folder / MANIFEST).exists() else None
+    in_use = read_manifest(folder).data if (folder / MANIFEST).exists() else None
     for data in folder.glob(f"{_DATA_PREFIX}*"):
         if data.name != in_use:
             shutil.rmtree(data, ignore_errors=True)

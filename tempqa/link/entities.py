@@ -1,6 +1,7 @@
 """Entity linking: the entities that each stretch of a frame's words may name."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import dropwhile, groupby
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
@@ -21,6 +22,8 @@ from tempqa.link.mentions import (
 )
 from tempqa.link.name_forms import other_forms
 from tempqa.link.offices import asks_for_leader, bare_titles, leaders, offices_held, titled_offices
+from tempqa.result import Link
+from tempqa.text import fold
 from tempqa.understand.verbs import lemma
 from tempqa.understand.vocabulary import NOUNS, TITLES, singular
 
@@ -30,7 +33,9 @@ _MARGIN = 2.0  # how far below a span's best mention another may score
 _BUSY = 400  # an entity with more facts than this lends no context
 
 
-def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, list[Mention]]:
+def link_entities(
+    kb: KnowledgeBase, frames: Iterable[Frame], settled: Iterable[Link] = ()
+) -> dict[Frame, list[Mention]]:
     """The best few mentions in each frame. All frames share each call to the KB."""
     spans = {frame: dict(_spans(frame)) for frame in frames}
     phrases = {phrase for found in spans.values() for phrase in found.values()}
@@ -41,10 +46,15 @@ def link_entities(kb: KnowledgeBase, frames: Iterable[Frame]) -> dict[Frame, lis
         if asks_for_leader(frame) and not is_common(frame, span)
         for title in thesaurus.LEADERS
     }
+    kb.lexicon.look_closer(
+        [name for frame in spans for name in _likely_names(frame)],
+        [" ".join(frame.words(frame.role)) for frame in spans if _is_bare_title(frame)],
+    )
     hits = kb.lexicon.find(phrases | titled)
     unnamed = [phrase for phrase in phrases if all(hit.quality < WHOLE for hit in hits[phrase])]
     for phrase, more in other_forms(kb, unnamed).items():
         hits[phrase] = hits[phrase] + more
+    hits |= {" ".join(fold(link.words)): [Hit(link.iri, 1.0, 1.0)] for link in settled}
     named = {frame: _mentions(frame, found, hits) for frame, found in spans.items()}
 
     # A part of a name ("Lakers", "president") is looked for again near the other entities.
@@ -105,6 +115,22 @@ def _spans(frame: Frame) -> Iterator[tuple[Span, str]]:
         offset += len(run)
 
 
+def _likely_names(frame: Frame) -> Iterator[str]:
+    """Each argument, from the first of its words that is not an everyday one."""
+
+    def is_inflected(position: int) -> bool:
+        return lemma(word := frame.tokens[position].word) not in (None, word)
+
+    for part, group in groupby(sorted(frame.content), key=lambda i: frame.tokens[i].part):
+        own = list(dropwhile(lambda i: is_common(frame, [i]) or is_inflected(i), group))
+        if own and part != "role":
+            yield " ".join(token.word for token in frame.tokens[own[0] : own[-1] + 1])
+
+
+def _is_bare_title(frame: Frame) -> bool:
+    return is_title(frame) and all(token.part != "owner" for token in frame.tokens)
+
+
 def _owns_a_post(frame: Frame, mention: Mention) -> bool:
     is_post = frame.verb == "lead" or not TITLES.isdisjoint(frame.words(frame.role))
     return is_post and not mention.span & frame.role and mention.part != "holder"
@@ -153,7 +179,9 @@ def _mentions(
         if is_within_a_name or not _is_plausible(frame, span):
             continue
         pool = hits[phrase] if near_hits is None else near_hits.get(phrase, [])
-        if lemma(phrase):  # a verb is no slip for a name
+        tail = phrase.split()[-1] if frame.is_gist else phrase
+        if lemma(phrase) or (lemma(tail) and singular(tail) not in NOUNS):
+            # A verb is no slip for a name, nor for the end of one.
             pool = [hit for hit in pool if hit.quality > WHOLE]
         # "Dunmere City" is not "Dunmere United", though "Dunmere" may be.
         last, following = frame.tokens[max(span)], frame.tokens[max(span) + 1 :][:1]

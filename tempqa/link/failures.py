@@ -30,6 +30,11 @@ class Unlinked(Exception):
         return Result(question, "no_answer", message=self.message, steps=steps)
 
 
+def no_use_for(correction: Link, query: Node) -> Unlinked:
+    said = f'"{correction.words}" as {correction.label}'
+    return Unlinked(f"The KB has no facts that fit the question with {said}.", query)
+
+
 def why_not(frame: Frame, found: Sequence[Mention]) -> str:
     mentions = [m for m in found if m.score > -1.5]
     covered = frozenset().union(*(mention.span for mention in mentions))

@@ -18,9 +18,11 @@ class Hints(NamedTuple):
     relations: frozenset[str] | None = None
 
 
-def mentions_of(kb: KnowledgeBase, frame: Frame, entities: Sequence[Link]) -> Iterator[Mention]:
+def mentions_of(
+    kb: KnowledgeBase, frame: Frame, entities: Sequence[Link], *, by_names: bool = True
+) -> Iterator[Mention]:
     """Each entity takes the frame's words that are among its own, or in one of its names."""
-    entries = kb.lexicon.entries({entity.iri for entity in entities})
+    entries = kb.lexicon.entries({entity.iri for entity in entities if by_names})
     forms = {i: set(map(stem, variants(frame.tokens[i].word))) for i in frame.content}
     spans = {}
     for entity in entities:

@@ -85,7 +85,7 @@ class Leftovers:
         if entry is None:
             return Speaks(0.0, 0.0, frozenset())
         fit = self.cues.fit(self._kb, relation, {relation: entry.names})
-        chances = {i: p for i in self.words if (p := self.chances(i).get(entry.label))}
+        chances = {i: p for i in self.words if (p := self.chances(i).get(entry.names[0]))}
         hinted = self.with_stems({s for name in entry.names for s in stems(name)})
         loose = (hinted & self.vocabulary.everyday).union(chances)
         loose -= {i for i in loose if {self.words[i], lemma(self.words[i])} & OF_TIME}

@@ -6,9 +6,10 @@ from dataclasses import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.candidates import Candidate, agrees, assemble
 from tempqa.link.castings import Caster
+from tempqa.link.corrections import Corrections
 from tempqa.link.cues import Cues
 from tempqa.link.entities import link_entities
-from tempqa.link.failures import Unlinked, why_not
+from tempqa.link.failures import Unlinked, no_use_for, why_not
 from tempqa.link.frames import Frame, all_frames, frames_of
 from tempqa.link.hints import Hints, mentions_of
 from tempqa.link.links import FrameLink
@@ -42,8 +43,11 @@ Members = Callable[[Node], Sequence[str] | str]
 class Linker:
     """Links one question. `members` runs the first hop of a question that has two."""
 
-    def __init__(self, kb: KnowledgeBase, members: Members, wordings: Wordings) -> None:
-        self._kb, self._members, self._wordings = kb, members, wordings
+    def __init__(
+        self, kb: KnowledgeBase, members: Members, wordings: Wordings, corrections: Corrections
+    ) -> None:
+        self._kb, self._wordings, self._corrections = kb, wordings, corrections
+        self._members: Members = lambda query: kb.at_once(lambda: members(query))
         self.hints = Hints()
         self._loosely = False
         self._mentions: dict[Frame, list[Mention]] = {}
@@ -56,6 +60,16 @@ class Linker:
 
         A gist is always linked loosely. With `loosely`, so is any frame of a reading that has none.
         """
+        known = self._mentions, self._casters, self._links, self._nested
+
+        def afresh() -> list[Candidate]:
+            self._mentions, self._casters = dict(known[0]), dict(known[1])
+            self._links, self._nested = dict(known[2]), dict(known[3])
+            return self._link(readings, loosely)
+
+        return self._kb.in_rounds(afresh)
+
+    def _link(self, readings: Sequence[Reading], loosely: bool) -> list[Candidate]:
         found: dict[Node, Candidate] = {}
         failures: list[tuple[float, Reading, Unlinked]] = []
         left = list(readings)
@@ -63,6 +77,7 @@ class Linker:
         while left and not (found and left[0].cost > min(map(_flaws, found.values())) + _SLACK):
             wave = [reading for reading in left if reading.cost <= left[0].cost + _WAVE]
             left = left[len(wave) :]
+            self._kb.settle()  # a wave that failed for want of a fetch is no reason for the next
             self._find_mentions(wave)
             for reading in sorted(wave, key=self._promise, reverse=True):
                 if (
@@ -78,6 +93,9 @@ class Linker:
                 except Unlinked as failure:
                     failures.append((failure.progress - reading.cost, reading, failure))
                 for candidate in candidates:
+                    if unheeded := self._corrections.unheeded_by(candidate):
+                        failures.append((-reading.cost, reading, no_use_for(unheeded[0], query)))
+                        continue
                     features = combined(candidate.features, {"reading": reading.cost})
                     rival = found.get(candidate.expression)
                     if rival is None or score(features) > rival.score:
@@ -104,11 +122,12 @@ class Linker:
     def _find_mentions(self, readings: Sequence[Reading]) -> None:
         frames = [frame for reading in readings for frame in all_frames(reading.expression)]
         if (given := self.hints.entities) is None:
-            found = link_entities(self._kb, frames)
+            found = link_entities(self._kb, frames, self._corrections.entities)
         else:
             found = {frame: list(mentions_of(self._kb, frame, given)) for frame in frames}
         for frame, mentions in found.items():
             if frame not in self._mentions:
+                mentions = self._corrections.mentions(self._kb, frame, mentions)
                 self._mentions[frame] = mentions
                 self._casters[frame] = Caster(self._kb, frame, mentions)
 
@@ -156,8 +175,10 @@ class Linker:
             if frame.target and not mentions and not frame.only_narrows:
                 mentions = self._implied(frame)
             allowed, links = self.hints.relations, list[FrameLink]()
+            if chosen := self._corrections.relation(frame):
+                allowed = frozenset({chosen.iri})
             if not frame.is_gist:
-                links += FrameLinker(self._kb, frame, mentions, has_rival, allowed).links()
+                links += FrameLinker(self._kb, frame, mentions, has_rival, allowed, chosen).links()
             if frame.is_gist or (self._loosely and not frame.is_name):
                 links += LooseLinker(self._kb, frame, mentions, self._wordings, allowed).links()
             finds_target = frame.tokens or frame.given or frame.only_narrows or not frame.target

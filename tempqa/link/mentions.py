@@ -40,11 +40,15 @@ def mention_of(frame: Frame, span: Span, phrase: str, hit: Hit, best: Hit | None
     # A full name that is written just so seldom stands for a better-known one that is not.
     is_letter_perfect = best and len(span) > 1 and hit.quality == 1 and best.quality < _PERFECT
     best = None if is_letter_perfect else best
+    # Nor does a well-known one stand for a longer, unless it names a kind: "a Nobel Prize".
+    is_taken = best and len(span) > 1 and best.quality == 1 and hit.quality < WHOLE
+    is_taken = is_taken and not is_common(frame, [max(span)])
+    fame = best.popularity - hit.popularity if best else 0
     features = {
         "names": 1,
         "name_mismatch": 1 - hit.quality,
         "obscurity": 1 - hit.popularity,
-        "namesake": max(0, best.popularity - hit.popularity) if best else 0,
+        "namesake": 1 if is_taken and fame >= 0 else max(0, fame),
         "vague": hit.quality < WHOLE and not span & frame.role and is_common(frame, span),
     }
     return Mention(span, phrase, (hit.entity,), features, frame.tokens[max(span)].part)

@@ -13,9 +13,10 @@ from tempqa.link.kinds import Kinds, Trait, type_mismatch
 from tempqa.link.links import FrameLink, best_links, term_for, write_atoms
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
-from tempqa.link.timing import cued_date, name_time_mismatch, route_timing
+from tempqa.link.timing import cued_date, date_fit, name_time_mismatch, route_timing
 from tempqa.link.weights import WEIGHTS, combined
 from tempqa.logic import Var, call
+from tempqa.result import Link
 from tempqa.text import STOPWORDS, fold, stem, stems
 from tempqa.understand.verbs import LIGHT_VERBS
 from tempqa.understand.vocabulary import KINDS, singular
@@ -28,6 +29,8 @@ _SURVEY = 40  # and to choose its filter
 _LIGHT = frozenset(map(stem, LIGHT_VERBS | {"be", "have", "office", "happen", "do", "use"}))
 # A national side runs beside a club career, and is not a step in it.
 _CONCURRENT = "national"
+# "X's career" did not begin when X did.
+_NO_LIFETIME = frozenset({"career", "job", "work"})
 
 _Names = Mapping[str, tuple[str, ...]]
 
@@ -40,7 +43,10 @@ class FrameLinker:
         mentions: Sequence[Mention],
         has_rival: bool = False,
         allowed: frozenset[str] | None = None,
+        chosen: Link | None = None,
     ) -> None:
+        """`chosen` is the relation that the user says some of the words mean."""
+        self._chosen = chosen
         self._kb, self._frame, self._has_rival, self._allowed = kb, frame, has_rival, allowed
         self._caster = Caster(kb, frame, mentions)
         self._marks = kb.schema.landmarks
@@ -68,7 +74,7 @@ class FrameLinker:
 
     def _name(self, casting: Casting) -> Iterator[FrameLink]:
         mismatch = name_time_mismatch(self._kb, casting.origin.entities[0], self._frame.time)
-        if mismatch is not None:
+        if mismatch is not None and _NO_LIFETIME.isdisjoint(casting.left):
             features = {"undated_name": mismatch, "loose_words": len(casting.left)}
             term = term_for(self._kb, casting.origin)
             yield FrameLink((), term, combined(casting.features, features), casting.mentions)
@@ -79,7 +85,9 @@ class FrameLinker:
         if not (frame.target and frame.handle and frame.time):
             return
         relation = cued_date(self._kb, self._verb)
-        if frame.verb == "happen" or (relation and relation == self._marks.moment):
+        if self._chosen:
+            relation = self._chosen.iri if self._chosen.iri in self._kb.date_relations else None
+        if not self._chosen and (frame.verb == "happen" or (relation or "") == self._marks.moment):
             yield FrameLink((), frame.target, {})  # any date of its own will do
         elif relation:
             date = Var(f"{frame.handle}_date")
@@ -92,7 +100,9 @@ class FrameLinker:
         cues = Cues(Cues.of(described).stems | self._verb.stems)
         others = casting.other.entities if casting.other else ()
         date = cued_date(kb, self._verb) if frame.time else None
-        if date and not (frame.target or casting.other or described):  # "when did X die"
+        if date and not (
+            self._chosen or frame.target or casting.other or described
+        ):  # "when did X die"
             routes = own_dates(kb, casting.origin.entities)
         else:
             shortlist = sorted(self._allowed) if self._allowed else cues.shortlist(kb)
@@ -102,9 +112,8 @@ class FrameLinker:
         names = {relation: entry.names for relation, entry in entries.items()}
 
         # The verb has to be accounted for, by the relation or by the date that it speaks of.
-        owed = (
-            self._verb.stems - _LIGHT - (self._verb.fit(kb, date, {}).explained if date else set())
-        )
+        owed = self._verb.stems - _LIGHT
+        owed -= date_fit(kb, self._verb, date).explained if date else set()
         fits = [(self._fit(route, casting, cues, names), route) for route in routes]
         fitting = [(fit, route) for fit, route in fits if fit.quality and owed <= fit.explained]
         if frame.target and described and not owed and not any(f.quality > 0.5 for f, _ in fitting):
@@ -139,6 +148,8 @@ class FrameLinker:
 
     def _fit(self, route: Route, casting: Casting, cues: Cues, names: _Names) -> Fit:
         frame, step, marks = self._frame, route.last, self._marks
+        if self._chosen:
+            return Fit(1.0, self._verb.stems.union(stems(self._chosen.words)))
         if frame.verb == "type":  # a class is a starting point only if it is small
             is_members = route.steps == (Step(marks.instance_of or "", False),)
             return Fit(0.8 * (is_members and len(route.edges) < INCOMING_SAMPLE), frozenset())
@@ -231,7 +242,8 @@ class FrameLinker:
         said = " ".join(
             dict.fromkeys(w for w in words if stem(w) in fit.explained or not fit.explained)
         )
-        relations = [(said, step.relation, fit.quality) for step in route.steps]
+        said = self._chosen.words if self._chosen else said
+        relations = [(said * (s is route.last), s.relation, fit.quality) for s in route.steps]
         relations += [("", timing.relation, 1.0)] if timing.relation else []
         return FrameLink(
             atoms, time, combined(casting.features, features), casting.mentions, tuple(relations)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
+from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
 
 _EDITIONS_READ = 30
@@ -57,7 +57,7 @@ def find_routes(
     outgoing = kb.outgoing([*origins, *others])
     samples = kb.incoming((origin, None) for origin in origins)
     # A hub's incoming facts cannot be listed, so it is asked for each likely relation in turn.
-    hubs = [origin for (origin, _), edges in samples.items() if len(edges) >= INCOMING_SAMPLE // 2]
+    hubs = [origin for (origin, _), edges in samples.items() if kb.is_hub(origin, edges)]
     likely = [r for r in (*shortlist, marks.holds_office) if r and r not in kb.date_relations]
     samples |= kb.incoming((hub, relation) for hub in hubs for relation in likely)
 

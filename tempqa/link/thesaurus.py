@@ -7,7 +7,8 @@ _RELATIONS = """
 bear birth birthplace hometown: @birth, place of birth, birth place
 die death: @death, place of death, death place
 release: @release, @start, performer, by artist, artist, author, director, publisher, developer
-found: @founding, @start, founded by, founder
+found: @founding, @start, founded by, founder, built by, builder
+sink: sunk, sank
 founder: founded by
 fall: @dissolution, @end
 begin start: @start, @founding
@@ -41,6 +42,7 @@ do job position post role office title hold serve become: @holds_office, occupat
 lead leader ruler head boss chief: head of government, head of state, chairperson,
     chief executive officer, head coach, officeholder
 coach manager: head coach
+ceo: chief executive officer
 own owner buy acquire: owned by, owner of
 son daughter: child, @birth
 child: child, @birth

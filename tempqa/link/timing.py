@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.cues import Cues
+from tempqa.link.cues import Cues, Fit
 from tempqa.link.frames import Frame
 from tempqa.link.kinds import Kinds
 from tempqa.link.routes import Route
@@ -22,9 +22,14 @@ class Timing(NamedTuple):
 
 def cued_date(kb: KnowledgeBase, cues: Cues) -> str | None:
     """The date relation that the words speak of: "born", "released"."""
-    return next(
-        (relation for relation in cues.shortlist(kb) if relation in kb.date_relations), None
-    )
+    found = [relation for relation in cues.shortlist(kb) if relation in kb.date_relations]
+    own = [relation for relation in found if relation in kb.schema.landmarks.other_dates]
+    return max(found[:1] + own, key=lambda one: date_fit(kb, cues, one).quality, default=None)
+
+
+def date_fit(kb: KnowledgeBase, cues: Cues, relation: str) -> Fit:
+    entries = kb.lexicon.entries({relation}.intersection(kb.schema.landmarks.other_dates))
+    return cues.fit(kb, relation, {iri: entry.names for iri, entry in entries.items()})
 
 
 def route_timing(
@@ -47,9 +52,14 @@ def route_timing(
         holders = {"middle": Kinds(kb, route.middles), **holders}
 
     cued = cued_date(kb, cues)
+    sides: tuple[Holder, Holder] = ("origin", "end")
+    subject, value = sides if route.last.forward else sides[::-1]
     for holder, kinds in holders.items():
+        # What a shipyard built is not dated by the yard's own founding.
+        if holder == value and cued == marks.founding and not holders[subject].are_people():
+            continue
         if cued and not is_state and frame.time != "now" and kinds.share_with(cued):
-            return Timing(holder, cued, explained=cues.fit(kb, cued, {}).explained)
+            return Timing(holder, cued, explained=date_fit(kb, cues, cued).explained)
     if frame.time == "now" or is_state:
         return Timing("fact", mismatch=float(not is_dated and frame.time != "now"))
     dated_share = sum(edge.dated for edge in route.edges) / len(route.edges)
@@ -64,6 +74,10 @@ def route_timing(
         happened = max(kinds.share_with(marks.moment), began)
         if max(released, happened) > 5 * dated_share:
             return Timing(holder, marks.release if released >= happened else None)
+    works = holders[subject]
+    own = max(marks.other_dates, key=works.share_with, default=None)
+    if own and not is_dated and works.share_with(own) == 1 and not works.are_people():
+        return Timing(subject, own, mismatch=0.3)
     return Timing("fact", mismatch=float(not is_dated))
 
 

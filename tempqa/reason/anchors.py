@@ -29,7 +29,7 @@ def resolve_anchor(
 ) -> Resolved:
     if isinstance(anchor.source, Span):
         span = _cut(anchor.source, anchor.cuts)
-        return Resolved(Dated((span,), _said(span) + " (now)" * anchor.is_now))
+        return Resolved(Dated((span,), stated(span) + " (now)" * anchor.is_now))
     plan, outcome = anchor.source, run(anchor.source)
     assert plan.time is not None
     spans = set()
@@ -63,7 +63,7 @@ def describe(plan: Plan, kb: KnowledgeBase) -> str:
     return " | ".join([*inner, *kb.labels(iris).values()])
 
 
-def _said(span: Span) -> str:
+def stated(span: Span) -> str:
     """A range of days, as coarsely as it can be put: 1962 for 1962-01-01 to 1962-12-31."""
     for precision in (Precision.YEAR, Precision.MONTH):
         start, end = span.start.coarsened(precision), span.end.coarsened(precision)

@@ -42,11 +42,19 @@ class Dial:
     deaths: tuple[Stamp, ...] = ()
     #: For a thing, the facts that give its dates.
     sources: tuple[DateSource, ...] = ()
+    #: Bound to an unknown value if the fact is over, and its end is not known.
+    end_marks: tuple[Var, ...] = ()
 
     @property
     def columns(self) -> list[Var]:
         stamps = (*self.starts, *self.ends, *self.successor, *self.deaths)
-        return [*(var for stamp in stamps for var in stamp), *(s.node for s in self.sources)]
+        nodes = (source.node for source in self.sources)
+        return [*(var for stamp in stamps for var in stamp), *nodes, *self.end_marks]
+
+    def has_unknown_end(self, schema: Schema, row: Row) -> bool:
+        marks = [row[mark.name] for mark in self.end_marks if mark.name in row]
+        period = self.period(schema, row) if marks else None
+        return bool(period and not period.end and not all(map(schema.is_known, marks)))
 
     def bounds(
         self, part: Part, as_of: t.Literal, is_future: Callable[[Stamp], t.Expression] | None
@@ -106,6 +114,8 @@ def fact_dial(
     schema, marks = kb.schema, kb.schema.landmarks
     start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
+    mark = Var("recordedEnd" + suffix)
+    patterns += (marking := schema.unknown_end(fact.node, mark))
     died = []
     if deaths_by and marks.death:
         holders = holders_of(marks, fact.relation, fact.subject, fact.value)
@@ -118,9 +128,9 @@ def fact_dial(
     successor = [Stamp.named("next" + suffix)] if successions else []
     if successions:
         patterns += _successors(schema, fact, successions, start, successor[0])
-    return Dial(
-        suffix, tuple(patterns), (start, moment), (end, moment), tuple(successor), tuple(died)
-    )
+    closers = tuple(successor), tuple(died)
+    end_marks = (mark,) * bool(marking)
+    return Dial(suffix, tuple(patterns), (start, moment), (end, moment), *closers, (), end_marks)
 
 
 def own_dial(
@@ -128,7 +138,8 @@ def own_dial(
 ) -> Dial:
     marks = kb.schema.landmarks
     pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members)
-    names = {
+    names: dict[str | None, str] = {
+        **{relation: f"date{number}" for number, relation in enumerate(marks.other_dates, 1)},
         **{marks.birth: "born", marks.death: "died", marks.release: "released"},
         **{marks.start: "start", marks.end: "end", marks.moment: "point"},
         **{marks.founding: "founded", marks.dissolution: "dissolved"},

@@ -64,8 +64,9 @@ class _Compiler:
         plan = self._plan
         self._match()
         self._bind_dates()
+        ordinal = self._ordinal()  # after a BIND, its OPTIONAL makes Virtuoso skip a filter
         order = self._order()
-        extras = self._constrain() + self._ordinal()
+        extras = self._constrain() + ordinal
         columns = [
             *filter(None, [plan.answer]),
             *(term for term in self._terms() if isinstance(term, Var)),
@@ -212,7 +213,7 @@ class _Compiler:
                 Test(*(t.all_of(s, a) for s in test)) for test, a in zip(tests, apart, strict=True)
             ]
         elif note:
-            self._where.append(Filter(apart[0]))
+            self._where.append(t.keep(apart[0]))
         if len(tests) > 1 and condition == self._plan.nearest:  # each term has its own neighbour
             numbers = [t.integer(number) for number, _ in enumerate(tests, 1)]
             self._where.append(t.Values((ANCHOR,), tuple((number,) for number in numbers)))
@@ -224,7 +225,7 @@ class _Compiler:
         asks_now = condition.anchor.is_now and condition.relation == "overlap"
         is_undated = t.negate(t.function("BOUND", start.value))
         undated = [is_undated] if asks_now and condition.time.part == "whole" else []
-        self._where.append(Filter(t.any_of(*undated, possible, *vague)))
+        self._where.append(t.keep(t.any_of(*undated, possible, *vague)))
         if rival := condition.rival:
             members = [rival] if isinstance(rival, Iri) else map(Iri, self._known.members[rival])
             self._where.append(Filter(t.all_of(*(t.op(Var("answer"), "!=", m) for m in members))))

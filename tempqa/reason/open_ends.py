@@ -1,16 +1,16 @@
 """Finds out whether a death or a successor closes any period that has no recorded end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.clocks import Succession, holders_of
 from tempqa.reason.compiler import Known
 from tempqa.reason.outcome import Match
-from tempqa.reason.plan import Clock, Fact, Plan
+from tempqa.reason.plan import Clock, Condition, Fact, Plan
 from tempqa.reason.succession import find_successions
 from tempqa.sparql.terms import Iri
-from tempqa.temporal import Day
+from tempqa.temporal import Day, Span
 
 _MOST_HOLDERS = 30  # with more than these, asking for the deaths costs as much as using them
 
@@ -70,3 +70,26 @@ class OpenEnds:
             return fits and (are_hidden or (term.subject, term.value) in terms)
 
         return list(filter(is_matched, self._successions[key]))
+
+
+def allowing_for_unknown_ends(
+    plan: Plan, known: Known, matches: Iterable[Match]
+) -> Iterator[Match]:
+    """What is over, none knows since when, does not hold now, and is certain only as it begins."""
+    for match in matches:
+        if plan.output == "duration" and plan.time and plan.time.clock in match.unknown_ends:
+            continue
+        tests = [
+            condition
+            for condition in plan.conditions
+            if condition.time.clock in match.unknown_ends and condition.relation != "before"
+        ]
+        if not any(condition.anchor.is_now for condition in tests):
+            is_sure = all(_begins_within(match, c, known.anchors[c].spans) for c in tests)
+            yield match if is_sure else replace(match, certain=False)
+
+
+def _begins_within(match: Match, condition: Condition, anchors: Sequence[Span]) -> bool:
+    period = match.periods[condition.time.clock]
+    bounds = [span.end if condition.relation == "after" else span.start for span in anchors]
+    return bool(period and period.start and period.start.first >= min(bounds).first)

@@ -32,6 +32,8 @@ class Match:
     #: Which of the anchor's terms it was compared with.
     anchor_term: int = 1
     ordinal: int | None = None
+    #: The clocks whose periods look open, though they are known to be over.
+    unknown_ends: frozenset[Clock] = frozenset()
 
     def span(self, time: Time, as_of: Day) -> Span | None:
         period = self.periods[time.clock]

@@ -109,6 +109,13 @@ class Plan:
     member: Iri | Plan | None = None
 
     @property
+    def main_clock(self) -> Clock | None:
+        """The one by which its matches are tested, ordered or dated."""
+        times = (*(c.time for c in self.conditions), self.order and self.order.time, self.time)
+        clocks = (*(time.clock for time in times if time), *self.dates, *self.facts[-1:])
+        return clocks[0] if clocks else None
+
+    @property
     def nearest(self) -> Condition | None:
         """The condition "before" or "after", if the order picks what is closest to its anchor."""
         if self.order is None:

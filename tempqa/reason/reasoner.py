@@ -8,7 +8,7 @@ from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
 from tempqa.reason.choosing import choose
 from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
 from tempqa.reason.gaps import find_gaps
-from tempqa.reason.open_ends import OpenEnds
+from tempqa.reason.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.outcome import Match, Outcome
 from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.planner import make_plan
@@ -18,6 +18,8 @@ from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, is_true
 
 _MOST_MEMBERS = 500
+_A_LIFETIME = 100
+_MOSTLY = 0.75
 _PARTS = {"whole": "", "start": "that began ", "end": "that ended "}
 
 
@@ -29,6 +31,8 @@ class Reasoner:
     ) -> None:
         self._kb, self._resolver = kb, resolver
         self._settings = replace(settings, as_of=settings.today)
+        #: Whether dates before the year 1 may have been compared, which some engines get wrong.
+        self.met_antiquity = False
         self._outcomes: dict[Plan, Outcome] = {}
         self._open_ends = OpenEnds(kb, self._settings.today)
 
@@ -39,6 +43,23 @@ class Reasoner:
         """The entities that a query finds, or else why it finds none."""
         outcome = self.run(expression)
         return outcome.entities or self._no_entity(outcome)
+
+    def timed_hop(self, outcome: Outcome) -> Outcome:
+        """In "where was the president of 1980 born", time bears only on the first hop."""
+        plan = outcome.plan
+        if plan.conditions or plan.order or plan.time:
+            return outcome
+        sources = (*(source for _, source in plan.inputs), plan.member)
+        hops = (self.timed_hop(self._run(one)) for one in sources if isinstance(one, Plan))
+        return next((hop for hop in hops if hop.plan.conditions or hop.plan.order), outcome)
+
+    def rivals(self, outcome: Outcome) -> tuple[Match, ...]:
+        """What would match if there were no condition on the time, and no order."""
+        plan = outcome.plan
+        if not (plan.main_clock and (plan.conditions or plan.order)):
+            return ()
+        unconstrained = replace(plan, conditions=(), order=None, also_dated=(plan.main_clock,))
+        return outcome.near_misses or self._run(unconstrained).matches
 
     def _run(self, plan: Plan) -> Outcome:
         if plan not in self._outcomes:
@@ -96,6 +117,11 @@ class Reasoner:
         )
 
     def _select(self, plan: Plan, known: Known) -> Outcome:
+        if self._starts_at_a_crowd(plan):
+            failure = (
+                f"Too many facts match {describe(plan, self._kb)} to ask an endpoint for them."
+            )
+            return Outcome(plan, failure=failure, is_blocked=True)
         sparql, matches = self._query(plan, known)
         if len(matches) >= MAX_ROWS and (plan.order is None or plan.order.offset > MAX_ROWS // 10):
             failure = f"More than the limit of {MAX_ROWS:,} facts match."
@@ -107,10 +133,19 @@ class Reasoner:
             chosen = choose(plan, matches, anchors, self._settings.today)
             failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
             gaps = find_gaps(plan, matches, chosen, anchors, self._kb, self._settings.today)
+            if gaps.undated > _MOSTLY:  # the first of the few that are dated is no sure first
+                chosen = [replace(match, certain=False) for match in chosen]
             return Outcome(
                 plan, tuple(chosen), sparql, failure=None if chosen else failure, gaps=gaps
             )
         return self._without_matches(plan, known, sparql)
+
+    def _starts_at_a_crowd(self, plan: Plan) -> bool:
+        """Whether the query's only ways in are the facts that point at hubs."""
+        if plan.inputs or not plan.facts or any(isinstance(f.subject, Iri) for f in plan.facts):
+            return False
+        starts = [(f.value.value, f.relation) for f in plan.facts if isinstance(f.value, Iri)]
+        return bool(starts) and all(self._kb.is_crowded(*start) for start in starts)
 
     def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Outcome:
         """Fall back to undated facts, or else say why nothing matched."""
@@ -129,6 +164,8 @@ class Reasoner:
             f"{_PARTS[c.time.part]}{c.word} {known.anchors[c].name}" for c in plan.conditions
         )
         failure = f"The KB has facts for {about}, but none {times}."
+        if dateless := sum(not any(match.periods.values()) for match in rivals):
+            failure += f" It has no date for {dateless:,} of the {len(rivals):,}."
         return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(rivals))
 
     def _query(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
@@ -143,11 +180,14 @@ class Reasoner:
         matches = [
             match for match in matches if match.value is None or schema.is_known(match.value)
         ]
+        dates = (fact.period.start for match in matches for fact in match.witnesses if fact.period)
+        starts = (span.start for anchor in known.anchors.values() for span in anchor.spans)
+        self.met_antiquity |= any(d and d.first.year < _A_LIFETIME for d in (*dates, *starts))
         if not (known.has_deaths or known.successions):
             closed = self._open_ends.close(plan, known, compiled.dials, matches)
             if closed != known:
                 return self._query(plan, closed)
-        return sparql, matches
+        return sparql, list(allowing_for_unknown_ends(plan, known, matches))
 
     def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
         """An undated fact answers "now", unless it is dated elsewhere or another has the post."""

@@ -26,6 +26,9 @@ def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Matc
         undated=undated,
         anchor_term=int(row[ANCHOR.name].value) if ANCHOR.name in row else 1,
         ordinal=int(ordinal) if ordinal.isdecimal() else None,
+        unknown_ends=frozenset(
+            clock for clock, dial in compiled.dials.items() if dial.has_unknown_end(schema, row)
+        ),
     )
 
 

@@ -9,15 +9,18 @@ from tempqa.sparql import terms as t
 from tempqa.text import printable
 
 _WIDTH = 165
-_LOCAL_NAME = re.compile(r"[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?")
+_PART = r"[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?"
+_LOCAL_NAME = re.compile(rf"{_PART}(?:\.{_PART})?")  # Oxigraph rejects a second dot
+_DOTTED_NAME = re.compile(rf"{_PART}(?:\.+{_PART})*")
 _NOT_IN_IRI = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 _BINDING_POWER = {"||": 1, "&&": 2, "!": 4}  # comparisons are 3
 
 
-def abbreviate(iri: str, prefixes: Mapping[str, str]) -> str:
+def abbreviate(iri: str, prefixes: Mapping[str, str], *, any_dots: bool = False) -> str:
     """`prefix:local` where one of the prefixes allows it, else `<iri>`."""
+    local = _DOTTED_NAME if any_dots else _LOCAL_NAME
     for prefix, namespace in prefixes.items():
-        if iri.startswith(namespace) and _LOCAL_NAME.fullmatch(iri, len(namespace)):
+        if iri.startswith(namespace) and local.fullmatch(iri, len(namespace)):
             return f"{prefix}:{iri[len(namespace) :]}"
     if _NOT_IN_IRI.search(iri):
         raise InputError(f"{iri!r} is not an IRI.")
@@ -49,13 +52,15 @@ class _Printer:
         if query.limit is not None:
             closing.append(f"LIMIT {query.limit}")
         body = ["  " + line for line in self.patterns(query.where)]
-        return [f"SELECT {' '.join(columns)} WHERE {{", *body, " ".join(closing)]
+        opening = "SELECT " + "DISTINCT " * query.distinct + " ".join(columns)
+        return [opening + " WHERE {", *body, " ".join(closing)]
 
     def patterns(self, patterns: tuple[t.Pattern, ...]) -> list[str]:
         return [line for pattern in patterns for line in self.pattern(pattern)]
 
     def group(self, opening: str, patterns: tuple[t.Pattern, ...]) -> list[str]:
-        lines = self.patterns(patterns)
+        is_subquery = len(patterns) == 1 and isinstance(patterns[0], t.Select)
+        lines = self.patterns(patterns)[1:-1] if is_subquery else self.patterns(patterns)
         inline = f"{opening}{{ {' '.join(lines).removesuffix(' .')} }}"
         if len(inline) <= _WIDTH and not any(line.lstrip().startswith("#") for line in lines):
             return [inline]
@@ -76,6 +81,8 @@ class _Printer:
                 return [line for group in groups for line in group]
             case t.Filter(t.Exists() as test):
                 return [f"FILTER {self.expression(test)}"]
+            case t.Filter(t.Function("COALESCE", (condition, t.FALSE))):
+                return self.wrapped("FILTER(COALESCE(", condition, ", false))")
             case t.Filter(condition):
                 return self.wrapped("FILTER(", condition, ")")
             case t.Bind(value, var):
@@ -130,13 +137,15 @@ class _Printer:
             case t.Op(symbol, operands):
                 return f" {symbol} ".join(self.operand(operand, node) for operand in operands)
             case t.Function(name, args):
-                return f"{name}({', '.join(map(self.expression, args))})"
+                called = name if isinstance(name, str) else self.expression(name)
+                return f"{called}({', '.join(map(self.expression, args))})"
             case t.Exists(patterns, negated):
                 inner = " ".join(self.patterns(patterns)).removesuffix(" .")
                 return f"{'NOT ' * negated}EXISTS {{ {inner} }}"
 
     def literal(self, literal: t.Literal) -> str:
-        if literal == t.TRUE or (literal.datatype == t.XSD + "integer" and literal.value.isdigit()):
+        is_count = literal.datatype == t.XSD + "integer" and literal.value.isdigit()
+        if is_count or literal in (t.TRUE, t.FALSE):
             return literal.value
         # A backslash followed by u would be decoded twice by engines that decode before parsing.
         quoted = json.dumps(literal.value, ensure_ascii=False)

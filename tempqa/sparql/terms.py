@@ -42,7 +42,7 @@ class Op:
 
 @dataclass(frozen=True)
 class Function:
-    name: str
+    name: str | Iri
     args: tuple[Expression, ...]
 
 
@@ -98,6 +98,7 @@ class Select:
     group_by: tuple[Var, ...] = ()
     order_by: tuple[Expression, ...] = ()
     limit: int | None = None
+    distinct: bool = False
 
 
 Value = Iri | Blank | Literal
@@ -106,7 +107,7 @@ Expression = Term | Op | Function | Exists
 Pattern = Triple | Optional | Union | Filter | Bind | Values | Comment | Select
 Row = dict[str, Value]
 
-TRUE = Literal("true", XSD + "boolean")
+TRUE, FALSE = Literal("true", XSD + "boolean"), Literal("false", XSD + "boolean")
 
 
 def is_true(row: Row, var: Var) -> bool:
@@ -141,6 +142,16 @@ def any_of(*conditions: Expression) -> Expression:
 
 def one_of(var: Var, iris: Iterable[str]) -> Values:
     return Values((var,), tuple((Iri(iri),) for iri in iris))
+
+
+def keep(condition: Expression) -> Filter:
+    """COALESCE changes nothing, but without it Virtuoso mixes up the values of different rows."""
+    return Filter(function("COALESCE", condition, FALSE))
+
+
+def union(branches: Iterable[Pattern]) -> Pattern:
+    each = tuple((branch,) for branch in branches)
+    return each[0][0] if len(each) == 1 else Union(each)
 
 
 def optional(*patterns: Pattern) -> Optional:

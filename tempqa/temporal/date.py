@@ -107,6 +107,14 @@ class Date:
         year, month, day = match.groups()
         return cls.of(int(year), int(month) if month else None, int(day) if day else None)
 
+    @classmethod
+    def read(cls, text: str) -> Date:
+        """The date that prints as `text`, which may be as coarse as `193X`."""
+        if not (unknown := text.count("X")):
+            return cls.parse(text)
+        middle = int(text.replace("X", "5", 1).replace("X", "0"))
+        return cls.around(Day(middle, 1, 1), Precision(Precision.YEAR - unknown))
+
     @property
     def last(self) -> Day:
         year, month, _ = self.first

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tempqa.answer.confidence import doubts
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
+from tempqa.evaluate.calibration import Band, Guessed, bands
 from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.workers import in_order
 from tempqa.kb.building import Progress
@@ -17,18 +18,6 @@ from tempqa.train.plan import Plan, Source
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
 from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
-
-_BANDS = 5
-
-
-class Band(NamedTuple):
-    """The held-out answers whose confidence lies in one range."""
-
-    start: float
-    end: float
-    answers: int
-    confidence: float
-    right: float
 
 
 class Trained(NamedTuple):
@@ -53,7 +42,7 @@ def fit_weights(trials: Sequence[Trial], wordings: Wordings, folds: int) -> Trai
     parts = ([t for t in trials if fold_of(t.question, folds) != fold] for fold in range(folds))
     questions = frozenset(fingerprint(trial.question) for trial in trials)
     weights = Weights(fit(trials), wordings, tuple(map(fit, parts)), questions)
-    return Trained(weights, list(_calibration(trials, weights)))
+    return Trained(weights, bands(_held_out(trials, weights)))
 
 
 def _wordings(plan: Plan, setup: Setup, progress: Progress) -> Wordings:
@@ -81,14 +70,9 @@ def _trials(
         yield trial._replace(weight=source.weight)
 
 
-def _calibration(trials: Sequence[Trial], weights: Weights) -> Iterator[Band]:
-    bands: list[list[tuple[float, bool]]] = [[] for _ in range(_BANDS)]
+def _held_out(trials: Sequence[Trial], weights: Weights) -> Iterator[Guessed]:
     for trial in trials:
         model = weights.held_out(trial.question)
         if (at := best_of(trial, model)) is not None:
             sure = model.probability(doubts(trial.candidates[at], trial.candidates, model))
-            bands[min(int(sure * _BANDS), _BANDS - 1)].append((sure, trial.marks[at].rank == 1))
-    for place, band in enumerate(bands):
-        if band:
-            sure, right = (sum(column) / len(band) for column in zip(*band, strict=True))
-            yield Band(place / _BANDS, (place + 1) / _BANDS, len(band), sure, right)
+            yield Guessed(sure, trial.marks[at].rank == 1)

@@ -37,8 +37,9 @@ def examiner(setup: Setup, rule: DateRule, wordings: Wordings) -> Callable[[Exam
         question = example.question
         try:
             own = load_settings(settings, None if is_dated else example.as_of)
-            search = Search(kb, own, wordings, prior)
-            ranked = search.candidates(question, Supplied(question, {}, {}, kb, own), run_all=True)
+            view = kb.for_question(question)
+            supplied = Supplied(question, {}, {}, view, own)
+            ranked = Search(view, own, wordings, prior).candidates(question, supplied, run_all=True)
         except (InputError, Unlinked):
             return Trial(question, bool(example.answers))
         guesses = ([Guess(a.value, a.label) for a in one.answers] for one in ranked if one.outcome)

@@ -59,7 +59,7 @@ def learn_wordings(rows: Sequence[Worded], kb: KnowledgeBase, barred: Collection
     marks = kb.schema.landmarks
     generic = {marks.start, marks.end, marks.moment, marks.instance_of}  # they go with any other
     for row in _usable(rows, barred):
-        entries = kb.lexicon.entries(row.entities | row.relations)
+        entries = kb.for_question("").lexicon.entries(row.entities | row.relations)
         text = " ".join(row.texts)
         capitalised = {s for one in row.texts for w in _CAPITALISED.findall(one) for s in stems(w)}
         if not (capitalised or row.entities <= entries.keys()):

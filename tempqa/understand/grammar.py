@@ -112,11 +112,13 @@ def modified(head: Description, items: Items) -> Iterator[tuple[Description, flo
         verb, left, right = items[at], items[:at], items[at + 1 :]
         assert isinstance(verb, Verb)
         is_passive = "by" in map(shape, right) or any(shape(item) in BE for item in left)
+        # An infinitive seldom has a subject: not "the first | king to take office".
+        misread = 0.3 * bool(words_in(trimmed(left)) and shape(left[-1]) == "to")
         cuts = [i for i, item in enumerate(right) if is_breaker(item)][:1]
         for cut in {len(right), *cuts}:
             for clause, cost in _clauses(head, left, verb, right[:cut], is_passive):
                 for description, more in modified(clause, right[cut:]):
-                    yield description, cost + more
+                    yield description, cost + more + misread
 
 
 def events(items: Items, opener: str = "") -> Iterator[tuple[Event, float]]:
@@ -295,6 +297,10 @@ def _predications(
                 for event, more in _roles(subject, role, owner):
                     yield event.marked(marks, aspect), cost + more
             continue
+        if frame == "be" and nouns.may_be_a_role(right) and not any(map(is_breaker, right)):
+            for role, owner in nouns.role_splits(right):
+                for event, more in _roles(subject, role, owner):
+                    yield event.marked(marks, aspect), cost + more + 0.2
         for args, later, more in _arguments(right):
             if frame in _NEIGHBOURS.values() or frame == "office":
                 event = _office(subject, args, words)

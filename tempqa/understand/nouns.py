@@ -91,6 +91,13 @@ def has_role(items: Items) -> bool:
     return any(word in TITLES or word in ROLES for word in words)
 
 
+def may_be_a_role(items: Items) -> bool:
+    """Any noun may be one before "of": "keeper of the lighthouse"."""
+    at = next((i for i, item in enumerate(items[:3]) if shape(item) == "of"), 0)
+    own = [shape(item) for item in items[:at] if _is_solid(item)]
+    return 0 < at == len(own) and PREPOSITIONS.union(["'s", "§"]).isdisjoint(own)
+
+
 def is_plural(items: Items) -> bool:
     return any(singular(word.shape) != word.shape for word in words_in(items))
 
@@ -138,6 +145,7 @@ def subject_splits(items: Items) -> Iterator[tuple[Items, Items]]:
     for at in range(first + 1, len(items)):
         opens = shapes[at] in DETERMINERS or isinstance(items[at], Ordinal)
         opens = opens or shapes[at] in MODIFIERS or has_role(items[at : at + 1])
+        opens = opens or may_be_a_role(items[at:])
         follows_opener = shapes[at - 1] in DETERMINERS | MODIFIERS | PREPOSITIONS | {"'s"}
         opens = opens or (shapes[at] in ("at", "in", "with") and not has_role(items))
         # "Was X | Valdoria's president", "was X | US president"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 
 from tempqa.errors import InputError
 from tempqa.logic import Node
@@ -53,6 +53,7 @@ _PRESENT_VERBS = (
     "heads",
     "coaches",
 )
+_BEFORE_NOUNS = ("many", "which", "the", "'s", "head", "all")
 
 #: Which of these phrases are names? The default knows none.
 NameCheck = Callable[[Collection[str]], Collection[str]]
@@ -173,7 +174,10 @@ def _protected(words: list[Word], spans: tuple[tuple[int, int], ...]) -> list[Wo
 
 def _expressions(words: list[Word], loosely: bool) -> Iterator[tuple[Node, float]]:
     tense = next((word.shape for word in words if word.shape in v.BE | v.AUXILIARIES), "")
-    is_present = tense in v.PRESENT or any(word.shape in _PRESENT_VERBS for word in words)
+    is_present = tense in v.PRESENT or any(
+        word.shape in _PRESENT_VERBS and before.shape not in _BEFORE_NOUNS
+        for before, word in pairwise(words)
+    )
     for question, cost in islice(_parses(words, loosely), _PARSES):
         with suppress(Unsayable):
             yield compose(question, about_now=is_present), cost

@@ -75,18 +75,20 @@ live: live, reside
 use: use, pay, circulate, be in use, be in circulation
 use start: adopt, introduce
 coach: coach, manage
+own start: buy, acquire, purchase
+own end: sell
 """
 _OTHER_VERBS = """nominate shortlist
-    produce compose own buy sell acquire invade conquer host discover invent
+    produce compose own invade conquer host discover invent
     design develop paint bury defeat beat fight visit meet teach draft locate chair portray voice
-    compete participate command captain edit distribute sponsor date"""
+    compete participate command captain edit distribute sponsor date sink"""
 _IRREGULAR = """become became; make made; swear swore sworn; take took taken; come came;
     go went gone; leave left; give gave given; lose lost; hold held; spend spent; sit sat;
     have has had having; get got gotten; run ran; begin began begun; break broke broken;
     rise rose risen; stand stood; lead led; bear born; bring brought; build built;
     fall fell fallen; tear tore torn; win won; shoot shot; write wrote written; sing sang sung;
     pay paid; buy bought; sell sold; beat beaten; fight fought; meet met; teach taught;
-    draw drew drawn; wind wound;
+    draw drew drawn; wind wound; sink sank sunk;
     be is was are were been being; die dying; tie tying"""
 
 
@@ -120,6 +122,12 @@ LIGHT_VERBS = frozenset(
 
 def lemma(word: str) -> str | None:
     return _LEMMAS.get(word)
+
+
+def frame_of(word: str) -> str | None:
+    """What λ calls a verb of one word, in any of its forms."""
+    sense = SENSES.get((lemma(word) or "",))
+    return sense.frame if sense else None
 
 
 def verb_at(words: Sequence[Word], at: int) -> tuple[Sense, int] | None:

@@ -29,7 +29,10 @@ TITLES = word_set(
     premiership chancellor chancellorship secretary senator congressman speaker ambassador
     justice judge leader ruler head chief dictator chairman chairwoman chairperson chair ceo boss
     coach manager captain commander bishop archbishop patriarch rector dean treasurer commissioner
-    taoiseach viceroy consul general member mp host owner editor office throne power potus"""
+    taoiseach viceroy consul general member mp host owner editor office throne power potus
+    vicar pastor abbot abbess rabbi imam principal headmaster headmistress headteacher provost
+    warden curator conductor concertmaster superintendent sheriff prefect regent registrar
+    cfo cto coo"""
 )
 #: Words that make one title or noun with the noun after them.
 MODIFIERS = word_set(

@@ -1,8 +1,12 @@
 """Wikidata's RDF layout: statement nodes, qualifiers, ranks and value nodes."""
 
-from tempqa.kb.wikidata.exploring import WikidataExplorer
+from tempqa.kb.wikidata.exploring import WikidataExplorer, is_wikidata
+from tempqa.kb.wikidata.naming import WikidataNames
 from tempqa.kb.wikidata.patterns import WikidataPatterns
 
+__all__ = ["WikidataSchema", "is_wikidata"]
 
-class WikidataSchema(WikidataPatterns, WikidataExplorer):
+
+class WikidataSchema(WikidataPatterns, WikidataExplorer, WikidataNames):
     name = "wikidata"
+    warnings: tuple[str, ...] = ()

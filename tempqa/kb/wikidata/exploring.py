@@ -1,51 +1,59 @@
-"""The queries that tell the linker and the name index what a Wikidata KB holds."""
+"""The queries that tell the linker what a Wikidata KB holds."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from tempqa.kb.schema import ALIAS, Edge, Naming, Run
+from tempqa.errors import InputError
+from tempqa.kb.schema import Edge, Run
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.patterns import not_deprecated
 from tempqa.kb.wikidata.vocabulary import form, wikibase
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Filter, Iri, Pattern, Select, Triple, Var
 
-_SUBJECT, _CLAIM, _NODE, _LINK, _VALUE, _DATED = map(
-    Var, ("subject", "claim", "statement", "link", "value", "dated")
+_SUBJECT, _CLAIM, _NODE, _LINK, _VALUE = map(
+    Var, ("subject", "claim", "statement", "link", "value")
 )
 _TIME_QUALIFIERS = [form(v.PQ, name) for name in (v.START, v.END, v.MOMENT)]
-_LABEL_RANKS = {"en": 0, "mul": 1, "en-gb": 2, "en-us": 2, "en-ca": 2, None: 3}
-_LINKS_PER_SITELINK = 5
 
 
-def _starts_with(var: Var, namespace: str) -> t.Expression:
+def starts_with(var: Var, namespace: str) -> t.Expression:
     return t.function("STRSTARTS", t.function("STR", var), t.Literal(namespace + "P"))
 
 
 def _entity(value: t.Value) -> str | None:
-    return value.value if isinstance(value, Iri) else None
+    return value.value if isinstance(value, Iri) and v.UNKNOWN not in value.value else None
+
+
+def is_wikidata(run: Run, source: str) -> bool:
+    """Raises InputError for Wikidata's dates without their precisions, which would be misread."""
+
+    def links(link: Var | Iri, limit: int) -> list[t.Row]:
+        return list(run(Select((_SUBJECT, _LINK), (Triple(_SUBJECT, link, _VALUE),), limit=limit)))
+
+    if links(wikibase("timePrecision"), 1):
+        return True
+    dates = (form(v.PQ, v.START), *(Iri(start) for start, _ in v.LANDMARKS.lifetimes))
+    if any(links(date, 1) for date in (*dates, form(v.PQ, v.MOMENT))):
+        raise InputError(
+            f"{source} has Wikidata's dates without their value nodes (pqv:, psv:), as a truthy "
+            "dump has, so a year cannot be told from its 1 January. Use the full RDF, or the JSON."
+        )
+    return any(row["link"].value.startswith(v.PS) for row in links(_LINK, 1_000))
 
 
 class WikidataExplorer:
-    def fits(self, run: Run) -> bool:
-        def has(*where: Pattern) -> bool:
-            return bool(list(run(Select((_SUBJECT,), where, limit=1))))
-
-        if has(Triple(_SUBJECT, wikibase("timePrecision"), _VALUE)):
-            return True
-        # Dates with no value nodes have no precision, and would be misread.
-        times = (form(space, name) for space in (v.PQ, v.WDT) for name in (v.START, v.MOMENT))
-        if any(has(Triple(_SUBJECT, time, _VALUE)) for time in times):
-            return False
-        return has(Triple(_SUBJECT, _LINK, _VALUE), Filter(_starts_with(_LINK, v.PS)))
+    #: Filters that spare a remote endpoint the parts of a statement that are not read.
+    part_filters: tuple[Pattern, ...] = ()
 
     def outgoing(self, run: Run, entities: Sequence[str]) -> list[Edge]:
         where = (
             t.one_of(_SUBJECT, entities),
             Triple(_SUBJECT, _CLAIM, _NODE),
-            Filter(_starts_with(_CLAIM, v.P)),
+            Filter(starts_with(_CLAIM, v.P)),
             Triple(_NODE, _LINK, _VALUE),
             Filter(t.negate(t.function("CONTAINS", t.function("STR", _LINK), t.Literal("/value")))),
+            *self.part_filters,
         )
         statements = defaultdict(list)
         for row in run(Select((_SUBJECT, _NODE, _LINK, _VALUE), where)):
@@ -70,27 +78,32 @@ class WikidataExplorer:
     def incoming(
         self, run: Run, targets: Sequence[tuple[str, str | None]], limit: int
     ) -> list[Edge]:
-        samples = []
-        for entity, relation in targets:
-            where: tuple[Pattern, ...] = (
-                Triple(_NODE, form(v.PS, relation) if relation else _LINK, Iri(entity)),
-                *([] if relation else [Filter(_starts_with(_LINK, v.PS))]),
-                Triple(_SUBJECT, _CLAIM, _NODE),
-            )
-            columns = (_SUBJECT, _CLAIM, _NODE, Bind(Iri(entity), _VALUE))
-            samples.append((Select(columns, where, limit=limit),))
-        dated = t.any_of(*(t.exists(Triple(_NODE, q, Var("time"))) for q in _TIME_QUALIFIERS))
-        where = (t.Union(tuple(samples)), not_deprecated(_NODE), Bind(dated, _DATED))
+        samples = [(self.sample(entity, relation, limit),) for entity, relation in targets]
+        # A column for each, since Virtuoso cannot bind one EXISTS || another.
+        dated = [Var(name) for name in ("hasStart", "hasEnd", "hasPoint")]
+        tests = (t.exists(Triple(_NODE, link, Var("time"))) for link in _TIME_QUALIFIERS)
+        binds = list(map(Bind, tests, dated))
+        where: tuple[Pattern, ...] = (t.Union(tuple(samples)), not_deprecated(_NODE), *binds)
         return [
             Edge(
                 row["subject"].value,
                 form(v.WDT, row["claim"].value).value,
                 row["value"].value,
-                t.is_true(row, _DATED),
+                any(t.is_true(row, has) for has in dated),
             )
-            for row in run(Select((_SUBJECT, _CLAIM, _VALUE, _DATED), where))
+            for row in run(Select((_SUBJECT, _CLAIM, _VALUE, *dated), where))
             if isinstance(row["subject"], Iri)
         ]
+
+    def sample(self, entity: str, relation: str | None, limit: int) -> Select:
+        where = (*self.pointing_at(entity, relation, limit), Triple(_SUBJECT, _CLAIM, _NODE))
+        return Select((_SUBJECT, _CLAIM, _NODE, Bind(Iri(entity), _VALUE)), where, limit=limit)
+
+    def pointing_at(self, entity: str, relation: str | None, limit: int) -> list[Pattern]:
+        """Bind `?statement` to those that have the entity for their value."""
+        if relation:
+            return [Triple(_NODE, form(v.PS, relation), Iri(entity))]
+        return [Triple(_NODE, _LINK, Iri(entity)), Filter(starts_with(_LINK, v.PS))]
 
     def glance(self, run: Run, entities: Sequence[str], relations: Sequence[str]) -> list[Edge]:
         wanted = t.any_of(*(t.op(_LINK, "=", Iri(relation)) for relation in relations))
@@ -104,29 +117,18 @@ class WikidataExplorer:
         where = (Triple(_SUBJECT, wikibase("propertyType"), wikibase("Time")),)
         return {form(v.WDT, row["subject"].value).value for row in run(Select((_SUBJECT,), where))}
 
-    def namings(self, run: Run) -> Iterator[Naming]:
-        for predicate in (v.RDFS + "label", v.SKOS + "altLabel"):
-            where = (Triple(_SUBJECT, Iri(predicate), _VALUE),)
-            for row in run(Select((_SUBJECT, _VALUE), where)):
-                subject, name = row["subject"], row["value"]
-                if not (isinstance(subject, Iri) and isinstance(name, t.Literal)):
-                    continue
-                if (rank := _LABEL_RANKS.get(name.language)) is not None:
-                    is_relation = subject.value.startswith(v.WD + "P")
-                    iri = form(v.WDT, subject.value) if is_relation else subject
-                    rank = ALIAS if predicate.startswith(v.SKOS) else rank
-                    yield Naming(iri.value, name.value, rank, is_relation)
-
-    def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
-        sitelinks = (Triple(_SUBJECT, wikibase("sitelinks"), _VALUE),)
-        for row in run(Select((_SUBJECT, _VALUE), sitelinks)):
-            if row["value"].value.isdigit():
-                yield row["subject"].value, _LINKS_PER_SITELINK * int(row["value"].value)
-        # One property at a time, so that the engine never holds a count for every entity.
-        claims = Select((_CLAIM,), (Triple(_SUBJECT, wikibase("directClaim"), _CLAIM),))
-        count = Bind(t.function("COUNT", _SUBJECT), Var("links"))
-        for claim in [row["claim"].value for row in run(claims)]:
-            where = (Triple(_SUBJECT, Iri(claim), _VALUE), Filter(t.function("isIRI", _VALUE)))
-            for row in run(Select((_VALUE, count), where, group_by=(_VALUE,))):
-                if "value" in row:
-                    yield row["value"].value, int(row["links"].value)
+    def dated_facts(self, run: Run) -> dict[str, int]:
+        count = Bind(t.function("COUNT", _NODE), Var("count"))
+        times = t.union(Triple(_NODE, q, Var("time")) for q in _TIME_QUALIFIERS)
+        where = (
+            Select((_NODE,), (times,), distinct=True),
+            t.optional(Triple(_SUBJECT, _CLAIM, _NODE)),
+        )
+        rows = run(Select((_CLAIM, count), where, group_by=(_CLAIM,)))
+        found = {
+            form(v.WDT, r["claim"].value).value: int(r["count"].value) for r in rows if "claim" in r
+        }
+        for relation in sorted(self.date_relations(run)):
+            rows = run(Select((count,), (Triple(_NODE, form(v.PS, relation), _VALUE),)))
+            found[relation] = sum(int(row["count"].value) for row in rows)
+        return found

@@ -1,7 +1,8 @@
 """The patterns for a statement and its dates.
 
-Every OPTIONAL and EXISTS here holds one triple and nests the next. Oxigraph orders the triples
-within one without regard to what is bound outside it, and may then scan the whole store.
+Every OPTIONAL here holds one triple and nests the next. Oxigraph orders the triples within one
+without regard to what is bound outside it, and may then scan the whole store. No OPTIONAL holds an
+EXISTS, which makes Virtuoso skip the query's other filters.
 """
 
 import re
@@ -30,11 +31,10 @@ class WikidataPatterns:
 
     def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
         # Not wdt:, which hides former facts behind a preferred one.
-        return [
-            Triple(subject, form(v.P, relation), node),
-            Triple(node, form(v.PS, relation), value),
-            not_deprecated(node),
-        ]
+        claim = Triple(subject, form(v.P, relation), node)
+        valued = Triple(node, form(v.PS, relation), value)
+        starts_at_value = isinstance(subject, Var) and not isinstance(value, Var)
+        return [*((valued, claim) if starts_at_value else (claim, valued)), not_deprecated(node)]
 
     def qualifier(self, relation: str, node: Var, value: Term) -> list[Pattern]:
         return [Triple(node, form(v.PQ, relation), value)]
@@ -59,19 +59,21 @@ class WikidataPatterns:
         only_first: bool,
         by: Day | None = None,
     ) -> list[Pattern]:
-        truthy = form(v.WDT, relation)
-        patterns: list[Pattern] = [
+        truthy, best = form(v.WDT, relation), Var(stamp.value.name + "Best")
+        is_in_time = t.op(stamp.value, "<=", self.day(by)) if by else t.TRUE
+        dated = optional(
             Triple(subject, form(v.P, relation), node),
             _time_value(node, form(v.PSV, relation), stamp),
-        ]
-        counts: t.Expression = t.exists(Triple(subject, truthy, stamp.value))
-        if by:
-            counts = t.all_of(counts, t.op(stamp.value, "<=", self.day(by)))
-        if only_first:
-            other = Var("earlier")
-            is_earlier = Filter(t.op(other, "<", stamp.value))
-            counts = t.all_of(counts, t.not_exists(Triple(subject, truthy, other), is_earlier))
-        return [optional(*patterns, Filter(counts))]
+            optional(Triple(subject, truthy, best)),
+            t.keep(t.all_of(t.op(best, "=", stamp.value), is_in_time)),
+        )
+        # QLever evaluates an EXISTS by itself, so it has to bind all that it compares.
+        both = (Triple(subject, truthy, date) for date in (stamp.value, Var("earlier")))
+        earlier = t.not_exists(*both, Filter(t.op(Var("earlier"), "<", stamp.value)))
+        return [dated, Filter(earlier)] if only_first else [dated]
+
+    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
+        return [optional(Triple(node, form(v.PQ, v.END), mark))]
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return [optional(Triple(node, form(v.PQ, v.SERIES_ORDINAL), ordinal))]
@@ -90,7 +92,7 @@ class WikidataPatterns:
         return Date.around(day, Precision(min(max(code, min(Precision)), max(Precision))))
 
     def is_known(self, value: t.Value) -> bool:
-        return not isinstance(value, t.Blank) and "/.well-known/genid/" not in value.value
+        return not isinstance(value, t.Blank) and v.UNKNOWN not in value.value
 
 
 def _time_value(node: Var, predicate: t.Iri, stamp: Stamp) -> Pattern:

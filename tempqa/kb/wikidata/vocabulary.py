@@ -16,6 +16,9 @@ WIKIBASE = "http://wikiba.se/ontology#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 
+#: In the IRI of a value that is known to exist, and is not known.
+UNKNOWN = "/.well-known/genid/"
+
 PREFIXES = {
     **{"wd": WD, "wdt": WDT, "p": P, "ps": PS, "psv": PSV, "pq": PQ, "pqv": PQV},
     **{"wikibase": WIKIBASE, "rdfs": RDFS, "skos": SKOS, "xsd": XSD},

@@ -1,0 +1,107 @@
+"""The commands that build, describe and compare KBs."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import tempqa
+from tempqa.cli import kb_reports
+from tempqa.cli import options as o
+from tempqa.cli.output import note, print_report, warn_of_training
+from tempqa.cli.progress import progress
+from tempqa.errors import InputError
+
+_Into = Annotated[Path, typer.Option(metavar="DIR", help="A store that is there is replaced.")]
+
+
+def load(
+    sources: Annotated[list[str], typer.Argument(metavar="FILE_FOLDER_OR_URL...")],
+    into: _Into,
+    schema: o.Schema = None,
+    languages: Annotated[
+        str, typer.Option(metavar="CODES", help="Whose names to keep from a dump: en,de.")
+    ] = "en",
+) -> None:
+    """Build a store from RDF or a dump of Wikidata or Freebase; or index an endpoint's names."""
+    with progress() as report:
+        built = tempqa.load(sources, into, schema=schema, languages=languages, progress=report)
+    triples = "" if built.endpoint else f"{built.triples:,} triples and "
+    print(f"{into} now holds {triples}{built.names:,} names.")
+
+
+def info(kb: o.KB = None, schema: o.Schema = None, as_json: o.Json = False) -> None:
+    """Say what was detected in a KB: its schema, its size, its dated relations."""
+    from tempqa.kb.info import describe_kb
+    from tempqa.kb.opening import open_kb
+
+    report = describe_kb(open_kb(kb, schema))
+    print_report(report, as_json, lambda: kb_reports.info(report))
+
+
+def pull(
+    questions: Annotated[Path, typer.Argument(help="As for `run`. Only their texts are read.")],
+    into: Annotated[Path, typer.Option(metavar="DIR", help="Run it again to go on, or to add.")],
+    kb: Annotated[
+        str, typer.Option("--kb", metavar="KB", help="wikidata, or an endpoint in its layout.")
+    ] = "wikidata",
+    ids: o.Ids = None,
+    as_of: o.AsOf = None,
+    pipeline: o.PipelineName = None,
+) -> None:
+    """Build a store from the part of live Wikidata that some questions lead to."""
+    from tempqa.evaluate.batch import Setup, read_questions
+    from tempqa.evaluate.datasets import chosen_ids, dataset_path
+    from tempqa.pull import pull as pull_slice
+
+    path = dataset_path(questions, note)
+    asked = read_questions(path)
+    wanted = chosen_ids(path, [question.id for question in asked], ids)
+    for question in (question for question in asked if question.fault):
+        note(f"Left out {question.id}: {question.fault}")
+    texts = [question.text for question in asked if question.id in wanted and not question.fault]
+    with progress() as report:
+        built = pull_slice(texts, into, kb, Setup(None, as_of, pipeline).settings(), report)
+    print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
+
+
+def compare(
+    subject: Annotated[str, typer.Argument(metavar="QUESTION_OR_DATASET")],
+    kbs: Annotated[
+        list[str] | None, typer.Option("--kb", metavar="KB", help="Give it two or more times.")
+    ] = None,
+    id_map: o.IdMap = None,
+    ids: o.Ids = None,
+    cross_validate: o.CrossValidate = False,
+    jobs: o.Jobs = 1,
+    as_json: o.Json = False,
+    as_of: o.AsOf = None,
+    pipeline: o.PipelineName = None,
+    weights: o.WeightsFile = None,
+) -> None:
+    """Ask several KBs the same, and say why their answers differ."""
+    from tempqa.compare.comparison import Comparison
+    from tempqa.compare.identities import Identities, read_id_map
+    from tempqa.evaluate.batch import Setup
+    from tempqa.evaluate.datasets import load_dataset
+
+    is_dataset = os.path.exists(subject) or re.fullmatch(r"\S+|.*\.(jsonl?|gz)", subject)
+    if ids and not is_dataset:
+        raise InputError("--ids picks from a data set, and this is a question.")
+    dataset = load_dataset(subject, ids, note) if is_dataset else None
+    setup = Setup(None, as_of, pipeline, None, weights, cross_validate)
+    comparison = Comparison(kbs or [], setup, Identities(read_id_map(id_map) if id_map else {}))
+    if dataset is None:
+        report = comparison.of_question(subject)
+        for warning in (warning for row in report["results"] for warning in row["warnings"]):
+            note(f"Warning: {warning}")
+        print_report(report, as_json, lambda: kb_reports.side_by_side(report))
+        raise typer.Exit(int(not report["answers"]))
+    with progress() as tell:
+        report = comparison.of_dataset(dataset, jobs, tell)
+    warn_of_training(report["scores"][0]["trained_on"], cross_validate)
+    for own in (own for own in report["scores"] if own["errors"]):
+        note(f"Errors on {own['kb']} count as unanswered: {own['errors']}.")
+    print_report(report, as_json, lambda: kb_reports.compared_scores(report))

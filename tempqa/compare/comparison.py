@@ -1,0 +1,84 @@
+"""`tempqa compare`, for one question and for a data set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from tempqa.compare.alignment import aligned
+from tempqa.compare.causes import Fields
+from tempqa.compare.identities import Identities
+from tempqa.errors import InputError
+from tempqa.evaluate.batch import Setup
+from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.experiment import Experiment
+from tempqa.evaluate.scoring import Report, score
+from tempqa.kb.building import Progress
+from tempqa.kb.opening import open_kb
+from tempqa.pipeline import Pipeline
+
+_FIGURES = ("macro_precision", "macro_recall", "f1", "hits_at_1", "questions", "answered", "wrong")
+
+
+class Comparison:
+    def __init__(self, sources: Sequence[str], setup: Setup, identities: Identities) -> None:
+        if len(sources) < 2 or len(set(sources)) < len(sources):
+            raise InputError("Name two or more different KBs: --kb A --kb B.")
+        self._sources, self._setup, self._identities = sources, setup, identities
+        self._kbs = [open_kb(source) for source in sources]
+
+    def of_question(self, question: str) -> Report:
+        settings = self._setup.settings()
+        return self._aligned(
+            [Pipeline(kb, pipeline=settings).ask(question).to_dict() for kb in self._kbs]
+        )
+
+    def of_dataset(self, dataset: Dataset, jobs: int, progress: Progress) -> Report:
+        """Each KB is scored against its own gold, where the data set has one for it."""
+        self._setup = replace(self._setup, base=dataset.format.pipeline)
+        runs, scores = [], []
+        for source, kb in zip(self._sources, self._kbs, strict=True):
+            own = dataset.for_schema(kb.schema.name)
+            experiment = Experiment(
+                own, replace(self._setup, kb=source), jobs=jobs, progress=progress
+            )
+            report = score(own, run := experiment.run(None))
+            runs.append([prediction.row or {} for prediction in run.values()])
+            scores.append(
+                {
+                    "kb": kb.name,
+                    "gold": own.gold,
+                    **{name: report[name] for name in (*_FIGURES, "intervals", "errors")},
+                    "by_category": report["breakdown"].get("category", {}),
+                    "mean_seconds": fmean(row["seconds"] for row in runs[-1]),
+                    "trained_on": experiment.trained_on(),
+                }
+            )
+        questions = []
+        for done, rows in enumerate(zip(*runs, strict=True), 1):
+            questions.append({"id": rows[0]["id"], **self._aligned(rows)})
+            progress(f"Compared {done:,} of {len(runs[0]):,}", done / len(runs[0]))
+        causes = Counter(
+            (one["lacking_in"], one["cause"])
+            for q in questions
+            for one in _distinct(q["disagreements"])
+        )
+        return {
+            "dataset": dataset.name,
+            "scores": scores,
+            "agreeing": sum(bool(q["answers"]) and not q["disagreements"] for q in questions),
+            "unanswered": sum(not q["answers"] for q in questions),
+            "causes": [
+                {"lacking_in": kb, "cause": cause, "questions": count}
+                for (kb, cause), count in causes.most_common()
+            ],
+            "questions": questions,
+        }
+
+    def _aligned(self, rows: Sequence[Fields]) -> Report:
+        return aligned(self._kbs, rows, self._identities, self._setup.settings())
+
+
+def _distinct(disagreements: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    return list({(one["lacking_in"], one["cause"]): one for one in disagreements}.values())

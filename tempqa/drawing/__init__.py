@@ -1,0 +1,1 @@
+"""Pictures of a result, as plain values, and their rendering for a page or a terminal."""

@@ -1,0 +1,75 @@
+"""`tempqa info`: what was detected in a KB."""
+
+from typing import Any
+
+from tempqa.kb.engine import runner
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.layout import PlainSchema
+from tempqa.kb.layout.model import Way, term_of
+from tempqa.kb.name_index import NameIndex
+from tempqa.kb.remote.endpoint import EndpointEngine
+from tempqa.kb.remote.knowledge_base import RemoteKB
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Iri, Select, Triple, Var
+
+
+def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
+    """A count that is None would cost too much: live Wikidata is asked for none."""
+    remote = kb.remote if isinstance(kb, RemoteKB) else None
+    engine = EndpointEngine(remote.endpoint) if remote else kb.engine
+    run, is_live = runner(engine, kb.schema.prefixes), bool(remote and remote.api)
+    triples = kb.triples
+    if triples is None and not is_live:
+        count = Bind(t.function("COUNT", Var("s")), Var("count"))
+        rows = run(Select((count,), (Triple(Var("s"), Var("p"), Var("o")),), limit=1))
+        triples = sum(int(row["count"].value) for row in rows)
+    counts: dict[str, int | None] = dict.fromkeys(sorted(kb.date_relations))
+    if not is_live:
+        counts = {iri: size for iri, size in kb.schema.dated_facts(run).items() if size}
+    layout = kb.schema.layout if isinstance(kb.schema, PlainSchema) else None
+    ways = {relation.iri: relation.ways for relation in layout.relations} if layout else {}
+    meanings = {
+        name: iri for name, iri in vars(kb.schema.landmarks).items() if iri and isinstance(iri, str)
+    }
+    labels = kb.labels([*counts, *ways])
+    is_indexed = isinstance(kb.lexicon, NameIndex)
+    things, names = kb.lexicon.size() if isinstance(kb.lexicon, NameIndex) else (None, None)
+    return {
+        "kb": kb.name,
+        "schema": kb.schema.name,
+        "engine": engine.name,
+        "endpoint": remote and remote.endpoint.service.name,
+        "names_found_by": "a local index"
+        if is_indexed
+        else "the endpoint" + " and the API" * is_live,
+        "name_predicates": list(map(kb.shorten, kb.schema.name_links)),
+        "triples": triples,
+        "things": things,
+        "names": names,
+        "landmarks": {name: kb.shorten(iri) for name, iri in meanings.items()},
+        "dated_relations": [
+            {
+                "relation": kb.shorten(iri),
+                "label": labels[iri],
+                "facts": size,
+                "is_date": iri in kb.date_relations,
+                "written_as": [_written(kb, way) for way in ways.get(iri, ())],
+            }
+            for iri, size in sorted(counts.items(), key=lambda item: -(item[1] or 0))
+        ],
+        "relations": {kb.shorten(iri): labels[iri] for iri in ways} if layout else None,
+        "warnings": list(kb.schema.warnings),
+    }
+
+
+def _written(kb: KnowledgeBase, way: Way) -> str:
+    """In the words of a mapping file."""
+    arms = {"subject": way.subject, "value" if way.subject else "predicate": way.value}
+    parts = [f"{key} {'^' * a.inward}{kb.shorten(a.predicate)}" for key, a in arms.items() if a]
+    for link, thing in way.fixed:
+        term = term_of(thing)
+        value = kb.shorten(thing) if isinstance(term, Iri) else repr(term.value)
+        parts.append(f"where {kb.shorten(link)} = {value}")
+    for side, paths in way.times._asdict().items():
+        parts += [f"{side} {'/'.join(map(kb.shorten, path))}" for path in paths]
+    return ", ".join(parts)

@@ -1,0 +1,92 @@
+"""Dates of mixed types, as the integers yyyymmdd of their first days.
+
+No engine compares a gYear with a date, and Virtuoso may give any of them a zone ("2009-08:00").
+So a query takes a date's text apart.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tempqa.kb.layout.model import Path
+from tempqa.kb.schema import Stamp
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
+from tempqa.temporal import Date, Day, Precision
+
+_TAIL = "(T.*| [0-9]+:.*|Z|[+-][0-9]+:[0-9]+)"
+#: A date that a query can take apart. The syntax is common to Python and to SPARQL.
+READABLE = f"^(-?[0-9]{{1,6}})(-(0[1-9]|1[0-2])(-([0-3][0-9]))?)?{_TAIL}?$"
+
+
+def is_readable(value: t.Expression) -> t.Expression:
+    return t.function("REGEX", t.function("STR", value), Literal(READABLE))
+
+
+def bind_date(
+    holder: Term,
+    paths: Sequence[Path],
+    stamp: Stamp,
+    *,
+    only_first: bool = False,
+    by: Day | None = None,
+) -> list[Pattern]:
+    """Optionally bind the stamp to the date at the first of the paths that has one."""
+    name, patterns = stamp.value.name, list[Pattern]()
+    stamps = [stamp] if len(paths) == 1 else [Stamp.named(f"{name}_{i}") for i in range(len(paths))]
+    for path, own in zip(paths, stamps, strict=True):
+        stored, other = Var(own.value.name + "Stored"), Var("earlier")
+        text = t.function("STR", stored)  # since the year 0, texts are in the order of time
+        is_in_time = t.op(text, "<", Literal(str(by.plus_days(1)))) if by else t.TRUE
+        counts = Filter(t.all_of(is_readable(stored), is_in_time))
+        patterns.append(t.optional(*steps(holder, path, stored), counts, *_taken_apart(text, own)))
+        if only_first:  # within the OPTIONAL, this would make Virtuoso skip the filters after it
+            is_earlier = Filter(t.op(t.function("STR", other), "<", text))
+            patterns.append(Filter(t.not_exists(*steps(holder, path, other), is_earlier)))
+    if len(paths) > 1:
+        sides = zip(stamp, zip(*stamps, strict=True), strict=True)
+        patterns += [Bind(t.function("COALESCE", *choices), var) for var, choices in sides]
+    return patterns
+
+
+def _taken_apart(stored: t.Expression, stamp: Stamp) -> list[Pattern]:
+    text = Var(stamp.value.name + "Text")
+    year = _number(text, "^(-?[0-9]+).*$", "$1")
+    padded = t.function("CONCAT", text, Literal("-01-01"))
+    month_and_day = _number(padded, "^-?[0-9]+-([0-9]+)-([0-9]+).*$", "$1$2")
+    dashes = t.function("STRLEN", _replaced(text, "^-?[0-9]+|[0-9]", ""))
+    return [
+        Bind(_replaced(stored, _TAIL + "$", ""), text),
+        Bind(t.op(t.op(year, "*", t.integer(10_000)), "+", month_and_day), stamp.value),
+        Bind(t.op(t.integer(Precision.YEAR), "+", dashes), stamp.precision),
+    ]
+
+
+def steps(holder: Term, path: Path, end: Var) -> list[Pattern]:
+    nodes = [holder, *(Var(f"{end.name}Via{i}") for i in range(1, len(path))), end]
+    return [Triple(a, Iri(step), b) for step, (a, b) in zip(path, pairwise(nodes), strict=True)]
+
+
+def day_number(day: Day) -> Literal:
+    return t.integer(day.year * 10_000 + day.month * 100 + day.day)
+
+
+def read_date(value: t.Value, precision: t.Value | None) -> Date | None:
+    """A stamp; or, with no precision, a date as it is stored."""
+    try:
+        if precision:
+            year, rest = divmod(int(value.value), 10_000)
+            day = Date.of(year, *divmod(rest, 100)).first
+            return Date.around(day, Precision(int(precision.value)))
+        found = re.match(READABLE, value.value)
+        return Date.of(*(int(part) for part in found.group(1, 3, 5) if part)) if found else None
+    except ValueError:
+        return None
+
+
+def _replaced(text: t.Expression, pattern: str, replacement: str) -> t.Expression:
+    return t.function("REPLACE", text, Literal(pattern), Literal(replacement))
+
+
+def _number(text: t.Expression, pattern: str, replacement: str) -> t.Expression:
+    return t.Function(Iri(t.XSD + "integer"), (_replaced(text, pattern, replacement),))

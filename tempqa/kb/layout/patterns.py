@@ -1,0 +1,128 @@
+"""The patterns for a fact and its dates, in any layout."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from tempqa.errors import InputError
+from tempqa.kb.layout import dates
+from tempqa.kb.layout.model import Arm, Layout, Relation, Way, term_of
+from tempqa.kb.schema import Landmarks, Side, Stamp
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
+from tempqa.temporal import Date, Day
+
+_MOST_OTHER_DATES = 20  # among more, such as Freebase's, no guess is worth making
+
+
+def along(arm: Arm, node: Term, thing: Term) -> Triple:
+    thing = term_of(thing.value) if isinstance(thing, Iri) else thing
+    ends = (thing, node) if arm.inward else (node, thing)
+    return Triple(ends[0], Iri(arm.predicate), ends[1])
+
+
+def is_no_node(term: Term, marks: Sequence[tuple[str, str]]) -> list[Pattern]:
+    return [
+        Filter(t.not_exists(Triple(term, Iri(link), term_of(value) if value else Var("mark"))))
+        for link, value in marks
+        if isinstance(term, Var)
+    ]
+
+
+class LayoutPatterns:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.prefixes = layout, layout.prefixes
+        self.landmarks = _landmarks(layout.relations)
+        self._relations = {relation.iri: relation for relation in layout.relations}
+
+    def resolve(self, name: str) -> str:
+        prefix, _, local = name.partition(":")
+        return self.prefixes[prefix] + local if prefix in self.prefixes else name
+
+    def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
+        own = self._relation(relation)
+        branches = [_match(way, subject, value, node, any(own.times)) for way in own.ways]
+        patterns: list[Pattern] = [t.Union(tuple(map(tuple, branches)))]
+        patterns = patterns if len(branches) > 1 else branches[0]
+        if any(way.subject for way in own.ways):  # both partners hang on one arm of a marriage
+            patterns.append(Filter(t.op(subject, "!=", value)))
+        return patterns
+
+    def qualifier(self, relation: str, node: Var, value: Term) -> list[Pattern]:
+        return [along(Arm(relation), node, value)]
+
+    def trait(self, relation: str, subject: Term, values: Sequence[Term]) -> t.Expression:
+        ways, node = self._relation(relation).ways, Var("traitNode")
+        return t.any_of(
+            *(t.exists(*_match(way, subject, x, node, False)) for x in values for way in ways)
+        )
+
+    def fact_dates(
+        self, relation: str, node: Var, start: Stamp, end: Stamp, moment: Stamp
+    ) -> list[Pattern]:
+        sides = zip(self._relation(relation).times, (start, end, moment), strict=True)
+        return [
+            pattern for paths, stamp in sides for pattern in dates.bind_date(node, paths, stamp)
+        ]
+
+    def date(
+        self,
+        relation: str,
+        subject: Term,
+        stamp: Stamp,
+        node: Var,
+        *,
+        only_first: bool,
+        by: Day | None = None,
+    ) -> list[Pattern]:
+        ways = self._relation(relation).ways
+        paths = [path for way in ways for path in way.times.moment or [(way.value.predicate,)]]
+        return dates.bind_date(subject, paths, stamp, only_first=only_first, by=by)
+
+    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
+        return []
+
+    def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
+        return []
+
+    def day(self, day: Day) -> Literal:
+        return dates.day_number(day)
+
+    def read_date(self, value: t.Value, precision: t.Value | None) -> Date | None:
+        return dates.read_date(value, precision)
+
+    def is_known(self, value: t.Value) -> bool:
+        return not isinstance(value, t.Blank)
+
+    def _relation(self, iri: str) -> Relation:
+        if iri not in self._relations:
+            raise InputError(f"The KB has no relation <{iri}>. `tempqa info --json` lists them.")
+        return self._relations[iri]
+
+
+def _match(way: Way, subject: Term, value: Term, node: Var, is_dated: bool) -> list[Pattern]:
+    if way.subject is None:
+        patterns = [along(way.value, subject, value)]
+        # An unbound node would match every date in the KB.
+        bound = [Bind(subject if any(way.times) else Literal(""), node)] * is_dated
+        return [*patterns, *bound, *is_no_node(subject, way.unless), *is_no_node(value, way.unless)]
+    arms: list[Pattern] = [along(way.subject, node, subject), along(way.value, node, value)]
+    fixed = [along(Arm(link), node, Iri(thing)) for link, thing in way.fixed]
+    return [*arms[:: -1 if isinstance(subject, Var) else 1], *fixed]
+
+
+def _landmarks(relations: Sequence[Relation]) -> Landmarks:
+    meant = defaultdict(list)
+    for relation in relations:
+        meant[relation.meaning].append(relation.iri)
+    posts: dict[str, Side] = dict.fromkeys(meant.pop("post", ()), "subject")
+    posts |= dict.fromkeys(meant.get("holds_office", ()), "value")
+    others = [one.iri for one in relations if one.is_date and not one.meaning]
+    meant["other_dates"] = others * (len(others) <= _MOST_OTHER_DATES)
+    meant["traits"][:0] = meant.get("instance_of", ())
+    fields: dict[str, Any] = {
+        meaning: tuple(iris) if getattr(Landmarks, meaning) == () else iris[0]
+        for meaning, iris in meant.items()
+        if meaning
+    }
+    return Landmarks(**fields, posts=posts)

@@ -1,0 +1,74 @@
+"""Dates that are some steps away, behind nodes that are only a time, as in OWL-Time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from tempqa.kb.layout import meanings
+from tempqa.kb.layout.model import Arm, Path, Times
+from tempqa.kb.layout.nodes import Predicates, as_link
+from tempqa.kb.layout.sampling import Node
+from tempqa.sparql.terms import Blank
+
+_MOST_STEPS = 3
+
+
+def date_paths(predicates: Predicates, sample: Sequence[Node]) -> dict[str, set[Path]]:
+    """For each predicate that leads to such nodes alone, its paths to their dates."""
+    beyond: dict[str, set[str]] = defaultdict(set)
+    for node in sample:
+        own = {arm.predicate for arm in node.arms if not arm.inward} - {predicates.type}
+        kinds = (kind.value for kind in node.arms.get(Arm(predicates.type), ()))
+        is_timed = any(re.search("Interval|Instant|Time|Period", kind) for kind in kinds)
+        if not (predicates.name_links or is_timed or isinstance(node.term, Blank)):
+            own = {predicates.type}  # where nothing has a label, it may be an event
+        for arm in node.arms:
+            if arm.inward and predicates.kinds.get(arm.predicate) == "thing":
+                beyond[arm.predicate] |= own
+    paths: dict[str, set[Path]] = {
+        link: {(link,)}
+        for link, kind in predicates.kinds.items()
+        if kind == "date"
+        if predicates.meaning(link) in Times._fields or "xsd" in predicates.labels[link].lower()
+    }
+    for _ in range(_MOST_STEPS - 1):
+        paths |= {
+            link: {(link, *rest) for step in steps for rest in paths[step]}
+            for link, steps in beyond.items()
+            if steps and steps <= paths.keys() and link not in paths
+        }
+    return {link: own for link, own in paths.items() if own != {(link,)}}
+
+
+def flattened(
+    predicates: Predicates, sample: Iterable[Node], paths: dict[str, set[Path]]
+) -> tuple[Predicates, list[Node]]:
+    """As if each path that starts at a thing or at a fact were one predicate."""
+    inner = {step for own in paths.values() for path in own for step in path[1:]}
+    nodes = [n for n in sample if not any(a.inward and a.predicate in paths for a in n.arms)]
+    used = {arm.predicate for node in nodes for arm in node.arms}
+    whole = {
+        as_link(path): path
+        for link, own in paths.items()
+        for path in sorted(own)
+        if link in used or link not in inner
+    }
+    hidden = paths.keys() | (inner - used)
+    kinds = {link: kind for link, kind in predicates.kinds.items() if link not in hidden}
+    labels = {link: _name(predicates, path) for link, path in whole.items()}
+    flat = predicates._replace(
+        kinds=kinds | dict.fromkeys(whole, "date"), labels={**predicates.labels, **labels}
+    )
+
+    def with_paths(node: Node) -> Node:
+        own = (Arm(link) for link, path in whole.items() if Arm(path[0]) in node.arms)
+        return Node(node.term, {**node.arms, **{arm: set() for arm in own}})
+
+    return flat, list(map(with_paths, nodes))
+
+
+def _name(predicates: Predicates, path: Path) -> str:
+    """That of the first step that says what the date is."""
+    names = [re.sub("^has ", "", predicates.labels[step]) for step in path]
+    telling = (n for n in names if meanings.date_meaning(n, of_a_fact=True) not in ("", "moment"))
+    return next(telling, names[0])

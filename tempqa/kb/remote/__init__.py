@@ -1,0 +1,1 @@
+"""KBs that are reached over HTTP: any SPARQL endpoint, and live Wikidata."""

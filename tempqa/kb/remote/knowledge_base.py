@@ -1,0 +1,192 @@
+"""A KB behind an endpoint. Each question gets a view of its own, with a deadline.
+
+Views share nothing that is fetched, so an answer never depends on the questions before it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tempqa.kb.knowledge_base import INCOMING_SAMPLE, Done, KnowledgeBase
+from tempqa.kb.name_index import NameIndex
+from tempqa.kb.remote import names
+from tempqa.kb.remote.action_api import ActionApi
+from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
+from tempqa.kb.remote.lexicon import RemoteLexicon
+from tempqa.kb.remote.rounds import Rounds
+from tempqa.kb.remote.service import Budget
+from tempqa.kb.schema import Edge, Run, Schema
+from tempqa.kb.wikidata.bounded import TRIPLES_READ
+from tempqa.sparql import terms as t
+from tempqa.sparql.terms import Bind, Iri, Pattern, Select, Triple, Var
+
+#: The most facts of one relation, pointing at one entity, that a query may have to sort.
+MOST_INCOMING = 20_000
+_BUSY = 400  # facts, past which an entity's neighbours are seldom all looked at
+
+_Target = tuple[str, str | None]
+
+
+@dataclass(frozen=True)
+class Remote:
+    """What all questions share."""
+
+    name: str
+    schema: Schema
+    endpoint: Endpoint
+    date_relations: frozenset[str]
+    #: The names of the relations; and of everything else too, if `is_indexed`.
+    index: NameIndex
+    is_indexed: bool = False
+    api: ActionApi | None = None
+    #: Texts that stand for things, such as the names of roles. No label leads to them.
+    texts: tuple[str, ...] = ()
+
+
+class RemoteKB(KnowledgeBase):
+    def __init__(self, remote: Remote, question: str = "") -> None:
+        self.remote, self._budget = remote, Budget(remote.endpoint.seconds)
+        self._rounds = rounds = Rounds(self.run)
+        self.names = RemoteLexicon(remote.schema, remote.index, rounds, self._search, question)
+        self.names.know(remote.texts)
+        engine = EndpointEngine(remote.endpoint, self._budget)
+        lexicon = remote.index if remote.is_indexed else self.names
+        super().__init__(remote.name, remote.schema, engine, lexicon)
+        self.date_relations = remote.date_relations
+        self.subjects = rounds.shelf(self._fetch_outgoing, list[Edge]())
+        self.targets = rounds.shelf(self._fetch_incoming, list[Edge]())
+        self.glances = rounds.shelf(self._fetch_glances, list[Edge]())
+        self._sizes = rounds.shelf(self._fetch_sizes, 0)
+        self._classes = rounds.shelf(self._fetch_classes, None)
+        self._trait_names = rounds.shelf(self._fetch_trait_names, None)
+
+    @property
+    def requests(self) -> int:
+        return self._budget.requests
+
+    def rename(self, name: str) -> None:
+        self.name, self.remote = name, replace(self.remote, name=name)
+
+    def for_question(self, question: str) -> "RemoteKB":
+        return RemoteKB(self.remote, question)
+
+    def in_rounds(self, work: Callable[[], Done]) -> Done:
+        return self._rounds.in_rounds(work)
+
+    def settle(self) -> None:
+        self._rounds.settle()
+
+    def at_once(self, work: Callable[[], Done]) -> Done:
+        return self._rounds.at_once(work)
+
+    def outgoing(self, entities: Iterable[str]) -> dict[str, list[Edge]]:
+        return self.subjects.get(entities)
+
+    def incoming(self, targets: Iterable[_Target]) -> dict[_Target, list[Edge]]:
+        targets = list(targets)
+        self._sizes.welcome.update(target for target in targets if target[1] is None)
+        return self.targets.get(targets)
+
+    def is_hub(self, entity: str, sample: Sequence[Edge]) -> bool:
+        size = self._sizes.get([(entity, None)])[entity, None]
+        return size > TRIPLES_READ or super().is_hub(entity, sample)
+
+    def glance(self, entities: Iterable[str], relations: Sequence[str]) -> dict[str, list[Edge]]:
+        entities = list(entities)
+        if not self.remote.is_indexed and self.schema.landmarks.instance_of in relations:
+            self._classes.welcome.update(entities)
+            self._trait_names.welcome.update(entities)
+        found = self.glances.get((entity, one) for entity in entities for one in relations)
+        return {e: sorted((x for r in relations for x in found[e, r]), key=str) for e in entities}
+
+    def is_crowded(self, entity: str, relation: str) -> bool:
+        if self._sizes.items.get((entity, None), MOST_INCOMING + 1) <= MOST_INCOMING:
+            return False
+        return self._sizes.get([(entity, relation)])[entity, relation] > MOST_INCOMING
+
+    def current(self, iri: str) -> str:
+        if self.remote.is_indexed or self.remote.index.entries([iri]):
+            return iri
+        return self.names.named.get([iri])[iri].redirect or iri
+
+    def _search(self, run: Run, phrase: str) -> Iterator[list[tuple[str, str]]]:
+        if self.remote.api:
+            return self.remote.api.searches(phrase, self._budget)
+        return iter([names.with_words(run, self.schema, phrase)])
+
+    def _fetch_outgoing(self, run: Run, entities: list[str]) -> dict[str, list[Edge]]:
+        found = _grouped((edge.subject, edge) for edge in self.schema.outgoing(run, entities))
+        self._expect_names(e.entity for own in found.values() if len(own) < _BUSY for e in own)
+        return found
+
+    def _fetch_incoming(self, run: Run, targets: list[_Target]) -> dict[_Target, list[Edge]]:
+        edges = set(self.schema.incoming(run, targets, INCOMING_SAMPLE))
+        self._expect_names(edge.subject for edge in edges)
+        keyed = (((e.entity or "", relation), e) for e in edges for relation in (e.relation, None))
+        return _grouped(pair for pair in keyed if pair[0] in targets)
+
+    def _fetch_glances(
+        self, run: Run, wanted: list[tuple[str, str]]
+    ) -> dict[tuple[str, str], list[Edge]]:
+        """Whoever asks for one of the landmarks soon asks for others."""
+        entities = sorted({entity for entity, _ in wanted})
+        relations = sorted({relation for _, relation in wanted} | self.schema.landmarks.of_a_thing)
+        edges = self.schema.glance(run, entities, relations)
+        found = _grouped(((edge.subject, edge.relation), edge) for edge in edges)
+        return {(e, r): found.get((e, r), []) for e in entities for r in relations}
+
+    def _fetch_sizes(self, run: Run, targets: list[_Target]) -> dict[_Target, int]:
+        """How many triples point at each entity, counted no further than matters."""
+        subject, node, one, count, part = map(Var, ("subject", "node", "one", "count", "part"))
+        counts = []
+        for number, (entity, relation) in enumerate(targets):
+            first: Pattern = Triple(node, subject, Iri(entity))
+            first = self.schema.fact(relation, subject, Iri(entity), node)[0] if relation else first
+            bounded = Select((Bind(t.integer(1), one),), (first,), limit=MOST_INCOMING + 1)
+            columns = (Bind(t.integer(number), part), Bind(t.function("COUNT", one), count))
+            counts.append(Select(columns, (bounded,)))
+        rows = run(Select((part, count), (t.union(counts),)))
+        return {targets[int(row["part"].value)]: int(row["count"].value) for row in rows}
+
+    # The linker goes on from a thing to its classes, to theirs, and to the names of them all.
+    # Fetching those with the thing saves two rounds.
+
+    def _fetch_classes(self, run: Run, things: list[str]) -> dict[str, None]:
+        marks = self.schema.landmarks
+        if marks.instance_of and (link := marks.subclass_of):
+            thing, kind, above = map(Var, ("thing", "class", "above"))
+            where = (
+                t.one_of(thing, things),
+                Triple(thing, Iri(marks.instance_of), kind),
+                t.optional(Triple(kind, Iri(link), above)),
+            )
+            found: dict[tuple[str, str], list[Edge]] = {}
+            for row in run(Select((kind, above), where, distinct=True)):
+                own = found.setdefault((row["class"].value, link), [])
+                own += (
+                    [Edge(row["class"].value, link, row["above"].value)] if "above" in row else []
+                )
+            self.glances.items |= found
+        return {}
+
+    def _fetch_trait_names(self, run: Run, things: list[str]) -> dict[str, None]:
+        marks = self.schema.landmarks
+        paths = [[link] for link in (*marks.traits, marks.holds_office) if link]
+        paths += (
+            [[marks.instance_of, marks.subclass_of]]
+            if marks.instance_of and marks.subclass_of
+            else []
+        )
+        self.names.named.items |= names.of_values(run, self.schema, things, paths)
+        return {}
+
+    def _expect_names(self, iris: Iterable[str | None]) -> None:
+        if not self.remote.is_indexed:
+            self.names.named.welcome.update(filter(None, iris))
+
+
+def _grouped(pairs: Iterable[tuple[Done, Edge]]) -> dict[Done, list[Edge]]:
+    found = defaultdict(list)
+    for key, edge in pairs:
+        found[key].append(edge)
+    return {key: sorted(edges, key=str) for key, edges in found.items()}

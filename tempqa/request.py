@@ -1,0 +1,47 @@
+"""One question, with all that came with it."""
+
+import datetime
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tempqa.errors import InputError
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `Pipeline.ask`."""
+
+    question: str
+    as_of: str | datetime.date | None = None
+    given: Mapping[str, Any] = field(default_factory=dict)
+    entities: Mapping[str, str] = field(default_factory=dict)
+    relations: Mapping[str, str] = field(default_factory=dict)
+    explain: bool | None = None
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(own, Mapping) for own in (self.entities, self.relations)):
+            raise InputError('A correction maps words to an identifier: {"washington": "wd:Q61"}.')
+
+    @property
+    def is_explained(self) -> bool:
+        return "ipykernel" in sys.modules if self.explain is None else self.explain
+
+    @property
+    def from_outside(self) -> dict[str, Any]:
+        """By stage, what tempqa did not find by itself."""
+        corrected = {"entities": self.entities, "relations": self.relations}
+        return {stage: dict(own) for stage, own in corrected.items() if own} | dict(self.given)
+
+
+def corrections(texts: Iterable[str]) -> dict[str, str]:
+    """From WORDS=TARGET, as the command line and a URL have them. The last for some words wins."""
+    pairs = [text.partition("=") for text in texts]
+    for words, _, target in pairs:
+        if not (words.strip() and target.strip()):
+            raise InputError(
+                f"The correction {(words + '=' * bool(target) + target)[:80]!r} is not written as "
+                'WORDS=TARGET, such as "washington=Q61".'
+            )
+    return {words.strip(): target.strip() for words, _, target in pairs}

@@ -1,0 +1,77 @@
+"""`tempqa eval --report`: a run and its scores as one HTML file that needs no other."""
+
+import base64
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from tempqa.drawing.plots import calibration_svg, risk_coverage_svg
+from tempqa.evaluate.calibration import Guessed, bands, risk_coverage
+from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.formats import Example
+from tempqa.evaluate.matching import DateRule, overlap, spelled
+from tempqa.evaluate.runs import Prediction, Run
+from tempqa.evaluate.scoring import Report, rule_of
+from tempqa.files import write_bytes
+from tempqa.supplied import link_fields
+from tempqa.web.views import render, scripts, stylesheet
+
+
+def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exact: bool) -> None:
+    rule, lost = rule_of(dataset, exact), {one["id"]: one for one in report["lost"]}
+    pairs = [(example, run.get(example.id, Prediction())) for example in dataset.examples]
+    guesses = [
+        Guessed(own.row["confidence"], overlap(example.answers, own.best_guesses, rule).rank == 1)
+        for example, own in pairs
+        if example.answers and own.row and own.best_guesses
+    ]
+    calibration, curve = bands(guesses), risk_coverage(guesses, report["questions"])
+    share = report["answered"] / max(1, report["questions"])
+    as_run = (share, max(0.0, 1 - report["hits_at_1"] / share)) if share else None
+    css, script = stylesheet(), scripts()
+    allowed = f"style-src {_hash(css)}; script-src {_hash(script)}"
+    html = render(
+        "report.html",
+        name=Path(dataset.name).name,
+        report=report,
+        questions=[_entry(example, own, lost.get(example.id), rule) for example, own in pairs],
+        bands=calibration,
+        calibration=Markup(calibration_svg([(b.mean, b.right, b.answers) for b in calibration])),
+        risk_coverage=Markup(risk_coverage_svg(curve, as_run)),
+        css=Markup(css),
+        script=Markup(script),
+        policy=f"default-src 'none'; img-src data:; {allowed}",
+    )
+    write_bytes(path, html)
+
+
+def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRule) -> Report:
+    mark = overlap(example.answers, own.answers, rule)
+    outcome = "right" if mark.is_exact else "partly right" if mark.rank else "wrong"
+    outcome = outcome if own.answers else own.status.replace("_", " ")
+    labels = {guess.value: guess.label for guess in own.best_guesses}
+    return {
+        "gold": example,
+        "answers": [
+            f"{label} ({answer})" if (label := labels.get(spelled(answer))) else answer
+            for answer in example.answers
+        ],
+        "steps": {stage: _as_text(value) for stage, value in example.steps.items()},
+        "row": own.row,
+        "outcome": outcome if example.answers else "no gold",
+        "loss": loss,
+        "groups": [f"{name}: {one}" for name, values in example.groups.items() for one in values],
+    }
+
+
+def _as_text(value: Any) -> str:
+    """The gold of a stage: a text, or a list of links."""
+    if not isinstance(value, list):
+        return str(value).strip()
+    return "\n".join(" → ".join(map(str, filter(None, link_fields(one)))) for one in value)
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,99 @@
+"""`tempqa serve`: the workers, the routes and the socket, put together."""
+
+import json
+import socket
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from functools import partial
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from tempqa.errors import InputError
+from tempqa.evaluate.batch import Setup
+from tempqa.kb.remote.environment import is_url
+from tempqa.result import VERSION
+from tempqa.web import limits
+from tempqa.web.api import api_routes
+from tempqa.web.catalogue import Catalogue
+from tempqa.web.desk import Desk
+from tempqa.web.guard import Guard, as_json, is_loopback
+from tempqa.web.limits import Refusal
+from tempqa.web.pages import page_routes
+from tempqa.web.pool import Pool
+
+
+def serve(
+    catalogue: Catalogue,
+    setup: Setup,
+    id_map: Mapping[str, set[str]],
+    address: tuple[str, int],
+    workers: int,
+    seconds: float | None,
+    on_ready: Callable[[str, bool], None],
+) -> None:
+    """`on_ready` is told the URL, and whether only this machine can reach it."""
+    is_remote = any(kb == "wikidata" or is_url(kb) for kb in catalogue.sources.values())
+    seconds = seconds or (limits.REMOTE_SECONDS if is_remote else limits.SECONDS)
+    opener = partial(Desk, catalogue.sources, setup, id_map)
+    with _listen(*address) as listener, closing(Pool(opener, workers, seconds)) as pool:
+        host, port = listener.getsockname()[:2]
+        config = uvicorn.Config(
+            Guard(_app(catalogue, pool), checks_host=is_loopback(host)),
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            http="h11",  # which bounds the size of the headers
+            server_header=False,
+        )
+        on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/", is_loopback(host))
+        _Server(config, pool).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, pool: Pool) -> None:
+        super().__init__(config)
+        self._pool = pool
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._pool.close()  # so that Ctrl-C waits for no slow question
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except (OSError, TypeError, UnicodeError) as error:
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise InputError(
+            f"tempqa cannot listen on {host}, port {port}: {reason}. Try another --port or --host."
+        ) from None
+    # Its connections inherit this. Without it, each reply on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _app(catalogue: Catalogue, pool: Pool) -> FastAPI:
+    about = "Answers questions about time from a knowledge base, and shows its work."
+    app = FastAPI(title="tempqa", version=VERSION, description=about, docs_url=None, redoc_url=None)
+    app.include_router(api_routes(catalogue, pool))
+    app.include_router(page_routes(catalogue, pool))
+    for kind in (Refusal, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    # `Steps.lambda_` is "lambda" in JSON.
+    schema = json.loads(json.dumps(app.openapi()).replace('"lambda_"', '"lambda"'))
+    app.openapi = lambda: schema  # type: ignore[method-assign]
+    return app
+
+
+def _refuse(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+        error = Refusal(400, " ".join(faults))
+    if isinstance(error, HTTPException):
+        error = Refusal(error.status_code, f"{error.detail}. /docs lists the routes.")
+    assert isinstance(error, Refusal)
+    return as_json(error)
