@@ -1,0 +1,1 @@
+"""Reads a table as people save it: its cells, its header, its columns' kinds, its periods."""

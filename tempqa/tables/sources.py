@@ -1,0 +1,45 @@
+"""Where a table comes from, and what its reader cannot tell by itself."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tempqa.errors import InputError
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+DATE_ORDERS = ("day-first", "month-first")
+DECIMAL_MARKS = ("point", "comma")
+#: How much of the text about a table is read, in rising order.
+CONTEXTS = ("none", "caption", "description")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """How to read a table. What is None is detected, and is an error if it cannot be."""
+
+    sheet: str | None = None
+    dates: str | None = None
+    decimal: str | None = None
+    context: str = "description"
+
+    def __post_init__(self) -> None:
+        choices = {"dates": DATE_ORDERS, "decimal": DECIMAL_MARKS, "context": CONTEXTS}
+        for name, allowed in choices.items():
+            if (value := getattr(self, name)) not in (*allowed, *[None] * (name != "context")):
+                raise InputError(f"--{name} is {' or '.join(allowed)}, not {str(value)[:40]!r}.")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table's cells before they are understood: a file's, or those within a data set."""
+
+    name: str
+    rows: tuple[tuple[str, ...], ...] = field(repr=False)
+    caption: str = ""
+    description: str = ""
+    #: "" if the cells were not separated by anything, as in a workbook.
+    separator: str = ""
+
+
+def is_table_file(path: str | os.PathLike[str]) -> bool:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix in SUFFIXES
