@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tempqa.errors import InputError
 from tempqa.evaluate.downloads import NAMED, fetch
-from tempqa.evaluate.formats import Example, Format, example_of, read_answered
+from tempqa.evaluate.formats import Example, Format, example_of, read_answered, table_of
 from tempqa.evaluate.spellings import iso_day
 from tempqa.files import read_text
 
@@ -28,6 +28,10 @@ class Dataset:
     @property
     def has_freebase_gold(self) -> bool:
         return any(example.freebase_answers is not None for example in self.examples)
+
+    @property
+    def has_tables(self) -> bool:
+        return any(example.table for example in self.examples)
 
     def for_schema(self, schema: str) -> "Dataset":
         """On Freebase, with Freebase's answers, and only those steps that name no KB's terms."""
@@ -52,10 +56,12 @@ def load_dataset(
     layout, rows = read_answered(path)
     if not rows:
         raise InputError(f"{path} has no questions.")
-    examples = [
-        example_of(id_, row, [iso_day(answer, warn) for answer in answers])
-        for id_, row, answers in rows
-    ]
+    examples = []
+    for id_, row, answers in rows:
+        table = table_of(row, path.parent)
+        # The gold of a table is a cell as it is written, and its words count.
+        gold = answers if table else [iso_day(answer, warn) for answer in answers]
+        examples.append(example_of(id_, row, gold, table))
     wanted = chosen_ids(path, [example.id for example in examples], ids)
     return Dataset(str(source), path, layout, tuple(e for e in examples if e.id in wanted))
 

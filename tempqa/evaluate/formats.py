@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tempqa.errors import InputError
 from tempqa.evaluate.matching import DateRule
 from tempqa.evaluate.records import check_ids, field, read_records, record_ids
+from tempqa.tables.sources import Grid
 
 _SLIPS = {"overpal": "overlap"}  # in TempQA-WD's signals
 
@@ -19,13 +20,15 @@ class Example:
     id: str
     question: str
     answers: tuple[str, ...]
-    #: The values that it is counted under, for "category", "signal" and "type".
+    #: The values that it is counted under, for "category", "signal", "type" and "tag".
     groups: Mapping[str, tuple[str, ...]]
     #: The gold of each stage that has any, as `--given` takes it.
     steps: Mapping[str, Any]
     as_of: str | None = None
     #: Its answers on Freebase, as names, if it has those too.
     freebase_answers: tuple[str, ...] | None = None
+    #: The KB for this question, if it has its own.
+    table: Path | Grid | None = None
 
 
 class Format(NamedTuple):
@@ -39,18 +42,28 @@ class Format(NamedTuple):
 
 def question_of(row: Any) -> str | None:
     # Complex-CronQuestions has ids in place of names in its "question".
-    text = field(row, "paraphrases", "question", "text", "utterance")
+    text = field(row, "paraphrases", "question", "text", "utterance", "ques")
     if isinstance(text, list):  # QALD has one for each language
         english = (field(one, "string") for one in text if field(one, "language") == "en")
         text = next(english, None) or next((one for one in text if isinstance(one, str)), None)
     return text if isinstance(text, str) else None
 
 
-def example_of(id_: str, row: Any, answers: list[str]) -> Example:
+def table_of(row: Any, folder: Path) -> Path | Grid | None:
+    table = field(row, "table")
+    if not table or isinstance(table, Grid):
+        return table or None
+    if not isinstance(table, str):
+        raise InputError('A row\'s "table" must be the path of a file.')
+    return folder / table
+
+
+def example_of(id_: str, row: Any, answers: list[str], table: Path | Grid | None = None) -> Example:
     groups = {
         "category": _labels(field(row, "category")),
         "signal": _labels(field(row, "temporal_signal", "temporal signal", "signal")),
         "type": _labels(field(row, "type", "temporal question type", "answertype")),
+        "tag": _labels(field(row, "tags")),
     }
     on_freebase = field(row, "freebase_answers")
     return Example(
@@ -61,6 +74,7 @@ def example_of(id_: str, row: Any, answers: list[str]) -> Example:
         steps_of(row),
         field(row, "question creation date"),
         tuple(map(text_of, on_freebase)) if isinstance(on_freebase, list) else None,
+        table,
     )
 
 
@@ -113,6 +127,8 @@ _BENCHMARKS = (
     Format("TempQA-WD", "TEXT", _listed, "tempqa-wd"),
     Format("TimeQuestions", "Temporal signal", _listed, "timequestions", "year-if-1-january"),
     Format("Complex-CronQuestions", "uniq_id", _listed, "complex-cronquestions", "year"),
+    Format("SciTabQA", "ques", _listed),
+    Format("WikiTableQuestions", "targetValue", _listed),
 )
 
 

@@ -7,16 +7,18 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Literal, NamedTuple
 
+from tempqa.evaluate.denotations import distinct, of_gold, of_guess
 from tempqa.kb.wikidata.vocabulary import WD
 from tempqa.temporal import Date, Precision
 
 #: How a data set's dates are read. docs/evaluation.md has examples.
-DateRule = Literal["timestamp", "year-if-1-january", "year", "exact"]
+DateRule = Literal["timestamp", "year-if-1-january", "year", "exact", "cells"]
 DATE_RULES: dict[DateRule, str] = {
     "timestamp": "a predicted date is right if the gold timestamp falls within it",
     "year-if-1-january": "a gold 1 January stands for its year; others as for a timestamp",
     "year": "dates match by their year",
     "exact": "values match as GERBIL's do, as exact strings",
+    "cells": "as WikiTableQuestions does: by normalised text, by number or by date",
 }
 
 _TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
@@ -65,16 +67,27 @@ def harmonic_mean(one: float, other: float) -> float:
 
 
 def overlap(gold: Sequence[str], guesses: Sequence[Guess], rule: DateRule) -> Overlap:
+    if rule == "cells":
+        return _overlap_of_cells(gold, guesses)
     if rule == "exact":
         gold, strings = as_strings(gold, guesses)
         found = [{value}.intersection(gold) for value in strings]
     else:
-        distinct = {guess.value: guess for guess in guesses}.values()
-        found = [{answer for answer in gold if matches(answer, g, rule)} for g in distinct]
+        unique = {guess.value: guess for guess in guesses}.values()
+        found = [{answer for answer in gold if matches(answer, g, rule)} for g in unique]
     rank = next((place for place, own in enumerate(found, 1) if own), 0)
     return Overlap(
         len(found), sum(map(bool, found)), len(set(gold)), len(set().union(*found)), rank
     )
+
+
+def _overlap_of_cells(gold: Sequence[str], guesses: Sequence[Guess]) -> Overlap:
+    wanted, given = distinct(map(of_gold, gold)), distinct(of_guess(*guess) for guess in guesses)
+    found = [[answer for answer in wanted if answer.is_met_by(guess)] for guess in given]
+    rank = next((place for place, own in enumerate(found, 1) if own), 0)
+    # Two guesses that meet one answer make one pair, and so do two answers that one guess meets.
+    pairs = min(sum(map(bool, found)), len(set().union(*found))) if rank else 0
+    return Overlap(len(given), pairs, len(wanted), pairs, rank)
 
 
 def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:

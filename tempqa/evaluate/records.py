@@ -1,4 +1,4 @@
-"""Reads a file of records: a JSON array, QALD JSON, JSON Lines, or one line of text for each."""
+"""Reads a file of records: a JSON array, JSON Lines, lines of text, or a benchmark's layout."""
 
 import json
 from collections import Counter
@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError
+from tempqa.evaluate.scitabqa import is_scitabqa, scitabqa_rows
+from tempqa.evaluate.wtq import is_wtq, wtq_rows
 from tempqa.files import read_text
 
 
@@ -24,12 +26,20 @@ def read_records(path: Path) -> list[Record]:
     text = read_text(path)
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if is_wtq(text):
+        return [
+            Record(n, row, None if row else f"Line {n} has too few columns.")
+            for n, row in wtq_rows(path, text)
+        ]
     if text.lstrip().startswith("[") and suffix != ".txt":
         try:
-            return [Record(n, value) for n, value in enumerate(json.loads(text), 1)]
+            values = json.loads(text)
         except (ValueError, RecursionError) as error:
             if suffix != ".jsonl":
                 raise InputError(f"{path} is not valid JSON: {error}.") from None
+        else:
+            rows = scitabqa_rows(path, values) if is_scitabqa(values) else values
+            return [Record(n, value) for n, value in enumerate(rows, 1)]
     if text.lstrip().startswith("{"):
         with suppress(ValueError, RecursionError):
             if isinstance(questions := field(json.loads(text), "questions"), list):
