@@ -6,6 +6,7 @@ from typing import Any
 _Report = Mapping[str, Any]
 
 _LOST_SHOWN = 10
+_CELL_METRICS = {"exact_match": "Exact match", "token_f1": "Token F1"}
 _STEP_NAMES = {"lambda": "λ", "kb-lambda": "KB-specific λ"}
 _GOLD_NAMES = {"amr": "AMR", "sparql": "SPARQL (the ceiling)", **_STEP_NAMES}
 
@@ -31,6 +32,10 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
         if "ablation" in report
         else [_answers(report), *_groups(report), _steps(report)]
     )
+    if "contexts" in report:
+        sections = list(_contexts(report["contexts"]))
+    elif "tables" in report:
+        sections.insert(0, _cells(report["tables"]))
     for section in filter(None, map(list, [*sections, _lost(report, all_lost)])):
         yield from ("", *section)
 
@@ -79,8 +84,40 @@ def _answers(report: _Report) -> Iterator[str]:
 
 def _groups(report: _Report) -> Iterator[Iterator[str]]:
     for name, values in report["breakdown"].items():
+        if name == "tag" and "tables" in report:  # `_cells` has shown them
+            continue
         rows = [[value, *_with_intervals(figures)] for value, figures in values.items()]
         yield table([f"By {name}", "Questions", "F1", "Hits@1"], rows)
+
+
+def _cells(figures: _Report) -> Iterator[str]:
+    def row(name: str, own: _Report) -> list[Any]:
+        shown = (with_interval(own[metric], own["intervals"][metric]) for metric in _CELL_METRICS)
+        return [name, own["questions"], *shown]
+
+    rows = [
+        row("All", figures),
+        ["  without declining", "", *figures["without_declining"].values()],
+        *(row(tag, own) for tag, own in figures["by_tag"].items()),
+    ]
+    return table(["On tables", "Questions", "Exact match (95% interval)", "Token F1"], rows)
+
+
+def _contexts(contexts: _Report) -> Iterator[Iterator[str]]:
+    from tempqa.evaluate.table_scores import CONTEXT_NAMES  # `ask` does without it
+
+    sides = list(contexts.values())
+    for metric, title in _CELL_METRICS.items():
+        overall = (with_interval(own[metric], own["intervals"][metric]) for own in sides)
+        rows = [
+            ["All", sides[0]["questions"], *overall],
+            ["  without declining", "", *(own["without_declining"][metric] for own in sides)],
+            *(
+                [tag, first["questions"], *(own["by_tag"][tag][metric] for own in sides)]
+                for tag, first in sides[0]["by_tag"].items()
+            ),
+        ]
+        yield table([title, "Questions", *(CONTEXT_NAMES[name] for name in contexts)], rows)
 
 
 def _steps(report: _Report) -> Iterator[str]:

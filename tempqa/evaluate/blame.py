@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.lambdas import time_skeleton
-from tempqa.evaluate.matching import DateRule, overlap
+from tempqa.evaluate.matching import DateRule
 from tempqa.evaluate.parts import parsed, parts_of
 from tempqa.evaluate.runs import Prediction
 from tempqa.kb.wikidata.vocabulary import LANDMARKS, WD, WDT
@@ -28,10 +28,10 @@ def blame(example: Example, own: Prediction, ceiling: Prediction | None, rule: D
     message = own.message or ""
     if own.status in ("missing", "error"):
         return Blame(own.status, message or "The run has no row for it.")
-    if own.withheld and overlap(example.answers, own.withheld, rule).is_exact:
+    if own.withheld and example.overlap(own.withheld, rule).is_exact:
         return Blame("confidence", "The right answer was withheld.")
     if ceiling and ceiling.status != "error":
-        reach = overlap(example.answers, ceiling.answers, rule)
+        reach = example.overlap(ceiling.answers, rule)
         if not reach.is_exact:
             found = f"{reach.found_answers} of the {reach.answers} answers"
             others = reach.guesses - reach.right_guesses

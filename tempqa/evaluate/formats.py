@@ -1,12 +1,12 @@
 """Each benchmark's own fields, read as one kind of example."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError
-from tempqa.evaluate.matching import DateRule
+from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
 from tempqa.evaluate.records import check_ids, field, read_records, record_ids
 from tempqa.tables.sources import Grid
 
@@ -29,6 +29,10 @@ class Example:
     freebase_answers: tuple[str, ...] | None = None
     #: The KB for this question, if it has its own.
     table: Path | Grid | None = None
+
+    def overlap(self, guesses: Sequence[Guess], rule: DateRule) -> Overlap:
+        """`rule` is the data set's. Answers from a table have their own."""
+        return overlap(self.answers, guesses, "cells" if self.table else rule)
 
 
 class Format(NamedTuple):

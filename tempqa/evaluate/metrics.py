@@ -1,6 +1,6 @@
 """The metrics of answers. docs/evaluation.md defines each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tempqa.evaluate.matching import Overlap, harmonic_mean
@@ -56,19 +56,32 @@ def c_at_1_of(marks: Sequence[Overlap]) -> float:
 
 def intervals(marks: Sequence[Overlap]) -> dict[str, tuple[float, float]]:
     """The 95% bootstrap intervals of the recipe's F1 and of Hits@1, over the questions."""
+    if not (rows := [(m.precision, m.recall, m.rank == 1) for m in marks if m.answers]):
+        return {"f1": (0.0, 0.0), "hits_at_1": (0.0, 0.0)}
+    precisions, recalls, hits = _resampled_means(rows)
+    f1s = list(map(harmonic_mean, precisions, recalls))
+    return {"f1": _middle(f1s), "hits_at_1": _middle(hits)}
+
+
+def intervals_of_means(rows: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
+    """The 95% bootstrap interval of each column's mean."""
+    return list(map(_middle, _resampled_means(rows)))
+
+
+def _resampled_means(rows: Sequence[Sequence[float]]) -> list[Sequence[float]]:
+    """For each column, its mean in each resample."""
     import numpy as np  # slow to import
 
-    table = np.array([(m.precision, m.recall, m.rank == 1) for m in marks if m.answers])
-    if not len(table):
-        return {"f1": (0.0, 0.0), "hits_at_1": (0.0, 0.0)}
-    random = np.random.default_rng(_SEED)
+    table, random = np.array(rows), np.random.default_rng(_SEED)
     means = [table[random.integers(len(table), size=len(table))].mean(0) for _ in range(_RESAMPLES)]
+    return list(zip(*means, strict=True))
 
-    def middle(figure: Callable[[Sequence[float]], float]) -> tuple[float, float]:
-        low, high = np.percentile([figure(mean) for mean in means], (2.5, 97.5))
-        return float(low), float(high)
 
-    return {"f1": middle(lambda m: harmonic_mean(m[0], m[1])), "hits_at_1": middle(lambda m: m[2])}
+def _middle(values: Sequence[float]) -> tuple[float, float]:
+    import numpy as np
+
+    low, high = np.percentile(values, (2.5, 97.5))
+    return float(low), float(high)
 
 
 def _gerbil(mark: Overlap) -> PRF:

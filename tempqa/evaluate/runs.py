@@ -40,7 +40,7 @@ def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[s
         )
         provenance = field(row, "provenance")
         run[id_] = Prediction(
-            tuple(guess._replace(value=iso_day(guess.value, warn)) for guess in answers),
+            tuple(_with_iso_day(guess, warn) for guess in answers),
             _guesses(field(row, "withheld")),
             str(field(row, "status") or ("answered" if answers else "no_answer")),
             field(row, "message"),
@@ -48,6 +48,12 @@ def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[s
             *((provenance, row) if _is_ours(provenance) else (None, None)),
         )
     return run
+
+
+def _with_iso_day(guess: Guess, warn: Callable[[str], None]) -> Guess:
+    """A day that is respelled keeps its words as its label."""
+    day = iso_day(guess.value, warn)
+    return guess if day == guess.value else Guess(day, guess.label or guess.value, guess.kind)
 
 
 def _is_ours(provenance: Any) -> bool:

@@ -9,10 +9,13 @@ from tempqa.evaluate import metrics
 from tempqa.evaluate.blame import blame
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.intermediate import malformed_gold, step_metrics
-from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap, overlap
+from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap
 from tempqa.evaluate.runs import Prediction, Run, schema_of
+from tempqa.evaluate.table_scores import table_scores
 
 Report = dict[str, Any]
+
+_KBS_NAMED = 3
 
 
 def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | None = None) -> Report:
@@ -20,7 +23,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
     rule = rule_of(dataset, exact)
     pairs = [(example, run.get(example.id, Prediction())) for example in dataset.examples]
     marks = marks_of(dataset, run, rule)
-    guessed = [overlap(example.answers, own.best_guesses, rule) for example, own in pairs]
+    guessed = [example.overlap(own.best_guesses, rule) for example, own in pairs]
     scored = [(e, own, mark) for (e, own), mark in zip(pairs, marks, strict=True) if e.answers]
     groups: dict[str, dict[str, list[Overlap]]] = defaultdict(lambda: defaultdict(list))
     for example, _, mark in scored:
@@ -44,6 +47,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
         "format": dataset.format.name,
         "provenance": _provenance([own for _, own in pairs]),
         "matching": DATE_RULES[rule],
+        **({"tables": table_scores(pairs)} if dataset.has_tables else {}),
         "macro_precision": headline.precision,
         "macro_recall": headline.recall,
         **_figures(marks),
@@ -106,13 +110,17 @@ def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False
 
 
 def rule_of(dataset: Dataset, exact: bool) -> DateRule:
+    if exact and dataset.has_tables:
+        raise InputError("--exact is for GERBIL's data sets. Answers from tables have one rule.")
+    if all(example.table for example in dataset.examples):
+        return "cells"
     return "exact" if exact else dataset.format.dates
 
 
 def marks_of(dataset: Dataset, run: Run, rule: DateRule) -> list[Overlap]:
     if not any(example.id in run for example in dataset.examples):
         raise InputError(f"{dataset.name} and the predictions have no question id in common.")
-    return [overlap(e.answers, run.get(e.id, Prediction()).answers, rule) for e in dataset.examples]
+    return [e.overlap(run.get(e.id, Prediction()).answers, rule) for e in dataset.examples]
 
 
 def _figures(marks: Sequence[Overlap]) -> Report:
@@ -129,6 +137,9 @@ def _provenance(predictions: Sequence[Prediction]) -> dict[str, Any]:
     found: dict[str, dict[Any, None]] = defaultdict(dict)
     for name, value in (item for own in predictions for item in (own.provenance or {}).items()):
         found[name] |= dict.fromkeys(value if isinstance(value, list) else [value])
+    if len(kbs := found.get("kb", ())) > _KBS_NAMED:
+        are_tables = list(found.get("schema", ())) == ["table"]
+        found["kb"] = {f"{len(kbs):,} {'tables' if are_tables else 'KBs'}": None}
     return {
         name: next(iter(values)) if len(values) == 1 else ", ".join(sorted(map(str, values)))
         for name, values in found.items()

@@ -11,9 +11,10 @@ from tempqa.drawing.plots import calibration_svg, risk_coverage_svg
 from tempqa.evaluate.calibration import Guessed, bands, risk_coverage
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import DateRule, overlap, spelled
+from tempqa.evaluate.matching import DateRule, spelled
 from tempqa.evaluate.runs import Prediction, Run
 from tempqa.evaluate.scoring import Report, rule_of
+from tempqa.evaluate.table_scores import CONTEXT_NAMES
 from tempqa.files import write_bytes
 from tempqa.supplied import link_fields
 from tempqa.web.views import render, scripts, stylesheet
@@ -23,7 +24,7 @@ def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exac
     rule, lost = rule_of(dataset, exact), {one["id"]: one for one in report["lost"]}
     pairs = [(example, run.get(example.id, Prediction())) for example in dataset.examples]
     guesses = [
-        Guessed(own.row["confidence"], overlap(example.answers, own.best_guesses, rule).rank == 1)
+        Guessed(own.row["confidence"], example.overlap(own.best_guesses, rule).rank == 1)
         for example, own in pairs
         if example.answers and own.row and own.best_guesses
     ]
@@ -36,6 +37,7 @@ def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exac
         "report.html",
         name=Path(dataset.name).name,
         report=report,
+        context_names=CONTEXT_NAMES,
         questions=[_entry(example, own, lost.get(example.id), rule) for example, own in pairs],
         bands=calibration,
         calibration=Markup(calibration_svg([(b.mean, b.right, b.answers) for b in calibration])),
@@ -48,7 +50,7 @@ def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exac
 
 
 def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRule) -> Report:
-    mark = overlap(example.answers, own.answers, rule)
+    mark = example.overlap(own.answers, rule)
     outcome = "right" if mark.is_exact else "partly right" if mark.rank else "wrong"
     outcome = outcome if own.answers else own.status.replace("_", " ")
     labels = {guess.value: guess.label for guess in own.best_guesses}
