@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from tempqa.errors import InputError, KBError, TempQAError
 from tempqa.result import Answer, Evidence, Link, Result, Steps
+from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
     from tempqa.kb.store import load
@@ -25,6 +26,7 @@ __all__ = [
     "Pipeline",
     "Result",
     "Steps",
+    "TableOptions",
     "TempQAError",
     "ask",
     "load",

@@ -19,15 +19,17 @@ from tempqa.result import Provenance, Result, Steps
 from tempqa.search import Search
 from tempqa.settings import Settings, load_settings
 from tempqa.supplied import Supplied, load_stage
+from tempqa.tables.sources import TableOptions
 from tempqa.weights import load_weights
 
 
 class Pipeline:
     """Opens a KB once, and answers any number of questions from it, on any number of threads.
 
-    `kb` is "sample", "sample-freebase", "wikidata", a store's folder, an RDF file, the URL of an
-    endpoint or an `rdflib.Graph`. `pipeline` is the name of a shipped pipeline or a TOML file, and
-    `weights` a file from `tempqa train`. Bad input raises InputError, and a KB that fails KBError.
+    `kb` is "sample", "sample-freebase", "wikidata", a store's folder, an RDF file, a table
+    file, the URL of an endpoint or an `rdflib.Graph`. `pipeline` is the name of a shipped pipeline
+    or a TOML file, `weights` a file from `tempqa train`, and `table` says how to read a table.
+    Bad input raises InputError, and a KB that fails KBError.
     """
 
     def __init__(
@@ -38,11 +40,12 @@ class Pipeline:
         pipeline: str | os.PathLike[str] | Settings = "default",
         schema: SchemaChoice = None,
         weights: str | os.PathLike[str] | None = None,
+        table: TableOptions | None = None,
     ) -> None:
         self._settings = load_settings(pipeline, as_of, weights)
         self._weights = load_weights(self._settings.weights)
         self._stages = {stage: load_stage(name) for stage, name in self._settings.stages}
-        self._kb = open_kb(kb, schema)
+        self._kb = open_kb(kb, schema, table)
 
     def ask(
         self,
@@ -151,10 +154,13 @@ def ask(
     pipeline: str | os.PathLike[str] = "default",
     schema: SchemaChoice = None,
     weights: str | os.PathLike[str] | None = None,
+    table: TableOptions | None = None,
     entities: Mapping[str, str] | None = None,
     relations: Mapping[str, str] | None = None,
     explain: bool | None = None,
 ) -> Result:
     """Answer one question. For many, open a `Pipeline` once."""
-    opened = Pipeline(kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights)
+    opened = Pipeline(
+        kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights, table=table
+    )
     return opened.ask(question, entities=entities, relations=relations, explain=explain)

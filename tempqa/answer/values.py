@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
 from tempqa.answer.evidence import Labelled
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.table import vocabulary as tab
 from tempqa.reason import Match, Outcome
+from tempqa.reason.arithmetic import count_of, number_of
 from tempqa.reason.plan import Plan, Time
 from tempqa.result import Answer, Kind
-from tempqa.sparql.terms import XSD, Iri, Literal, Value
+from tempqa.sparql.terms import Iri, Value
 from tempqa.temporal import Date, Day, Duration, Precision, Span, ages
 
-_NUMBER_TYPES = {XSD + name for name in ("decimal", "integer", "int", "double", "float")}
+_MOST_DECIMALS = 4  # of a figure that is shown unrounded
 _MOST_AGES = 2  # a date so coarse that it allows more gives no age
 
 
@@ -34,8 +37,9 @@ def answers_of(outcome: Outcome, kb: KnowledgeBase, as_of: Day) -> tuple[Answer,
         return ()
     labelled = Labelled(kb, outcome)
     grouped: dict[_Value, list[Match]] = defaultdict(list)
+    spellings: dict[tuple[str, str], _Value] = {}
     for value, matches in _values(outcome, labelled, as_of):
-        grouped[value] += matches
+        grouped[spellings.setdefault(value[:2], value)] += matches
     answers = [
         Answer(
             *value,
@@ -51,7 +55,9 @@ def answers_of(outcome: Outcome, kb: KnowledgeBase, as_of: Day) -> tuple[Answer,
 def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found]:
     plan = outcome.plan
     matches = sorted(outcome.matches, key=lambda match: _chronology(match, labelled))
-    if plan.member is not None:
+    if outcome.figure is not None:
+        yield _figure(outcome.figure), outcome.matches
+    elif plan.member is not None:
         found = [match for match in matches if match.value and match.value.value in outcome.sought]
         if matches:
             yield (_YES, found) if found else (_NO, matches)
@@ -63,7 +69,7 @@ def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found
     elif plan.counts:
         yield from _count(plan, matches, outcome.near_misses[:50])
     elif plan.time is None:
-        yield from ((plain_value(m.value, labelled.labels), [m]) for m in matches if m.value)
+        yield from ((_as_written(m, labelled), [m]) for m in matches if m.value)
     elif plan.output == "duration":
         yield from _duration(outcome, plan.time, matches, as_of)
     elif plan.output == "age":
@@ -85,21 +91,43 @@ def _chronology(match: Match, labelled: Labelled) -> tuple[bool, list[Date], str
 def plain_value(value: Value, labels: Mapping[str, str]) -> _Value:
     if isinstance(value, Iri):
         return _Value("entity", value.value, labels[value.value])
-    if isinstance(value, Literal) and value.datatype in _NUMBER_TYPES:
+    if number_of(value) is not None:
         return _Value("number", value.value.lstrip("+"), value.value.lstrip("+"))
     return _Value("text", value.value, value.value)
 
 
 def _count(plan: Plan, matches: Sequence[Match], near_misses: Sequence[Match]) -> Iterator[_Found]:
-    """Things are counted once each; times, once for each fact."""
-    distinct = {
-        m.value
-        if plan.time is None
-        else (m.identity(plan), m.witnesses[:1][0][:3] if m.witnesses else ())
-        for m in matches
-    }
     if matches or near_misses:
-        yield _Value("number", str(len(distinct)), str(len(distinct))), matches or near_misses
+        yield _figure(Decimal(count_of(plan, matches))), matches or near_misses
+
+
+def _figure(figure: Decimal | bool) -> _Value:
+    """The label has two decimals, or as many as a small number needs to show three digits."""
+    if isinstance(figure, bool):
+        return _YES if figure else _NO
+    places = max(2, 2 - figure.adjusted()) if abs(figure) < Decimal("0.1") else 2
+    is_exact = -int(figure.normalize().as_tuple().exponent) <= _MOST_DECIMALS
+    shown = figure if is_exact else round(figure, places)
+    return _Value("number", _plain(round(figure, places + 4)), _plain(shown))
+
+
+def _plain(number: Decimal) -> str:
+    return f"{number.normalize() + 0:f}"
+
+
+def _as_written(match: Match, labelled: Labelled) -> _Value:
+    """An answer from a table reads as its cell does."""
+    assert match.value is not None
+    value, cell = plain_value(match.value, labelled.labels), labelled.cell_of(match)
+    if cell is None:
+        return value
+    if value.kind == "entity" and not value.value.startswith(tab.VALUE):
+        return value._replace(label=cell.text)
+    if cell.date:
+        return _Value("date", str(cell.date), cell.text)
+    if cell.number is not None:
+        return _Value("number", _plain(cell.number), cell.text)
+    return _Value("text", cell.text, cell.text)
 
 
 def _dates(plan: Plan, time: Time, match: Match) -> list[Date]:

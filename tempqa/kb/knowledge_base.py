@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from tempqa.errors import InputError
 from tempqa.kb.engine import FAULTS_BCE, Engine
@@ -12,6 +12,10 @@ from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.schema import Edge, Schema
 from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
+from tempqa.tables.model import Cell
+
+if TYPE_CHECKING:
+    from tempqa.kb.table.sheet import Sheet
 
 #: How many of an entity's incoming facts are read. An entity that has more is a hub.
 INCOMING_SAMPLE = 60
@@ -23,6 +27,10 @@ Done = TypeVar("Done")
 
 class KnowledgeBase:
     """A schema, an engine and a lexicon. Every method takes a batch."""
+
+    #: The tables within it.
+    sheets: Sequence["Sheet"] = ()
+    has_rdf = True
 
     def __init__(
         self,
@@ -76,6 +84,25 @@ class KnowledgeBase:
     def current(self, iri: str) -> str:
         """The entity that `iri` has been merged into, or else `iri`."""
         return iri
+
+    # What makes a difference only to a KB that has tables.
+
+    @property
+    def table_rows(self) -> int:
+        return sum(sheet.size for sheet in self.sheets)
+
+    def is_of_a_row(self, relation: str) -> bool:
+        """Whether the subject of such a fact is a row, which is its own record."""
+        return False
+
+    def cell(self, row: str, relation: str) -> Cell | None:
+        return None
+
+    def source(self, node: str) -> str:
+        """Where a reader can look up the record of a fact."""
+        return node
+
+    # For every KB.
 
     def text(self, query: Select) -> str:
         return to_text(query, self.schema.prefixes)

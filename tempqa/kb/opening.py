@@ -19,20 +19,26 @@ from tempqa.kb.rdf_files import rdf_files
 from tempqa.kb.remote.environment import is_url
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
 from tempqa.kb.store import MANIFEST, open_store
+from tempqa.tables.sources import Grid, TableOptions, is_table_file
 
 if TYPE_CHECKING:
     import rdflib
 
-KBSource = Union[str, os.PathLike[str], "rdflib.Graph", KnowledgeBase, None]
+KBSource = Union[str, os.PathLike[str], "rdflib.Graph", Grid, KnowledgeBase, None]
 
 
-def open_kb(source: KBSource = None, schema: SchemaChoice = None) -> KnowledgeBase:
+def open_kb(
+    source: KBSource = None, schema: SchemaChoice = None, table: TableOptions | None = None
+) -> KnowledgeBase:
     """The default is $TEMPQA_KB, or else the sample."""
     if isinstance(source, KnowledgeBase):
         return source
-    check_choice(schema)
     if source is None:
         source = os.environ.get("TEMPQA_KB") or "sample"
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
+    if isinstance(source, Grid) or (is_file and (is_table_file(str(source)) or schema == "table")):
+        return _of_table(source if isinstance(source, Grid) else Path(str(source)), schema, table)
+    check_choice(schema)
     if "rdflib" in sys.modules and isinstance(source, sys.modules["rdflib"].Graph):
         return _of_graph(source, schema)
     if not isinstance(source, str | os.PathLike):
@@ -54,7 +60,7 @@ def open_kb(source: KBSource = None, schema: SchemaChoice = None) -> KnowledgeBa
         raise InputError(f"{path} is not a store. Build one with `tempqa load FILE... --into DIR`.")
     raise InputError(
         f"There is no KB {os.fspath(source)!r}. Name {', '.join(sample.SAMPLES)}, wikidata, "
-        "a store's folder, an RDF file or the URL of a SPARQL endpoint."
+        "a store's folder, an RDF file, a table or the URL of a SPARQL endpoint."
     )
 
 
@@ -66,6 +72,19 @@ def _remote(source: str, schema: SchemaChoice) -> KnowledgeBase:
     if schema not in (None, "wikidata"):
         raise InputError("Live Wikidata has only its own schema.")
     return opening.open_wikidata()
+
+
+def _of_table(
+    source: Grid | Path, schema: SchemaChoice, options: TableOptions | None
+) -> KnowledgeBase:
+    from tempqa.kb.table.building import open_table
+    from tempqa.tables.reading import read_table, table_of
+
+    if schema not in (None, "table"):
+        raise InputError("A table has only its own schema.")
+    if isinstance(source, Grid):
+        return open_table(source.name, table_of(source, options or TableOptions()))
+    return open_table(str(source), read_table(source, options or TableOptions()))
 
 
 def _of_graph(graph: "rdflib.Graph", schema: SchemaChoice) -> KnowledgeBase:

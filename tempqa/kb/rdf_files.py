@@ -17,6 +17,7 @@ import pyoxigraph as ox
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
+from tempqa.tables.sources import SUFFIXES, is_table_file
 
 _SYNTAXES = {
     **dict.fromkeys((".nt", ".ntriples"), ox.RdfFormat.N_TRIPLES),
@@ -79,22 +80,27 @@ def syntax_of(path: Path) -> _Syntax | None:
     return _WIKIDATA if is_wikidata_json(opening) else None
 
 
-def rdf_files(sources: Iterable[Path]) -> list[Path]:
+def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Path]:
     """The files named, and the RDF files and dumps within the folders named."""
+
+    def is_read(path: Path) -> bool:
+        return (with_tables and is_table_file(path)) or syntax_of(path) is not None
+
     endings = f"{', '.join(sorted(_SYNTAXES))}, each also with {', '.join(_COMPRESSED)}"
+    tables = f"a table ({', '.join(SUFFIXES)})"
     files = []
     for source in sources:
         if source.is_dir():
-            found = sorted(path for path in source.rglob("*") if path.is_file() and syntax_of(path))
+            found = sorted(path for path in source.rglob("*") if path.is_file() and is_read(path))
             if not found:
-                raise InputError(f"{source} has no RDF files ({endings}).")
+                raise InputError(f"{source} has no RDF files ({endings}), nor {tables}.")
             files += found
         elif not source.exists():
             raise InputError(f"There is no file or folder {source}.")
-        elif syntax_of(source) is None:
+        elif not is_read(source):
             raise InputError(
-                f"{source} is not named as an RDF file ({endings}), and is neither {_WIKIDATA} "
-                f"nor {_FREEBASE}."
+                f"{source} is not named as an RDF file ({endings}) or {tables}, and is neither "
+                f"{_WIKIDATA} nor {_FREEBASE}."
             )
         else:
             files.append(source)

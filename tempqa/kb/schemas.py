@@ -17,7 +17,7 @@ from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.schema import Schema
 from tempqa.kb.wikidata import WikidataSchema, is_wikidata
 
-SCHEMAS = ("wikidata", "freebase", "plain")
+SCHEMAS = ("wikidata", "freebase", "plain", "table")
 
 #: One of SCHEMAS, or a mapping file. None leaves it to be detected.
 SchemaChoice = str | os.PathLike[str] | None
@@ -40,6 +40,8 @@ def find_schema(
 ) -> Schema:
     """`own_copy` is the store behind the engine, if tempqa may write to it."""
     mapping, run = check_choice(choice), runner(engine)
+    if choice == "table":
+        raise InputError(f"{source} is not a table.")
     if choice == "wikidata" or (choice is None and is_wikidata(run, source)):
         return WikidataSchema()
     if choice == "freebase" or (choice is None and is_freebase(run)):

@@ -30,13 +30,18 @@ from tempqa.kb.rdf_files import LANGUAGES, checked_languages, rdf_files
 from tempqa.kb.remote.environment import checked_url, is_url, shown_url
 from tempqa.kb.schema import Schema
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema, stored_schema
+from tempqa.kb.table.book import Book
+from tempqa.kb.table.building import add_rows, schema_with
+from tempqa.kb.table.knowledge_base import TableKB
+from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.wikidata import WikidataSchema
+from tempqa.tables.sources import TableOptions, is_table_file
 
 FORMAT = 1
 MANIFEST = "tempqa-store.json"
 _LOCK = "tempqa-store.lock"
 _DATA_PREFIX = "tempqa-data-"
-_LAYOUT, _NAMES = "layout.json", "names.sqlite"
+_LAYOUT, _NAMES, _TABLES = "layout.json", "names.sqlite", "tables.json"
 #: Where `tempqa pull` keeps the files from which it builds a store.
 PULLED = "tempqa-pulled"
 
@@ -59,11 +64,12 @@ def load(
     schema: SchemaChoice = None,
     languages: str | Sequence[str] = LANGUAGES,
     progress: Progress | None = None,
+    table: TableOptions | None = None,
 ) -> Manifest:
     """Build a store from files and folders, or a name index from the URL of an endpoint.
 
     It replaces a store at `into` once it is whole. `languages` are those whose names are kept from
-    a dump of Wikidata or Freebase.
+    a dump of Wikidata or Freebase. Tables are read as `table` says, and joined to the rest by name.
     """
     from filelock import FileLock, Timeout  # slow to import, and only loading needs it
 
@@ -71,10 +77,11 @@ def load(
     urls = [str(source) for source in sources if is_url(source)]
     if urls and len(sources) > 1:
         raise InputError("An endpoint is indexed by itself, with no other source beside it.")
-    folder, files = Path(into), [] if urls else rdf_files(map(Path, sources))
+    folder = Path(into)
+    files = [] if urls else rdf_files(map(Path, sources), with_tables=True)
     check_choice(schema)
     check_destination(folder)
-    job = _Job(schema, checked_languages(languages), progress or (lambda *_: None))
+    job = _Job(schema, checked_languages(languages), progress or (lambda *_: None), table)
     is_new = not folder.exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -106,10 +113,12 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
             f"The store {folder} was built with the schema {manifest.schema}. To change that, "
             "give --schema to `tempqa load`."
         )
-    data, layout = folder / manifest.data, None
+    data, layout, book = folder / manifest.data, None, None
     try:
-        if manifest.schema != "wikidata":
+        if manifest.schema not in ("wikidata", "table"):
             layout = Layout.from_json(json.loads((data / _LAYOUT).read_text(encoding="utf-8")))
+        if manifest.schema == "table" or (data / _TABLES).exists():
+            book = Book.from_json(json.loads((data / _TABLES).read_text(encoding="utf-8")))
         store = None if manifest.endpoint else ox.Store.read_only(str(data / "triples"))
     except (OSError, RuntimeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise KBError(f"The store {folder} is damaged ({error}). Load it again.") from error
@@ -118,6 +127,9 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
         from tempqa.kb.remote.opening import open_indexed
 
         return open_indexed(str(folder), str(manifest.endpoint), schema, lexicon)
+    if book:
+        tables = TableSchema(book, None if manifest.schema == "table" else schema)
+        return TableKB(str(folder), tables, OxigraphEngine(store), lexicon, manifest.triples)
     return KnowledgeBase(
         str(folder), schema, OxigraphEngine(store), lexicon, triples=manifest.triples
     )
@@ -130,20 +142,35 @@ class _Job:
     choice: SchemaChoice
     languages: tuple[str, ...]
     progress: Progress
+    table: TableOptions | None
 
     def fill(self, files: list[Path], data: Path) -> Manifest:
+        from tempqa.tables.reading import read_table
+
+        tables = [read_table(f, self.table or TableOptions()) for f in files if is_table_file(f)]
+        rdf = [path for path in files if not is_table_file(path)]
         store = ox.Store(data / "triples")  # it closes on return: nobody may read it until then
+        triples, schema = self._fill_rdf(store, rdf, data) if rdf else (0, None)
+        if tables or schema is None:
+            self.progress("Joining the tables", None)
+            schema = schema_with(tables, schema, store)
+            (data / _TABLES).write_text(json.dumps(schema.book.to_json()), encoding="utf-8")
+        names = self._index_names(OxigraphEngine(store), schema, data)
+        if isinstance(schema, TableSchema):
+            triples += add_rows(schema, store.bulk_extend)
+        store.flush()
+        return Manifest(FORMAT, schema.name, data.name, triples, names)
+
+    def _fill_rdf(self, store: ox.Store, files: list[Path], data: Path) -> tuple[int, Schema]:
         triples = add_files(store, files, self.progress, self.languages)
         source = str(files[0]) if len(files) == 1 else "The data"
         if not triples:
             raise InputError(f"{source} holds no triples.")
         self.progress("Compacting the store", None)
         store.optimize()
-        engine = OxigraphEngine(store)
-        schema = find_schema(engine, source, self.choice, store)
-        names = self._describe(engine, schema, data)
-        store.flush()
-        return Manifest(FORMAT, schema.name, data.name, triples, names)
+        schema = find_schema(OxigraphEngine(store), source, self.choice, store)
+        self._describe(schema, data)
+        return triples, schema
 
     def index(self, url: str, data: Path) -> Manifest:
         from tempqa.kb.remote.endpoint import EndpointEngine
@@ -153,17 +180,19 @@ class _Job:
             raise InputError("Live Wikidata is too large to index. Use `tempqa pull`, or a dump.")
         engine = EndpointEngine(connect(url))
         schema = find_schema(engine, shown_url(url), self.choice)
-        return Manifest(
-            FORMAT, schema.name, data.name, 0, self._describe(engine, schema, data), url
-        )
+        self._describe(schema, data)
+        names = self._index_names(engine, schema, data)
+        return Manifest(FORMAT, schema.name, data.name, 0, names, url)
 
-    def _describe(self, engine: Engine, schema: Schema, data: Path) -> int:
+    def _describe(self, schema: Schema, data: Path) -> None:
         if isinstance(schema, PlainSchema):
             (data / _LAYOUT).write_text(json.dumps(asdict(schema.layout)), encoding="utf-8")
-            for warning in schema.warnings:
-                logging.getLogger("tempqa").warning("Warning: %s", warning)
         if isinstance(schema, WikidataSchema | FreebaseSchema):
             schema.languages = frozenset(self.languages)
+
+    def _index_names(self, engine: Engine, schema: Schema, data: Path) -> int:
+        for warning in schema.warnings:
+            logging.getLogger("tempqa").warning("Warning: %s", warning)
         self.progress("Indexing names", None)
         with closing(sqlite3.connect(data / _NAMES)) as database:
             return index_names(database, engine, schema)

@@ -85,7 +85,7 @@ def all_frames(expression: Node) -> Iterator[Frame]:
 
 def frames_of(query: Node) -> dict[Node, Frame]:
     """A frame for each atom that holds words. A `type` goes into the frame of its variable."""
-    if isinstance(query, Call) and query.name == "among":
+    if isinstance(query, Call) and query.name in ("among", "rank"):
         return {arg: _name(arg) for arg in query.args if isinstance(arg, Text)}
     atoms, may_be_false = atoms_of(query), isinstance(query, Call) and query.name == "exists"
     frames: dict[Node, Frame] = {}

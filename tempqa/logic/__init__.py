@@ -2,6 +2,8 @@
 
 from tempqa.logic.dates import date_term, read_date
 from tempqa.logic.nodes import (
+    FORMULAS,
+    Amount,
     And,
     Call,
     Lambda,
@@ -20,8 +22,11 @@ from tempqa.logic.nodes import (
     walk,
 )
 from tempqa.logic.parser import parse
+from tempqa.logic.stated import is_stated, stated_date
 
 __all__ = [
+    "FORMULAS",
+    "Amount",
     "And",
     "Call",
     "Lambda",
@@ -37,8 +42,10 @@ __all__ = [
     "conjuncts",
     "date_term",
     "is_query",
+    "is_stated",
     "parse",
     "read_date",
+    "stated_date",
     "variables",
     "walk",
 ]

@@ -1,18 +1,22 @@
-"""The seven kinds of node. Operators such as `argmin` and `overlap` are all `Call`s."""
+"""The eight kinds of node. Operators such as `argmin` and `overlap` are all `Call`s."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
+#: Queries that compute a figure from the answers of others.
+FORMULAS = frozenset({"sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"})
 #: Calls that take a λ, and can stand as an argument.
-QUERIES = frozenset({"argmin", "argmax", "min", "max", "count", "exists", "among"})
+QUERIES = FORMULAS | {"argmin", "argmax", "min", "max", "count", "exists", "among"}
 #: Every call that is neither a frame nor a relation. docs/lambda.md explains them.
 OPERATORS = QUERIES | {
     *("interval", "start", "end", "year", "teenager", "child", "aged"),
     *("date", "now", "ago", "whole", "any"),
     *("overlap", "before", "after", "duration", "old"),
+    *("greater", "less", "at_least", "at_most", "equal", "unequal", "tally", "total"),
 }
 
 
@@ -54,6 +58,17 @@ class Number(Node):
 
     def __str__(self) -> str:
         return str(self.value)
+
+
+@dataclass(frozen=True)
+class Amount(Node):
+    """A number that is written with a decimal point."""
+
+    value: Decimal
+
+    def __str__(self) -> str:
+        text = f"{self.value:f}"
+        return text if "." in text else text + ".0"
 
 
 @dataclass(frozen=True)
@@ -148,6 +163,6 @@ def is_query(node: Node) -> bool:
 
 def atoms_of(query: Node) -> tuple[Call, ...]:
     """The conjuncts of a query, with those of its order key. Nested queries stay whole."""
-    if isinstance(query, Call) and query.name in QUERIES - {"among"}:
+    if isinstance(query, Call) and query.name in QUERIES - FORMULAS - {"among"}:
         return tuple(atom for arg in query.args for atom in conjuncts(arg))
     return conjuncts(query)

@@ -2,12 +2,13 @@
 
 import json
 import re
+from decimal import Decimal
 from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from tempqa.errors import InputError
-from tempqa.logic.nodes import Call, Lambda, Name, Node, Number, Text, Var, conjoin
+from tempqa.logic.nodes import Amount, Call, Lambda, Name, Node, Number, Text, Var, conjoin
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -24,12 +25,14 @@ _GRAMMAR = rf"""
      | NAME                         -> name
      | STRING                       -> text
      | INTEGER                      -> number
+     | DECIMAL                      -> amount
 call: (SYMBOL | NAME) "(" (term ("," term)*)? ")"
 
 NAME.2: /[A-Za-z][\w-]*:[\w.-]*\w/ | /<[^<>"{{}}|^`\\\x00-\x20]*:[^<>"{{}}|^`\\\x00-\x20]*>/
 SYMBOL: /[^\W\d][\w-]*/
 STRING: /{_STRING}/
 INTEGER: /-?[0-9]{{1,9}}/
+DECIMAL.2: /-?[0-9]{{1,18}}\.[0-9]{{1,18}}/
 %ignore /\s+/
 """
 
@@ -54,6 +57,9 @@ class _Nodes:
 
     def number(self, parts: list[Any]) -> Node:
         return Number(int(parts[0]))
+
+    def amount(self, parts: list[Any]) -> Node:
+        return Amount(Decimal(str(parts[0])))
 
     def text(self, parts: list[Any]) -> Node:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from tempqa.reason.arithmetic import ranked
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, Plan
 from tempqa.temporal import Date, Day, Precision, Span
@@ -17,6 +18,8 @@ def choose(
 ) -> list[Match]:
     """`anchors` are the spans of the condition `plan.nearest`."""
     order, nearest = plan.order, plan.nearest
+    if plan.ranking:
+        return ranked(plan, _certain_first(matches), as_of)
     if order is None:
         return _certain_first(matches)
     places = range(order.offset + 1, order.offset + order.limit + 1)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
 from tempqa.reason.comparisons import Comparisons, Test
-from tempqa.reason.plan import Clock, Condition, Fact, Plan, Term, Time
+from tempqa.reason.plan import Clock, Condition, Fact, Limit, Plan, Term, Time
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
@@ -36,6 +37,7 @@ class Known:
     anchors: Mapping[Condition, Dated] = field(default_factory=dict)
     members: Mapping[Var, Sequence[str]] = field(default_factory=dict)
     successions: Mapping[Fact, Sequence[Succession]] = field(default_factory=dict)
+    bounds: Mapping[Limit, Decimal] = field(default_factory=dict)
     has_deaths: bool = False
     has_vague_dates: bool = False
 
@@ -43,6 +45,10 @@ class Known:
 class Compiled(NamedTuple):
     query: Select
     dials: Mapping[Clock, Dial]
+
+
+def most_rows(plan: Plan, kb: KnowledgeBase) -> int:
+    return max(MAX_ROWS, kb.table_rows + 1) if plan.reads_all else MAX_ROWS
 
 
 def compile_plan(plan: Plan, known: Known, kb: KnowledgeBase, settings: Settings) -> Compiled:
@@ -63,6 +69,7 @@ class _Compiler:
     def compile(self) -> Compiled:
         plan = self._plan
         self._match()
+        self._limit()
         self._bind_dates()
         ordinal = self._ordinal()  # after a BIND, its OPTIONAL makes Virtuoso skip a filter
         order = self._order()
@@ -74,7 +81,8 @@ class _Compiler:
             *(var for dial in self._dials.values() for var in dial.columns),
             *extras,
         ]
-        query = Select(tuple(dict.fromkeys(columns)), tuple(self._where), (), order, MAX_ROWS)
+        most = most_rows(plan, self._kb)
+        query = Select(tuple(dict.fromkeys(columns)), tuple(self._where), (), order, most)
         return Compiled(query, self._dials)
 
     def _terms(self) -> list[Term]:
@@ -123,6 +131,15 @@ class _Compiler:
                 Filter(schema.trait(trait.relation, trait.subject, trait.values)),
             ]
 
+    def _limit(self) -> None:
+        for limit in self._plan.limits:
+            bound = self._known.bounds.get(limit, limit.bound)
+            assert not isinstance(bound, Plan)
+            if isinstance(limit.bound, Plan):
+                self._where.append(Comment("The number was found by an earlier query"))
+            constant = bound if isinstance(bound, Iri) else t.decimal(bound)
+            self._where.append(t.keep(t.op(limit.value, limit.symbol, constant)))
+
     def _bind_dates(self) -> None:
         for number, clock in enumerate(self._clocks(), 1):
             suffix = str(number) if number > 1 else ""
@@ -168,6 +185,8 @@ class _Compiler:
 
     def _order(self) -> tuple[t.Expression, ...]:
         plan = self._plan
+        if (ranking := plan.ranking) and ranking.by == "value" and isinstance(ranking.key, Var):
+            return (t.function("DESC", ranking.key) if ranking.descending else ranking.key,)
         time = plan.order.time if plan.order else next((c.time for c in plan.conditions), None)
         if time is None:
             return tuple(stamp.value for dial in self._dials.values() for stamp in dial.starts[:1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple
 
 from tempqa.reason.plan import Clock, Plan, Time
@@ -34,6 +35,8 @@ class Match:
     ordinal: int | None = None
     #: The clocks whose periods look open, though they are known to be over.
     unknown_ends: frozenset[Clock] = frozenset()
+    #: The value that the plan ranks by.
+    key: Value | None = None
 
     def span(self, time: Time, as_of: Day) -> Span | None:
         period = self.periods[time.clock]
@@ -76,6 +79,8 @@ class Outcome:
     gaps: Gaps = field(default_factory=Gaps)
     #: The anchor belongs to an occasion, such as a ceremony, and no match is recorded as of it.
     misses_occasion: bool = False
+    #: What the plan's formula gave. The matches are then those of its operands.
+    figure: Decimal | bool | None = None
 
     @property
     def facts(self) -> list[Witness]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from tempqa.sparql.terms import Iri, Var
@@ -14,6 +15,7 @@ Part = Literal["whole", "start", "end"]
 Cut = Literal["start", "end", "year"] | int
 Relation = Literal["overlap", "before", "after"]
 Output = Literal["value", "date", "year", "duration", "age", "truth"]
+Operation = Literal["sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"]
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,34 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """A comparison of a value with a number, an entity, or the one number that a plan finds."""
+
+    value: Var
+    symbol: str
+    bound: Decimal | Iri | Plan
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """An order of the answers by a number: a value, or one that adds up over each one's matches."""
+
+    by: Literal["value", "total", "tally", "length"]
+    key: Var | Time
+    descending: bool
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    name: Operation
+    operands: tuple[Decimal | Plan, ...]
+    #: The entity whose rank is asked for.
+    sought: str | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
     output: Output
     #: The variable whose values are the answers, or else the time that they are computed from.
@@ -107,6 +137,12 @@ class Plan:
     counts: bool = False
     #: Asks whether this entity, or an answer of this plan, is among the answers.
     member: Iri | Plan | None = None
+    limits: tuple[Limit, ...] = ()
+    ranking: Ranking | None = None
+    #: With a formula, the plan has no query of its own.
+    formula: Formula | None = None
+    #: Its matches are added up, so it may have as many as a table has rows.
+    reads_all: bool = False
 
     @property
     def main_clock(self) -> Clock | None:

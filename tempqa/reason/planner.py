@@ -14,10 +14,22 @@ import networkx as nx
 from tempqa import logic
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.logic import Call, Lambda, Name, Node, Number, atoms_of, is_query, variables
+from tempqa.logic import (
+    FORMULAS,
+    Call,
+    Lambda,
+    Name,
+    Node,
+    Number,
+    atoms_of,
+    is_query,
+    is_stated,
+    stated_date,
+    variables,
+)
 from tempqa.reason import plan as p
+from tempqa.reason.measures import LIMITS, formula_plan, quantity
 from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Time, Trait
-from tempqa.reason.stated import is_stated, stated_date
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
@@ -28,9 +40,11 @@ _MEASURES = ("old", "duration")  # whose third argument is an anchor
 _STAGES = ("teenager", "child", "aged")
 _ARITIES = {
     **dict.fromkeys((*_COMPARISONS, "start", "end", "teenager", "child"), (2,)),
+    **dict.fromkeys((*LIMITS, "tally", "total"), (2,)),
     **dict.fromkeys(("interval", "old", "duration", "year"), (2, 3)),
     "aged": (4,),
 }
+_TELLING_NAMES = ("statement", "found", "edition", "value", "row", "cell", "number", "place")
 MAX_ATOMS = 60
 
 
@@ -40,13 +54,20 @@ def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
     def within(node: Node, answer: logic.Var | None) -> _Planner:
         return _Planner(atoms_of(node), answer, kb, settings)
 
+    def entity(node: Node) -> str:
+        if not isinstance(node, Name):
+            raise InputError(f"{node} is not an entity.")
+        return kb.expand(node.value)
+
     match query:
+        case Call(name) if name in FORMULAS:
+            return formula_plan(query, lambda part: make_plan(part, kb, settings), entity)
         case Lambda(answer, logic.And() | Call()) if not is_query(query.body):
             return within(query, answer).plan()
         case Call("exists", (logic.And() | Call(),)):
             return within(query, None).plan()
         case Call("count", (counted,)):
-            return replace(make_plan(counted, kb, settings), counts=True)
+            return replace(make_plan(counted, kb, settings), counts=True, reads_all=True)
         case Call("among", (member, members)):
             sought = Iri(kb.expand(member.value)) if isinstance(member, Name) else None
             return replace(
@@ -67,7 +88,10 @@ def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
     if offset < 0 or limit < 1:
         raise InputError(f"{query.name} needs an offset of 0 or more and a limit of 1 or more.")
     planner = within(query, answer)
-    return planner.plan(p.Order(planner.time(key), query.name.endswith("max"), offset, limit))
+    place = query.name.endswith("max"), offset, limit
+    if ranking := planner.ranking(key, *place):
+        return planner.plan(ranking=ranking)
+    return planner.plan(p.Order(planner.time(key), *place))
 
 
 class _Planner:
@@ -106,7 +130,7 @@ class _Planner:
         ]
         self._facts = {atom: self._fact(atom) for atom in self._atoms if self._is_fact(atom)}
 
-    def plan(self, order: p.Order | None = None) -> Plan:
+    def plan(self, order: p.Order | None = None, ranking: p.Ranking | None = None) -> Plan:
         match self._answer and self._definitions.get(self._answer):
             case Call("duration", (_, of, *other)) if chosen := self._chosen(of):
                 at = self._anchor(other[0]) if other else None
@@ -122,19 +146,48 @@ class _Planner:
         )
         traits = tuple(self._trait(atom) for atom in self._atoms if self._is_trait(atom))
         dates = tuple(self._date(atom) for atom in self._atoms if self._is_date(atom))
+        limits = tuple(self._limit(atom) for atom in self._atoms if atom.name in LIMITS)
+        key = ranking and ranking.key
         answer = Var("answer") if output == "value" else None
         inputs = tuple(self._inputs.items())
         bound = {term for fact in facts for term in _terms(fact)} | set(self._inputs)
         times = (time, order and order.time, *(condition.time for condition in conditions))
-        clocks = [found.clock for found in times if found]
+        clocks = [found.clock for found in (*times, key) if isinstance(found, Time)]
         things = [own.thing for own in (*dates, *clocks) if isinstance(own, OwnTime)]
-        for term in (answer, *things, *(trait.subject for trait in traits)):
+        tested = (key, *(trait.subject for trait in traits), *(limit.value for limit in limits))
+        for term in (answer, *things, *tested):
             if isinstance(term, Var) and term not in bound:
                 name = next(node for node, var in self._names.items() if var == term)
                 raise InputError(f"No fact ties the variable {name} to an entity.")
         if not (facts or things):
             raise InputError("The λ-expression asks nothing of the KB.")
-        return Plan(output, answer, time, facts, traits, dates, inputs, conditions, order, at=at)
+        plan = Plan(output, answer, time, facts, traits, dates, inputs, conditions, order, at=at)
+        return replace(
+            plan,
+            limits=limits,
+            ranking=ranking,
+            also_dated=(key.clock,) if isinstance(key, Time) else (),
+            reads_all=bool(ranking and ranking.by != "value"),
+        )
+
+    def ranking(self, key: Node, descending: bool, offset: int, limit: int) -> p.Ranking | None:
+        """None if the key is a time."""
+        place = descending, offset, limit
+        match self._definitions.get(key):
+            case Call("tally" | "total" as by, (_, logic.Var() as of)):
+                return p.Ranking("tally" if by == "tally" else "total", self._var(of), *place)
+            case Call("duration", (_, time)):
+                return p.Ranking("length", self.time(time), *place)
+            case None if any(atom.args[2] == key for atom in self._facts):
+                return p.Ranking("value", self._var(key), *place)
+        return None
+
+    def _limit(self, atom: Call) -> p.Limit:
+        value, bound = self._var(atom.args[0]), atom.args[1]
+        if isinstance(bound, Name) and atom.name in ("equal", "unequal"):
+            return p.Limit(value, LIMITS[atom.name], Iri(self._kb.expand(bound.value)))
+        number = quantity(bound, lambda query: make_plan(query, self._kb, self._settings))
+        return p.Limit(value, LIMITS[atom.name], number)
 
     def time(self, var: Node, depth: int = 0) -> Time:
         """The time, within this query, that a variable stands for."""
@@ -312,10 +365,10 @@ class _Planner:
             for other in self._atoms
             if other.is_relation and len(other.args) == 2 and other.args[0] == handle
         )
-        node = self._fresh(atom, "statement")
-        return Fact(
-            self._kb.expand(atom.name), self._term(subject), self._term(value), node, details
-        )
+        relation, holder = self._kb.expand(atom.name), self._term(subject)
+        is_own_record = isinstance(holder, Var) and self._kb.is_of_a_row(relation)
+        node = self._var(subject) if is_own_record else self._fresh(atom, "statement")
+        return Fact(relation, holder, self._term(value), node, details)
 
     def _trait(self, atom: Call) -> Trait:
         _, subject, value = atom.args
@@ -353,6 +406,9 @@ class _Planner:
     def _term(self, node: Node) -> Term:
         if isinstance(node, Name):
             return Iri(self._kb.expand(node.value))
+        return self._var(node)
+
+    def _var(self, node: Node) -> Var:
         if isinstance(node, logic.Var):
             return self._fresh(node, re.sub(r"[^a-z]", "", node.name.rpartition("_")[2].lower()))
         if not is_query(node):
@@ -364,7 +420,7 @@ class _Planner:
 
     def _fresh(self, node: Node, name: str) -> Var:
         if node not in self._names:
-            name = name if name in ("statement", "found", "edition", "value") else "thing"
+            name = name if name in _TELLING_NAMES else "thing"
             taken = sum(var.name.rstrip("0123456789") == name for var in self._names.values())
             self._names[node] = Var(name + (str(taken + 1) if taken else ""))
         return self._names[node]
@@ -375,7 +431,7 @@ def _terms(fact: Fact) -> list[Term]:
 
 
 def _defines(atom: Call) -> bool:
-    return atom.name in _ARITIES and atom.name not in _COMPARISONS
+    return atom.name in _ARITIES and atom.name not in (*_COMPARISONS, *LIMITS)
 
 
 def _check(atom: Call) -> None:

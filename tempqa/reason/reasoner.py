@@ -1,16 +1,18 @@
 """The stage: runs a KB-specific λ. Anchors and first hops go first, each as a query of its own."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Node
 from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
+from tempqa.reason.arithmetic import compute, numbers_of
 from tempqa.reason.choosing import choose
-from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan
+from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan, most_rows
 from tempqa.reason.gaps import find_gaps
 from tempqa.reason.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.outcome import Match, Outcome
-from tempqa.reason.plan import Fact, Plan
+from tempqa.reason.plan import Fact, Formula, Limit, Plan
 from tempqa.reason.planner import make_plan
 from tempqa.reason.recorded import recorded_neighbours, same_occasion
 from tempqa.reason.rows import read_match
@@ -47,7 +49,7 @@ class Reasoner:
     def timed_hop(self, outcome: Outcome) -> Outcome:
         """In "where was the president of 1980 born", time bears only on the first hop."""
         plan = outcome.plan
-        if plan.conditions or plan.order or plan.time:
+        if plan.conditions or plan.order or plan.ranking or plan.time:
             return outcome
         sources = (*(source for _, source in plan.inputs), plan.member)
         hops = (self.timed_hop(self._run(one)) for one in sources if isinstance(one, Plan))
@@ -56,15 +58,39 @@ class Reasoner:
     def rivals(self, outcome: Outcome) -> tuple[Match, ...]:
         """What would match if there were no condition on the time, and no order."""
         plan = outcome.plan
-        if not (plan.main_clock and (plan.conditions or plan.order)):
+        if not (plan.main_clock and (plan.conditions or plan.order or plan.ranking or plan.limits)):
             return ()
-        unconstrained = replace(plan, conditions=(), order=None, also_dated=(plan.main_clock,))
+        unconstrained = replace(
+            plan, conditions=(), order=None, ranking=None, limits=(), also_dated=(plan.main_clock,)
+        )
         return outcome.near_misses or self._run(unconstrained).matches
 
     def _run(self, plan: Plan) -> Outcome:
         if plan not in self._outcomes:
-            self._outcomes[plan] = self._recorded_or_dated(plan)
+            self._outcomes[plan] = (
+                self._computed(plan, plan.formula)
+                if plan.formula
+                else self._recorded_or_dated(plan)
+            )
         return self._outcomes[plan]
+
+    def _computed(self, plan: Plan, formula: Formula) -> Outcome:
+        operands = [self._run(x) if isinstance(x, Plan) else x for x in formula.operands]
+        parts = [operand for operand in operands if isinstance(operand, Outcome)]
+        queries = [q for part in parts for q in (*part.earlier_sparql, part.sparql) if q]
+        *earlier, last = dict.fromkeys(queries) or [""]
+        outcome = Outcome(
+            plan,
+            tuple(match for part in parts for match in part.matches),
+            last or None,
+            tuple(dict.fromkeys(fact for part in parts for fact in part.support)),
+            tuple(earlier),
+        )
+        figure = compute(formula, operands, self._settings.today)
+        if not isinstance(figure, str):
+            return replace(outcome, figure=figure)
+        failure = next((part.failure for part in parts if part.failure), figure)
+        return replace(outcome, matches=(), failure=failure, is_blocked=True)
 
     def _recorded_or_dated(self, plan: Plan) -> Outcome:
         """A shared occasion wins over dates, and a recorded neighbour where dates leave a doubt."""
@@ -89,19 +115,27 @@ class Reasoner:
             if anchor
         }
         hops = [*inputs.values(), *filter(None, [sought])]
-        earlier = [*hops, *(found.outcome for found in anchors.values() if found.outcome)]
+        bounds = {x: self._run(x.bound) for x in plan.limits if isinstance(x.bound, Plan)}
+        numbers: dict[Limit, set[Decimal]] = {x: set(numbers_of(o)) for x, o in bounds.items()}
+        earlier = [*hops, *bounds.values(), *(a.outcome for a in anchors.values() if a.outcome)]
         failures = [self._no_entity(outcome) for outcome in hops if not outcome.entities]
         failures += [
             f"The question depends on the date of {found.dated.name}, which the KB does not have."
             for found in anchors.values()
             if not found.dated.spans
         ]
+        failures += [
+            found.failure or f"The KB has no one number for {describe(found.plan, self._kb)}."
+            for limit, found in bounds.items()
+            if len(numbers[limit]) != 1
+        ]
         if failures:
             outcome = Outcome(plan, failure=failures[0], is_blocked=True)
         else:
             dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
             members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
-            outcome = self._select(plan, Known(dated, members))
+            constants = {limit: own.pop() for limit, own in numbers.items()}
+            outcome = self._select(plan, Known(dated, members, bounds=constants))
         facts = (fact for found in earlier for fact in found.facts)
         queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
         is_sure = all(match.certain for found in earlier for match in found.matches)
@@ -123,7 +157,9 @@ class Reasoner:
             )
             return Outcome(plan, failure=failure, is_blocked=True)
         sparql, matches = self._query(plan, known)
-        if len(matches) >= MAX_ROWS and (plan.order is None or plan.order.offset > MAX_ROWS // 10):
+        order = None if plan.reads_all else plan.order or plan.ranking
+        is_cut = len(matches) >= most_rows(plan, self._kb)
+        if is_cut and (order is None or order.offset > MAX_ROWS // 10):
             failure = f"More than the limit of {MAX_ROWS:,} facts match."
             return Outcome(plan, (), sparql, failure=failure, is_blocked=True)
         if any(match.undated for match in matches):
@@ -150,6 +186,9 @@ class Reasoner:
     def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Outcome:
         """Fall back to undated facts, or else say why nothing matched."""
         about = describe(plan, self._kb)
+        if plan.limits and (unlimited := self._query(replace(plan, limits=()), known)[1]):
+            failure = f"The KB has facts for {about}, but none within those limits."
+            return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(unlimited))
         everything, rivals = self._unconstrained(plan, known) if plan.conditions else (sparql, [])
         if not rivals:
             return Outcome(plan, (), sparql, failure=f"The KB has no facts for {about}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tempqa.kb.schema import Schema
 from tempqa.reason.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
 from tempqa.reason.outcome import Match, Witness
-from tempqa.reason.plan import Clock, OwnTime, Plan, Term
+from tempqa.reason.plan import Clock, Fact, OwnTime, Plan, Term
 from tempqa.sparql.terms import Iri, Row, Value, Var, is_true
 from tempqa.temporal import Period
 
@@ -18,6 +18,7 @@ def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Matc
     periods = {clock: dial.period(schema, row) for clock, dial in compiled.dials.items()}
     undated = any(periods[condition.time.clock] is None for condition in plan.conditions)
     ordinal = row[ORDINAL.name].value if ORDINAL.name in row else ""
+    key = plan.ranking and plan.ranking.key
     return Match(
         value=value_of(plan.answer, row) if plan.answer else None,
         periods=periods,
@@ -29,6 +30,7 @@ def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Matc
         unknown_ends=frozenset(
             clock for clock, dial in compiled.dials.items() if dial.has_unknown_end(schema, row)
         ),
+        key=row.get(key.name) if isinstance(key, Var) else None,
     )
 
 
@@ -39,9 +41,11 @@ def _witnesses(
         found = row.get(node.name)
         return found.value if isinstance(found, Iri) else None
 
+    # The cells of a table's row share their node, and so their period.
+    dated = {clock.node: period for clock, period in periods.items() if isinstance(clock, Fact)}
     for fact in plan.facts:
         subject, value = value_of(fact.subject, row).value, value_of(fact.value, row)
-        yield Witness(subject, fact.relation, value, periods.get(fact), source(fact.node))
+        yield Witness(subject, fact.relation, value, dated.get(fact.node), source(fact.node))
         for relation, detail in fact.details:
             yield Witness(
                 subject, relation, value_of(detail, row), periods.get(fact), source(fact.node)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
@@ -116,6 +117,10 @@ def is_true(row: Row, var: Var) -> bool:
 
 def integer(value: int) -> Literal:
     return Literal(str(int(value)), XSD + "integer")
+
+
+def decimal(value: Decimal) -> Literal:
+    return integer(int(value)) if value == int(value) else Literal(f"{value:f}", XSD + "decimal")
 
 
 def op(left: Expression, symbol: str, right: Expression) -> Op:

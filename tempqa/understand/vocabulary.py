@@ -1,5 +1,6 @@
 """The closed classes of English words, and the nouns that the grammar needs to recognise."""
 
+from tempqa.kb.titles import TITLES as TITLES
 from tempqa.text import word_set
 
 BE = word_set("is was are were be been being")
@@ -22,18 +23,6 @@ LOGICAL_WORDS = word_set(
     shortest why how"""
 )
 
-#: Posts: someone holds one for a time, for a country or a body.
-TITLES = word_set(
-    """president presidency king queen monarch emperor empress sultan tsar czar pharaoh shah
-    pope prince princess duke governor governorship mayor mayorship mayoralty minister premier
-    premiership chancellor chancellorship secretary senator congressman speaker ambassador
-    justice judge leader ruler head chief dictator chairman chairwoman chairperson chair ceo boss
-    coach manager captain commander bishop archbishop patriarch rector dean treasurer commissioner
-    taoiseach viceroy consul general member mp host owner editor office throne power potus
-    vicar pastor abbot abbess rabbi imam principal headmaster headmistress headteacher provost
-    warden curator conductor concertmaster superintendent sheriff prefect regent registrar
-    cfo cto coo"""
-)
 #: Words that make one title or noun with the noun after them.
 MODIFIERS = word_set(
     """vice prime deputy acting lieutenant chief foreign supreme grand attorney head football

@@ -138,7 +138,9 @@ class LayoutExplorer:
             for entity in sorted(filter(None, (self._entity(arm, value) for value in values)))
         )
         if use.relation in self._dates:  # its value may be a node that holds the date
-            yield from [Edge(thing, use.relation, None)] * use.is_subject
+            yield from [Edge(thing, use.relation, None)] * (
+                use.is_subject and (use.far_arm is None or use.far_arm in arms)
+            )
             return
         for end in arms.get(use.far_arm, ()) if use.far_arm else (node,):
             entity = self._entity(use.far_arm or way.value, end)

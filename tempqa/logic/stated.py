@@ -1,7 +1,8 @@
 """The days that a date term of λ stands for: `date`, `now`, `ago`, `whole`."""
 
 from tempqa.errors import InputError
-from tempqa.logic import Call, Node, Number, Text, read_date
+from tempqa.logic.dates import read_date
+from tempqa.logic.nodes import Call, Node, Number, Text
 from tempqa.temporal import Date, Day, Precision
 
 _MONTHS_IN = {"month": 1, "year": 12, "decade": 120, "century": 1200}

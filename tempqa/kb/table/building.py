@@ -1,0 +1,44 @@
+"""Makes a KB of tables, by themselves or beside RDF."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+import pyoxigraph as ox
+
+from tempqa.kb.building import index_names
+from tempqa.kb.engine import runner
+from tempqa.kb.name_index import NameIndex
+from tempqa.kb.oxigraph import OxigraphEngine
+from tempqa.kb.schema import Schema
+from tempqa.kb.table.book import Book
+from tempqa.kb.table.joining import join
+from tempqa.kb.table.knowledge_base import TableKB
+from tempqa.kb.table.schema import TableSchema
+from tempqa.kb.table.triples import table_triples
+from tempqa.tables.model import Table
+
+_BATCH = 200_000
+
+
+def schema_with(tables: Sequence[Table], rdf: Schema | None, store: ox.Store) -> TableSchema:
+    if rdf is None:
+        return TableSchema(Book(tuple(tables)))
+    return TableSchema(join(tables, rdf, runner(OxigraphEngine(store), rdf.prefixes)), rdf)
+
+
+def add_rows(schema: TableSchema, extend: Callable[[list[ox.Quad]], None]) -> int:
+    """Returns the number of triples."""
+    triples, count = table_triples(schema.book, schema.day), 0
+    while batch := list(islice(triples, _BATCH)):
+        extend(batch)
+        count += len(batch)
+    return count
+
+
+def open_table(name: str, table: Table) -> TableKB:
+    store, database = ox.Store(), sqlite3.connect(":memory:", check_same_thread=False)
+    schema, engine = schema_with([table], None, store), OxigraphEngine(store)
+    index_names(database, engine, schema)
+    triples = add_rows(schema, store.extend)
+    return TableKB(name, schema, engine, NameIndex(database), triples)

@@ -1,0 +1,121 @@
+"""A table with its identifiers, as the KB and the linker see it.
+
+A row with several terms stands once for each. Each of those is a record.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise
+from urllib.parse import quote
+
+from tempqa.kb.table import vocabulary as tab
+from tempqa.kb.table.holders import key_column
+from tempqa.kb.table.words import pieces
+from tempqa.tables.model import Cell, Column, Table, Term
+
+_MOST_WORDS = 40  # of a cell, that can find it
+
+
+class Field:
+    """A column, by record."""
+
+    def __init__(self, sheet: "Sheet", column: Column, slug: str) -> None:
+        self.column, self.name, self.kind = column, column.name, column.kind
+        self.relation, self.numbers, self.dates = (
+            space + slug for space in (tab.COLUMN, tab.NUMBER, tab.DATE)
+        )
+        self.slug, self._sheet = slug, sheet
+        self.cells: list[Cell] = [column.cells[row] for row in sheet.rows]
+
+    @cached_property
+    def things(self) -> list[str]:
+        """The IRI of each record's cell; "" if that is empty."""
+        is_name, joined = self.kind == "text", self._sheet.joined
+        texts = {cell.text for cell in self.column.cells} - {""}
+        iris = {text: tab.cell_iri(text, is_name=is_name) for text in texts}
+        return [joined.get(iri := iris.get(cell.text, ""), iri) for cell in self.cells]
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each distinct thing, as it is first written."""
+        found: dict[str, str] = {}
+        for thing, cell in zip(self.things, self.cells, strict=True):
+            if thing:
+                found.setdefault(thing, cell.text)
+        return found
+
+    @cached_property
+    def amounts(self) -> list[Decimal | None]:
+        """A row's numbers go with its first record, so that no sum has them twice."""
+        rows = self._sheet.rows
+        return [
+            None if at and rows[at - 1] == rows[at] else cell.number
+            for at, cell in enumerate(self.cells)
+        ]
+
+    @cached_property
+    def words(self) -> dict[str, tuple[str, ...]]:
+        """Of each distinct thing. A number is found by its value instead."""
+        return {
+            thing: pieces(text)[:_MOST_WORDS]
+            for thing, text in self.texts.items()
+            if self.kind != "number" or any(map(str.isalpha, text))
+        }
+
+
+class Sheet:
+    def __init__(
+        self, table: Table, number: int, joined: Mapping[str, str], *, is_unfolded: bool = False
+    ) -> None:
+        """`joined` has the IRIs that other files gave to the things in its cells."""
+        self.table, self.joined, self.is_unfolded = table, joined, is_unfolded
+        self.iri = f"{tab.TAB}{'cells' if is_unfolded else 'table'}{number if number > 1 else ''}"
+        self.row_space = tab.ROW + f"t{number}-" * (number > 1) + "cell-" * is_unfolded
+        #: For each record, its row of the table, and its term.
+        self.rows = [row for row, terms in enumerate(table.terms) for _ in terms or [None]]
+        self.terms: list[Term | None] = [t for terms in table.terms for t in terms or [None]]
+        self.size, self.is_dated = len(self.rows), any(table.terms)
+        self.has_ranges = any(t and t.period.start != t.period.end for t in self.terms)
+        self.fields: list[Field] = []
+        taken: dict[str, int] = defaultdict(int)
+        for column in table.columns:
+            slug = quote(tab.slug(column.name)) or "column"
+            taken[slug] += 1
+            self.fields.append(Field(self, column, slug + f"-{taken[slug]}" * (taken[slug] > 1)))
+        key = key_column(table)
+        #: The column that says whom or what each row is about.
+        self.key = None if key is None else self.fields[key]
+        self.by_relation = {
+            relation: field
+            for field in self.fields
+            for relation in (field.relation, field.numbers, field.dates)
+        }
+
+    def record_iri(self, record: int) -> str:
+        return f"{self.row_space}{record + 1}"
+
+    def record_of(self, iri: str) -> int | None:
+        number = iri.removeprefix(self.row_space)
+        is_own = number.isascii() and number.isdecimal() and 0 < int(number[:9]) <= self.size
+        return int(number) - 1 if is_own else None
+
+    def line(self, record: int) -> int:
+        return self.table.lines[self.rows[record]]
+
+    @cached_property
+    def direction(self) -> int:
+        """1 if the rows run forwards in time, or have no dates; -1 if backwards; else 0."""
+        starts = [t.period.start or t.period.end for t in self.terms if t]
+        steps = [a < b for a, b in pairwise(starts) if a and b and a != b]
+        share = sum(steps) / len(steps) if steps else 1
+        return 1 if share >= 0.8 else -1 if share <= 0.2 else 0
+
+    @cached_property
+    def in_time(self) -> list[int]:
+        """The dated records by their start. Those of one date keep the order of the table."""
+        records = range(self.size)[:: -1 if self.direction < 0 else 1]
+        starts = [t and (t.period.start or t.period.end) for t in self.terms]
+        dated = [(start.first, record) for record in records if (start := starts[record])]
+        return [record for _, record in sorted(dated, key=lambda pair: pair[0])]
