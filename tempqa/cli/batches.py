@@ -12,15 +12,18 @@ from tempqa.cli import reports
 from tempqa.cli.output import note, print_report, warn_of_training
 from tempqa.cli.progress import progress
 from tempqa.errors import InputError
+from tempqa.tables.sources import TableOptions
 
 _Dataset = Annotated[
     str,
     typer.Argument(
         metavar="DATASET",
-        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, QALD JSON or JSON Lines; "
-        "or tempqa-wd-dev or tempqa-wd-test, to download it.",
+        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, SciTabQA, WikiTableQuestions, "
+        "QALD JSON or JSON Lines; or tempqa-wd-dev or tempqa-wd-test, to download it.",
     ),
 ]
+_CONTEXT = "How much of the text about a table to read. A description comes with its caption."
+_UNUSED_KB = "Every question has its own table, so --kb is not used."
 _Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]
 
 
@@ -39,18 +42,30 @@ def run(
     schema: o.Schema = None,
     weights: o.WeightsFile = None,
     given: o.Given = None,
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
+    context: Annotated[
+        str, typer.Option(metavar="none|caption|description", help=_CONTEXT)
+    ] = "description",
 ) -> None:
     """Answer a file of questions."""
-    from tempqa.evaluate.batch import Setup, read_questions, run_questions
+    from tempqa.evaluate.batch import Setup, have_own_tables, read_questions, run_questions
     from tempqa.evaluate.given import given_for, read_outputs
 
     asked = read_questions(questions)
     outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
-    _check_output(out, [questions, kb, pipeline, weights, *_files(given)])
-    setup = Setup(kb, as_of, pipeline, schema, weights)
+    tables = [question.table for question in asked if isinstance(question.table, Path)]
+    _check_output(out, [questions, kb, pipeline, weights, *_files(given), *tables])
+    if kb and have_own_tables(asked):
+        note(_UNUSED_KB)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=context)
+    setup = Setup(kb, as_of, pipeline, schema, weights, table=table)
     with progress() as report:
-        statuses = run_questions(asked, out, setup.open, jobs=jobs, resume=resume, progress=report)
+        statuses = run_questions(
+            asked, out, setup.open, table=table, jobs=jobs, resume=resume, progress=report
+        )
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     note(f"Wrote {out}: {counts}.")
 
@@ -113,6 +128,15 @@ def evaluate(
     pipeline: o.PipelineName = None,
     schema: o.Schema = None,
     weights: o.WeightsFile = None,
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
+    context: Annotated[
+        str,
+        typer.Option(
+            metavar="none|caption|description|all", help=f"{_CONTEXT} `all` compares the three."
+        ),
+    ] = "description",
 ) -> None:
     """Run a data set by its own conventions, score it, and say which stage lost each question."""
     from tempqa.evaluate.batch import Setup
@@ -123,11 +147,17 @@ def evaluate(
 
     if resume and not out:
         raise InputError("--resume needs --out, the file that holds the rows so far.")
-    if qald and gold == "all":
-        raise InputError("--qald exports one run, and --gold all makes several.")
+    if gold == context == "all":
+        raise InputError("Give --gold all or --context all, not both.")
+    if qald and "all" in (gold, context):
+        several = "--gold" if gold == "all" else "--context"
+        raise InputError(f"--qald exports one run, and {several} all makes several.")
+    own_context = "description" if context == "all" else context
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=own_context)
     questions = load_dataset(dataset, ids, note)
     outputs = read_outputs(given or (), (example.id for example in questions.examples), note)
     inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
+    inputs += [example.table for example in questions.examples if isinstance(example.table, Path)]
     if out:
         _check_output(out, inputs)
     if html:
@@ -135,9 +165,12 @@ def evaluate(
         _check_output(html, inputs)
         if out and html.resolve() == out.resolve():
             raise InputError("--report and --out need two different files.")
-    if not (kb or os.environ.get("TEMPQA_KB")):
+    if all(example.table for example in questions.examples):
+        if kb:
+            note(_UNUSED_KB)
+    elif not (kb or os.environ.get("TEMPQA_KB")):
         note("No --kb is named, so the questions go to the small sample.")
-    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate)
+    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate, table=table)
     if questions.has_freebase_gold:
         questions = questions.for_schema(setup.open()._provenance().schema)
     with progress() as tell:
@@ -145,6 +178,8 @@ def evaluate(
         warn_of_training(experiment.trained_on(), cross_validate)
         if gold == "all":
             report, rows = experiment.ablation(out)
+        elif context == "all":
+            report, rows = experiment.in_each_context(gold, out)
         else:
             report, rows = experiment.evaluate(gold, out)
             _export(questions, rows, qald, [out, *inputs])

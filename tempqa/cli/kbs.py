@@ -13,6 +13,7 @@ from tempqa.cli import options as o
 from tempqa.cli.output import note, print_report, warn_of_training
 from tempqa.cli.progress import progress
 from tempqa.errors import InputError
+from tempqa.tables.sources import TableOptions
 
 _Into = Annotated[Path, typer.Option(metavar="DIR", help="A store that is there is replaced.")]
 
@@ -24,20 +25,34 @@ def load(
     languages: Annotated[
         str, typer.Option(metavar="CODES", help="Whose names to keep from a dump: en,de.")
     ] = "en",
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
 ) -> None:
-    """Build a store from RDF or a dump of Wikidata or Freebase; or index an endpoint's names."""
+    """Build a store from RDF, tables (CSV, TSV, XLSX) or a dump; or index an endpoint's names."""
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     with progress() as report:
-        built = tempqa.load(sources, into, schema=schema, languages=languages, progress=report)
+        built = tempqa.load(
+            sources, into, schema=schema, languages=languages, table=table, progress=report
+        )
     triples = "" if built.endpoint else f"{built.triples:,} triples and "
     print(f"{into} now holds {triples}{built.names:,} names.")
 
 
-def info(kb: o.KB = None, schema: o.Schema = None, as_json: o.Json = False) -> None:
-    """Say what was detected in a KB: its schema, its size, its dated relations."""
+def info(
+    kb: o.KB = None,
+    schema: o.Schema = None,
+    as_json: o.Json = False,
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
+) -> None:
+    """Say what was detected in a KB: its schema, its size, its dated relations, its columns."""
     from tempqa.kb.info import describe_kb
     from tempqa.kb.opening import open_kb
 
-    report = describe_kb(open_kb(kb, schema))
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    report = describe_kb(open_kb(kb, schema, table))
     print_report(report, as_json, lambda: kb_reports.info(report))
 
 
@@ -57,7 +72,10 @@ def pull(
     from tempqa.pull import pull as pull_slice
 
     path = dataset_path(questions, note)
-    asked = read_questions(path)
+    asked = [
+        question._replace(fault="It is about a table.") if question.table else question
+        for question in read_questions(path)
+    ]
     wanted = chosen_ids(path, [question.id for question in asked], ids)
     for question in (question for question in asked if question.fault):
         note(f"Left out {question.id}: {question.fault}")
@@ -80,6 +98,9 @@ def compare(
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
     weights: o.WeightsFile = None,
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
 ) -> None:
     """Ask several KBs the same, and say why their answers differ."""
     from tempqa.compare.comparison import Comparison
@@ -91,7 +112,8 @@ def compare(
     if ids and not is_dataset:
         raise InputError("--ids picks from a data set, and this is a question.")
     dataset = load_dataset(subject, ids, note) if is_dataset else None
-    setup = Setup(None, as_of, pipeline, None, weights, cross_validate)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    setup = Setup(None, as_of, pipeline, None, weights, cross_validate, table=table)
     comparison = Comparison(kbs or [], setup, Identities(read_id_map(id_map) if id_map else {}))
     if dataset is None:
         report = comparison.of_question(subject)

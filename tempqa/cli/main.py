@@ -18,12 +18,15 @@ from tempqa.cli import batches, kbs, prompt, render, serving
 from tempqa.cli.options import (
     KB,
     AsOf,
+    Dates,
+    DecimalMark,
     Entities,
     Explain,
     Json,
     PipelineName,
     Relations,
     Schema,
+    Sheet,
     WeightsFile,
 )
 from tempqa.cli.output import Notes
@@ -31,6 +34,7 @@ from tempqa.errors import InputError, KBError
 from tempqa.files import read_text
 from tempqa.request import corrections
 from tempqa.result import Result
+from tempqa.tables.sources import TableOptions
 from tempqa.text import printable
 
 app = typer.Typer(
@@ -57,10 +61,14 @@ def ask(
     amr: Annotated[
         str | None, typer.Option(metavar="PENMAN_OR_FILE", help="The question's meaning, as AMR.")
     ] = None,
+    sheet: Sheet = None,
+    dates: Dates = None,
+    decimal: DecimalMark = None,
 ) -> None:
     """Answer a question."""
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     opened = tempqa.Pipeline(
-        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
+        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights, table=table
     )
     answer = partial(
         opened.ask,
@@ -94,10 +102,14 @@ def execute(
     pipeline: PipelineName = None,
     schema: Schema = None,
     weights: WeightsFile = None,
+    sheet: Sheet = None,
+    dates: Dates = None,
+    decimal: DecimalMark = None,
 ) -> None:
     """Run a λ-expression, KB-neutral or KB-specific."""
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     opened = tempqa.Pipeline(
-        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights
+        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights, table=table
     )
     entities, relations = corrections(entity or ()), corrections(relation or ())
     result = opened.execute(expression, entities=entities, relations=relations, explain=explain)

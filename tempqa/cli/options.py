@@ -10,8 +10,8 @@ KB = Annotated[
     typer.Option(
         "--kb",
         metavar="KB",
-        help="sample, sample-freebase, wikidata, a store, an RDF file or an endpoint's URL. "
-        "Default: $TEMPQA_KB, or sample.",
+        help="sample, sample-freebase, wikidata, a store, an RDF file, a table (CSV, TSV or "
+        "XLSX) or an endpoint's URL. Default: $TEMPQA_KB, or sample.",
     ),
 ]
 AsOf = Annotated[
@@ -30,8 +30,20 @@ Schema = Annotated[
     str | None,
     typer.Option(
         metavar="NAME_OR_FILE",
-        help="The KB's layout, if not to be detected: wikidata, freebase, plain or a TOML mapping.",
+        help="The KB's layout, if not to be detected: wikidata, freebase, plain, table "
+        "or a TOML mapping.",
     ),
+]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Which sheet of a workbook.")]
+Dates = Annotated[
+    str | None,
+    typer.Option(
+        metavar="day-first|month-first", help="How to read 4/3/1797, if a table cannot tell."
+    ),
+]
+DecimalMark = Annotated[
+    str | None,
+    typer.Option(metavar="point|comma", help="How to read 1,250, if a table cannot tell."),
 ]
 Explain = Annotated[
     bool, typer.Option("--explain", help="Show every stage, the rivals and the timeline.")

@@ -6,6 +6,7 @@ import typer
 
 from tempqa.cli import options as o
 from tempqa.cli.output import note
+from tempqa.tables.sources import TableOptions
 
 
 def serve(
@@ -33,6 +34,9 @@ def serve(
     pipeline: o.PipelineName = None,
     schema: o.Schema = None,
     weights: o.WeightsFile = None,
+    sheet: o.Sheet = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
 ) -> None:
     """Open the workbench and the HTTP API."""
     from tempqa.compare.identities import read_id_map
@@ -40,7 +44,11 @@ def serve(
     from tempqa.web import server
     from tempqa.web.catalogue import Catalogue
 
-    catalogue, setup = Catalogue(kbs or []), Setup(None, as_of, pipeline, schema, weights)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    catalogue, setup = (
+        Catalogue(kbs or []),
+        Setup(None, as_of, pipeline, schema, weights, table=table),
+    )
     same = read_id_map(id_map) if id_map else {}
 
     def announce(url: str, is_private: bool) -> None:

@@ -63,9 +63,14 @@ def _is_on(
             )
             if identities.are_same(one, two):
                 return True
-        elif answer["label"] == other["label"]:
+        elif answer["label"] == other["label"] or _meaning(answer) == _meaning(other):
             return True
     return False
+
+
+def _meaning(answer: Fields) -> tuple[str, str]:
+    """A table's label is its cell, so one date or number has many."""
+    return answer["kind"], answer["value"]
 
 
 def _afresh(side: Side) -> Side:

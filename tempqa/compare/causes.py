@@ -5,15 +5,19 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tempqa.compare.identities import Identities, Thing
+from tempqa.compare.rows import differences
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_tables import relation_key
+from tempqa.kb.table import vocabulary as tab
+from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.logic import Lambda, Name, Var, call, conjoin
 from tempqa.reason import Reasoner
 from tempqa.settings import Settings
 
 ENTITY, FACT, DATE, LINK = "entity missing", "fact missing", "date differs", "linked differently"
 _FACTS_CHECKED = 12
+_NAMELESS = (tab.ROW, tab.VALUE, tab.WORD, tab.TAB)  # parts of a table, which no lexicon lists
 
 #: A result, an answer or a piece of evidence, as its JSON.
 Fields = Mapping[str, Any]
@@ -60,6 +64,10 @@ class Inquiry:
             lack = "One KB lacks a member of it, or the members' recorded places."
             return Cause(FACT, f"{name} has these facts, but counts the series otherwise. {lack}")
         why = row["message"] or "It reads the question otherwise."
+        if not isinstance(self._there.kb, TableKB) and any(
+            _is_of_a_row(fact) for one in self._here.row["answers"] for fact in one["evidence"]
+        ):
+            return Cause(LINK, f"{name} has no rows to compare. {why}")
         return Cause(LINK, f"{name} has the same facts. {why}")
 
     def _findings(self, answer: Fields) -> Iterator[Cause]:
@@ -67,10 +75,12 @@ class Inquiry:
         things = [(link["iri"], link["label"]) for link in self._here.row["steps"]["entities"]]
         things += [(f[f"{end}_iri"], f[end]) for f in facts for end in ("subject", "object")]
         for iri, label in things:
-            if iri and not self._like(iri, label):
+            if iri and not iri.startswith(_NAMELESS) and not self._like(iri, label):
                 yield Cause(ENTITY, f"{name} has no {label}.")
                 return
-        for fact in facts:
+        if isinstance(self._there.kb, TableKB):
+            yield from self._of_rows(list(filter(_is_of_a_row, facts)))
+        for fact in (fact for fact in facts if not _is_of_a_row(fact)):
             said = " | ".join(fact[part] for part in ("subject", "relation", "object"))
             own: _Period = (fact["start"], None if fact["end_inferred"] else fact["end"])
             periods = list(self._periods(fact, own))
@@ -85,10 +95,23 @@ class Inquiry:
                     DATE, f"{said} is {_said(own)} in {self._here.kb.name}, and {theirs} in {name}."
                 )
 
+    def _of_rows(self, facts: list[Fields]) -> Iterator[Cause]:
+        """The cells that the evidence cites, and the rows' dates."""
+        here, there, cited = self._here.kb, self._there.kb, {fact["relation"] for fact in facts}
+        for source, row in {fact["source"]: fact["subject"] for fact in facts}.items():
+            if (found := differences(source or "", here, there)) is None:
+                yield Cause(FACT, f"{there.name} has nothing like {row}.")
+            for one in (one for one in found or () if one.is_date or one.column in cited):
+                said = f"{row} | {one.column} is {one.own} in {here.name}"
+                cause = DATE if one.is_date and one.theirs else FACT
+                yield Cause(cause, f"{said}, and {one.theirs or 'missing'} in {there.name}.")
+
     def _linking(self) -> Cause | None:
         there, steps = self._there, self._there.row["steps"]
         theirs = {link["iri"] for link in steps["entities"]}
         for link in self._here.row["steps"]["entities"]:
+            if link["iri"].startswith(_NAMELESS):
+                continue
             if theirs.isdisjoint(self._like(link["iri"], link["label"])):
                 taken = ", ".join(one["label"] for one in steps["entities"]) or "nothing"
                 return Cause(LINK, f"{there.kb.name} has {link['label']}, but linked {taken}.")
@@ -149,6 +172,10 @@ class Inquiry:
                 start, end = (fact.period.start, fact.period.end) if fact.period else (None, None)
                 end = None if fact.period and fact.period.end_inferred else end
                 yield str(start) if start else None, str(end) if end else None
+
+
+def _is_of_a_row(fact: Fields) -> bool:
+    return str(fact["subject_iri"]).startswith(tab.ROW)
 
 
 def _same_start(one: _Period, other: _Period) -> bool:

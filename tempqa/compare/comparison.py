@@ -26,7 +26,7 @@ class Comparison:
         if len(sources) < 2 or len(set(sources)) < len(sources):
             raise InputError("Name two or more different KBs: --kb A --kb B.")
         self._sources, self._setup, self._identities = sources, setup, identities
-        self._kbs = [open_kb(source) for source in sources]
+        self._kbs = [open_kb(source, None, setup.table) for source in sources]
 
     def of_question(self, question: str) -> Report:
         settings = self._setup.settings()
@@ -36,6 +36,8 @@ class Comparison:
 
     def of_dataset(self, dataset: Dataset, jobs: int, progress: Progress) -> Report:
         """Each KB is scored against its own gold, where the data set has one for it."""
+        if dataset.has_tables:
+            raise InputError(f"The questions of {dataset.name} have their own tables. Use `eval`.")
         self._setup = replace(self._setup, base=dataset.format.pipeline)
         runs, scores = [], []
         for source, kb in zip(self._sources, self._kbs, strict=True):

@@ -65,7 +65,8 @@ class Identities:
 
 def _share_identifiers(one: KnowledgeBase, other: KnowledgeBase) -> bool:
     """Then two identifiers are two things, though they be namesakes. The sample has its own."""
-    return one.schema.name == other.schema.name != "plain" and not (one.caveat or other.caveat)
+    is_one_scheme = one.schema.name == other.schema.name not in ("plain", "table")
+    return is_one_scheme and not (one.caveat or other.caveat)
 
 
 def _key(identifier: str) -> str:

@@ -12,15 +12,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError, KBError
-from tempqa.evaluate.formats import question_of
+from tempqa.evaluate.formats import question_of, table_of
+from tempqa.evaluate.pipelines import Opener, Pipelines
 from tempqa.evaluate.records import Record, field, read_records, record_ids
 from tempqa.evaluate.workers import in_order
 from tempqa.kb.building import Progress
 from tempqa.pipeline import Pipeline
-from tempqa.result import Result
+from tempqa.result import Provenance, Result
 from tempqa.settings import Settings, load_settings
+from tempqa.tables.sources import Grid, TableOptions
 
 _KB_FAILURES = 3  # in a row, after which the run stops
+_AS_DETECTED = TableOptions()
 
 
 class Question(NamedTuple):
@@ -34,6 +37,8 @@ class Question(NamedTuple):
     #: The day on which it was asked, if that is to be its "now".
     as_of: str | None = None
     explain: bool = False
+    #: Its own KB, in place of the batch's.
+    table: Path | Grid | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Setup:
     cross_validate: bool = False
     #: The data set's own pipeline. A file changes only the settings that it has.
     base: str = "default"
+    table: TableOptions = _AS_DETECTED
 
     def settings(self) -> Settings:
         settings = load_settings(self.pipeline or self.base, self.as_of, self.weights, self.base)
@@ -57,8 +63,10 @@ class Setup:
         """Whether the user has chosen an as-of date, in place of the data set's."""
         return bool(self.as_of) or self.settings().as_of != load_settings(self.base).as_of
 
-    def open(self) -> Pipeline:
-        return Pipeline(self.kb, pipeline=self.settings(), schema=self.schema)
+    def open(self, table: Path | Grid | None = None) -> Pipeline:
+        """On the KB, or else on a question's own table."""
+        kb, schema = (table, None) if table else (self.kb, self.schema)
+        return Pipeline(kb, pipeline=self.settings(), schema=schema, table=self.table)
 
 
 class _Row(NamedTuple):
@@ -68,7 +76,7 @@ class _Row(NamedTuple):
 
 def read_questions(path: Path) -> list[Question]:
     records = read_records(path)
-    questions = list(map(_question, record_ids(records), records))
+    questions = list(map(partial(_question, path.parent), record_ids(records), records))
     if not questions:
         raise InputError(f"{path} has no questions.")
     return questions
@@ -77,8 +85,9 @@ def read_questions(path: Path) -> list[Question]:
 def run_questions(
     questions: Sequence[Question],
     out: Path,
-    open_pipeline: Callable[[], Pipeline],
+    open_pipeline: Opener,
     *,
+    table: TableOptions = _AS_DETECTED,
     jobs: int = 1,
     resume: bool = False,
     is_kept: bool = True,
@@ -87,11 +96,14 @@ def run_questions(
     """Write a row for each question, in order, and return the count of each status.
 
     With `resume`, the rows already in `out` are kept, except for errors, which are tried again.
-    With several `jobs`, `open_pipeline` is pickled and called in each process.
+    With several `jobs`, `open_pipeline` is pickled and called in each process. `table` is how
+    it reads tables, which their rows record.
     """
-    pipeline = open_pipeline()  # before `out` is touched
+    needs_kb = not have_own_tables(questions)
+    pipelines = Pipelines(open_pipeline, needs_kb=needs_kb)
+    pipeline = pipelines.common  # before `out` is touched
     kept = _finished_rows(out) if resume and out.exists() else {}
-    _check_same_run(out, kept, questions, pipeline)
+    _check_same_run(out, kept, questions, pipeline, table)
     statuses = Counter(str(row.get("status")) for row in kept.values())
     left = [question for question in questions if question.id not in kept]
     failures = 0
@@ -100,11 +112,14 @@ def run_questions(
             draft = out.with_name(out.name + ".part")
             draft.write_text("".join(map(_line, kept.values())), encoding="utf-8")
             draft.replace(out)
-        opener = open_pipeline if jobs > 1 else lambda: pipeline
+        afresh = partial(Pipelines, open_pipeline, needs_kb=needs_kb)
+        opener = afresh if jobs > 1 else lambda: pipelines
         rows = in_order(partial(_answerer, opener), left, jobs)
         with out.open("a" if kept else "w", encoding="utf-8") as file, closing(rows):
             for done, (result, kb_failed) in enumerate(rows, 1):
-                file.write(_line(result.to_dict()))
+                row = result.to_dict()
+                row["provenance"] = _recorded(result.provenance, table)
+                file.write(_line(row))
                 file.flush()
                 statuses[result.status] += 1
                 for warning in result.warnings:
@@ -120,23 +135,29 @@ def run_questions(
     return statuses
 
 
-def _question(id_: str, record: Record) -> Question:
+def have_own_tables(questions: Sequence[Question]) -> bool:
+    """Whether the batch's KB would be asked nothing."""
+    return any(q.table for q in questions) and all(q.table or q.fault for q in questions)
+
+
+def _question(folder: Path, id_: str, record: Record) -> Question:
     value = None if record.fault else record.value
     text = value if isinstance(value, str) else question_of(value)
     if text is None:
         return Question(id_, "", record.fault or 'The row has no "question" that is text.')
-    if field(value, "table"):
-        return Question(id_, text, "The row names a table, and tempqa reads only RDF.")
-    return Question(id_, text)
+    try:
+        return Question(id_, text, table=table_of(value, folder))
+    except InputError as error:
+        return Question(id_, text, str(error))
 
 
-def _answerer(open_pipeline: Callable[[], Pipeline]) -> Callable[[Question], _Row]:
-    return partial(_answer, open_pipeline())
+def _answerer(open_pipelines: Callable[[], Pipelines]) -> Callable[[Question], _Row]:
+    return partial(_answer, open_pipelines())
 
 
-def _answer(pipeline: Pipeline, question: Question) -> _Row:
+def _answer(pipelines: Pipelines, question: Question) -> _Row:
     def failed(message: str) -> Result:
-        provenance = pipeline._provenance(question.given)
+        provenance = _provenance(pipelines.common, question)
         return Result(
             question.text, "error", message=message, id=question.id, provenance=provenance
         )
@@ -144,14 +165,32 @@ def _answer(pipeline: Pipeline, question: Question) -> _Row:
     if question.fault:
         return _Row(failed(question.fault))
     try:
-        result = pipeline.ask(
+        result = pipelines.of(question.table).ask(
             question.text, given=question.given, as_of=question.as_of, explain=question.explain
         )
         return _Row(replace(result, id=question.id))
     except (InputError, KBError) as error:
-        return _Row(failed(str(error)), kb_failed=isinstance(error, KBError))
+        return _Row(failed(str(error)), isinstance(error, KBError) and not question.table)
     except Exception as error:  # a bug that one question meets must not cost the others
         return _Row(failed(f"A bug in tempqa: {error!r}"))
+
+
+def _provenance(common: Pipeline, question: Question, as_of: str | None = None) -> Provenance:
+    """Without opening the question's table."""
+    provenance, table = common._provenance(question.given, as_of), question.table
+    if not table:
+        return provenance
+    return replace(
+        provenance, kb=table.name if isinstance(table, Grid) else str(table), schema="table"
+    )
+
+
+def _recorded(provenance: Provenance | None, table: TableOptions) -> dict[str, Any] | None:
+    """For a table, with the options that it was read by, so that --resume mixes no settings."""
+    if provenance is None:
+        return None
+    options = asdict(table) if provenance.schema == "table" else {}
+    return asdict(provenance) | {name: value or "" for name, value in options.items()}
 
 
 def _line(row: dict[str, Any]) -> str:
@@ -167,12 +206,16 @@ def _finished_rows(out: Path) -> dict[str, dict[str, Any]]:
 
 
 def _check_same_run(
-    out: Path, kept: Mapping[str, Any], questions: Sequence[Question], pipeline: Pipeline
+    out: Path,
+    kept: Mapping[str, Any],
+    questions: Sequence[Question],
+    pipeline: Pipeline,
+    table: TableOptions,
 ) -> None:
     for question in (question for question in questions if question.id in kept):
-        row, now = kept[question.id], pipeline._provenance(question.given, question.as_of)
+        row, now = kept[question.id], _provenance(pipeline, question, question.as_of)
         then = {"question": row.get("question"), **(row.get("provenance") or {})}
-        wanted = {"question": question.text, **json.loads(json.dumps(asdict(now)))}
+        wanted = {"question": question.text, **json.loads(json.dumps(_recorded(now, table)))}
         if now.as_of == str(datetime.date.today()):  # a long run may pass midnight
             del wanted["as_of"]
         for name in (name for name in wanted if then.get(name, wanted[name]) != wanted[name]):

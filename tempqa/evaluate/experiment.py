@@ -12,6 +12,7 @@ from tempqa.evaluate.runs import Run, read_run
 from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
 from tempqa.evaluate.seen import trained_on
 from tempqa.kb.building import Progress
+from tempqa.tables.sources import CONTEXTS
 from tempqa.weights import load_weights
 
 
@@ -25,6 +26,9 @@ class Experiment:
     resume: bool = False
     progress: Progress = lambda *_: None
     explain: bool = False
+
+    def __post_init__(self) -> None:
+        rule_of(self.dataset, self.exact)  # so that a long run does not fail at its end
 
     def evaluate(self, gold: str | None, out: Path | None) -> tuple[Report, Run]:
         """Rows go to `out`, if there is one."""
@@ -42,9 +46,23 @@ class Experiment:
         runs = {"none": self.run(None, out)}
         plain = replace(self, explain=False)
         for stage in stages:
-            runs[stage] = plain.run(stage, out and out.with_suffix(f".{stage}{out.suffix}"))
+            runs[stage] = plain.run(stage, _beside(out, stage))
         reports = {stage: self._report(run, runs.get("sparql")) for stage, run in runs.items()}
         return {**reports["none"], "ablation": reports}, runs["none"]
+
+    def in_each_context(self, gold: str | None, out: Path | None) -> tuple[Report, Run]:
+        """The report and `out` are of this experiment's own context. Others' rows go beside it."""
+        if not self.dataset.has_tables:
+            raise InputError(
+                f"--context all needs questions with tables, and {self.dataset.name} has none."
+            )
+        report, run = self.evaluate(gold, out)
+        contexts = dict.fromkeys(CONTEXTS, report["tables"])
+        for context in (name for name in CONTEXTS if name != self.setup.table.context):
+            setup = replace(self.setup, table=replace(self.setup.table, context=context))
+            other = replace(self, setup=setup, explain=False).run(gold, _beside(out, context))
+            contexts[context] = score(self.dataset, other)["tables"]
+        return {**report, "contexts": contexts}, run
 
     def trained_on(self) -> int:
         """How many of the questions the weights that will answer them have seen."""
@@ -80,7 +98,9 @@ class Experiment:
             given = (gold_up_to(example, gold) if gold else {}) | given_for(example.id, outputs)
             as_of = None if is_dated else example.as_of
             questions.append(
-                Question(example.id, example.question, None, given, as_of, self.explain)
+                Question(
+                    example.id, example.question, None, given, as_of, self.explain, example.table
+                )
             )
 
         def progress(doing: str, share: float | None) -> None:
@@ -92,9 +112,14 @@ class Experiment:
                 questions,
                 path,
                 self._setup.open,
+                table=self.setup.table,
                 jobs=self.jobs,
                 resume=self.resume,
                 is_kept=out is not None,
                 progress=progress,
             )
             return read_run(path)
+
+
+def _beside(out: Path | None, name: str) -> Path | None:
+    return out and out.with_suffix(f".{name}{out.suffix}")

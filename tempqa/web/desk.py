@@ -43,7 +43,9 @@ class Desk:
         self, sources: Mapping[str, str], setup: Setup, id_map: Mapping[str, set[str]]
     ) -> None:
         self._settings, self._identities = setup.settings(), Identities(id_map)
-        self._kbs = {name: open_kb(source, setup.schema) for name, source in sources.items()}
+        self._kbs = {
+            name: open_kb(source, setup.schema, setup.table) for name, source in sources.items()
+        }
         for name, kb in self._kbs.items():
             kb.rename(name)  # a path is the operator's own business
         self._pipelines = {

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.remote.knowledge_base import RemoteKB
+from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.pipeline import Pipeline
 from tempqa.sparql.terms import Iri, Select, Var
 
@@ -30,7 +31,7 @@ def examples(kb: KnowledgeBase, pipeline: Pipeline) -> list[str]:
             return pipeline.ask(question).status == "answered"
         return False
 
-    questions = islice((q for own in (_OF_THE_WORLD, _of_own_facts(kb)) for q in own), _TRIED)
+    questions = islice(chain(_OF_THE_WORLD, _of_own_facts(kb), _of_columns(kb)), _TRIED)
     return list(islice(filter(is_answered, questions), _SHOWN))
 
 
@@ -48,6 +49,16 @@ def _of_own_facts(kb: KnowledgeBase) -> Iterator[str]:
     for date, verb in verbs.items():
         for subject, _, _ in _one_fact(kb, date) if date else ():
             yield f"When was {subject} {verb}?"
+
+
+def _of_columns(kb: KnowledgeBase) -> Iterator[str]:
+    columns = kb.sheets[0].table.columns if isinstance(kb, TableKB) else ()
+    names, numbers = ([c for c in columns if c.kind == kind] for kind in ("text", "number"))
+    for name in names[:1]:
+        yield f"What was the first {name.name}?"
+        for number in numbers[:1]:
+            yield f"Which {name.name} has the highest {number.name}?"
+            yield f"What is the {number.name} of {name.cells[0].text}?"
 
 
 def _one_fact(kb: KnowledgeBase, relation: str) -> Iterator[tuple[str, str, str]]:
