@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tempqa.answer import Ranked, answer_by_query, rivals, validate
+from tempqa.answer import Ranked, answer_by_query, notes_on_order, rivals, validate
 from tempqa.explain import explained
 from tempqa.files import checksum
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -130,12 +130,15 @@ class Pipeline:
             result, outcome = gap.as_result(question), None
         else:
             ranked = _reranked(ranked, supplied)
-            result = validate(question, ranked, kb, settings, model, supplied, search.failure)
+            result = validate(
+                question, ranked, kb, settings, search.model, supplied, search.failure
+            )
             outcome = ranked[0].outcome if result.steps.kb_lambda else None
         steps = explained(
             result, outcome, search.reasoner, kb, settings.today, in_full=request.is_explained
         )
-        return replace(result, steps=steps, warnings=search.warnings)
+        notes = notes_on_order(outcome, kb) if outcome else ()
+        return replace(result, steps=steps, warnings=(*search.warnings, *notes))
 
 
 def _reranked(ranked: list[Ranked], supplied: Supplied) -> list[Ranked]:

@@ -1,4 +1,4 @@
-"""From a question to its ranked candidates: by its grammar first, and by its gist if that fails."""
+"""From a question to its ranked candidates: by its grammar, then by a table's rows or its gist."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ from tempqa.reason import Reasoner
 from tempqa.result import Steps
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
+from tempqa.table_weights import load_table_weights
 from tempqa.understand import Reading, understand
 from tempqa.understand.foreign import in_own_frames
 from tempqa.weights import Model, Wordings
@@ -34,7 +35,9 @@ class Search:
         model: Model,
         corrections: Corrections = _NONE,
     ) -> None:
-        self._kb, self._settings, self._model = kb, settings, model
+        self._kb, self._settings = kb, settings
+        #: That by which the candidates were ranked.
+        self.model = model
         self._corrections, self.reasoner = corrections, Reasoner(kb, settings)
         self._linker = Linker(kb, self.reasoner.members, wordings, corrections)
         #: Why the question could not be linked word for word, if it could not.
@@ -60,7 +63,10 @@ class Search:
 
         found = self._linked(readings, loosely=False)
         ranked = self._ranked(found, run_all, is_written)
-        if not (bound or any(r.answers and score(r.features) >= _GOOD_ENOUGH for r in ranked)):
+        if self._kb.sheets and not is_written and (by_rows := self._by_rows(question, ranked)):
+            return by_rows
+        is_good = any(r.answers and score(r.features) >= _GOOD_ENOUGH for r in ranked)
+        if not (bound or is_good) and (self._kb.has_rdf or is_written):
             # The grammar's own readings are trusted further only with help from outside.
             is_helped = is_written or self._linker.hints != Hints()
             looser = [] if is_written else understand(question, names, loosely=True)
@@ -71,6 +77,27 @@ class Search:
         if not ranked:
             raise self.failure or Unlinked("The question was not understood.", None)
         return ranked
+
+    def _by_rows(self, question: str, ranked: list[Ranked]) -> list[Ranked]:
+        """Nothing, if the grammar's candidates, or its reason for having none, say more."""
+        from tempqa.link.rows.linker import link_rows  # numpy is slow to import
+
+        kb, settings = self._kb, self._settings
+        is_plain = bool(ranked) and score(ranked[0].candidate.features) >= _GOOD_ENOUGH
+        if is_plain and (kb.has_rdf or any(sheet.has_ranges for sheet in kb.sheets)):
+            return []
+        learned = load_table_weights(settings.weights).model(question * settings.cross_validate)
+        found = link_rows(question, kb, settings.today, learned, self._corrections)
+        found = [one for one in found if not self._corrections.unheeded_by(one)]
+        if not found:
+            return []
+        model = learned.for_ranking
+        own = rank(found, self.reasoner, kb, settings, model)
+        is_sure = model.probability({**own[0].features, "bias": 1}) >= model.threshold
+        if not (is_sure and own[0].answers) and (kb.has_rdf or is_plain):
+            return []
+        self.model, self.failure = model, None
+        return own
 
     def _hint(self, readings: Sequence[Reading], supplied: Supplied, steps: Steps) -> Steps:
         """Hand the linker the entities and relations that are supplied."""
@@ -96,9 +123,7 @@ class Search:
         if not found:
             return []
         try:
-            return rank(
-                found, self.reasoner, self._kb, self._settings, self._model, run_all=run_all
-            )
+            return rank(found, self.reasoner, self._kb, self._settings, self.model, run_all=run_all)
         except InputError as fault:
             if is_written:
                 raise

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -74,8 +74,8 @@ class Weights:
             return self.folds[fold_of(question, len(self.folds))]
         return self.model
 
-    def to_json(self) -> str:
-        table = {
+    def to_json(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "model": asdict(self.model),
             "folds": [asdict(model) for model in self.folds],
@@ -84,7 +84,6 @@ class Weights:
             "everyday": " ".join(sorted(self.wordings.everyday)),
             "wording_questions": " ".join(sorted(self.wordings.questions)),
         }
-        return json.dumps(table, indent=1, sort_keys=True) + "\n"
 
 
 def load_weights(path: Path | None = None) -> Weights:
@@ -102,6 +101,8 @@ def _read(path: Path, name: str) -> Weights:
     try:
         table = json.loads(text)
         if (found := table["format"]) == FORMAT:
+            if table.keys() == {"format", "tables"}:
+                return replace(_shipped(), name=f"{name}@{checksum(text)}")
             wordings = Wordings(
                 {word: _numbers(chances) for word, chances in table["wordings"].items()},
                 frozenset(table["everyday"].split()),

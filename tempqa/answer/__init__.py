@@ -2,6 +2,7 @@
 
 from tempqa.answer.foreign import answer_by_query
 from tempqa.answer.ranking import Ranked, rank
+from tempqa.answer.row_order import notes_on_order
 from tempqa.answer.validation import rivals, validate
 
-__all__ = ["Ranked", "answer_by_query", "rank", "rivals", "validate"]
+__all__ = ["Ranked", "answer_by_query", "notes_on_order", "rank", "rivals", "validate"]

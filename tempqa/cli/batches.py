@@ -244,9 +244,9 @@ def train(
     )
     check_writable(out)
     with progress() as tell:
-        trained = training.train(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
-    write_text(out, trained.weights.to_json())
-    count, threshold = len(trained.weights.questions), trained.weights.model.threshold
+        trained = training.learn(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
+    write_text(out, trained.text)
+    count, threshold = trained.questions, trained.threshold
     print(f"Wrote {out}: trained on {count:,} questions. The threshold is {threshold}.")
     print("\n".join(reports.calibration(trained.calibration)))
 

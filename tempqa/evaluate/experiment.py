@@ -70,7 +70,9 @@ class Experiment:
         weights = load_weights(settings.weights)
         if settings.cross_validate and not weights.folds:
             raise InputError(f"{weights.name} has no folds. Train again, with --folds 5.")
-        return trained_on(self.dataset, weights, is_cross_validated=settings.cross_validate)
+        return trained_on(
+            self.dataset, settings.weights, is_cross_validated=settings.cross_validate
+        )
 
     @property
     def _setup(self) -> Setup:

@@ -74,13 +74,14 @@ class _Compiler:
         ordinal = self._ordinal()  # after a BIND, its OPTIONAL makes Virtuoso skip a filter
         order = self._order()
         extras = self._constrain() + ordinal
-        columns = [
+        columns: list[Var | Bind] = [
             *filter(None, [plan.answer]),
             *(term for term in self._terms() if isinstance(term, Var)),
             *(fact.node for fact in plan.facts),
             *(var for dial in self._dials.values() for var in dial.columns),
             *extras,
         ]
+        columns = columns or [Bind(TRUE, Var("found"))]  # in a KB whose things have no dates
         most = most_rows(plan, self._kb)
         query = Select(tuple(dict.fromkeys(columns)), tuple(self._where), (), order, most)
         return Compiled(query, self._dials)

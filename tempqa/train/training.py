@@ -1,9 +1,10 @@
 """The steps of `tempqa train`, in order."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tempqa.answer.confidence import doubts
 from tempqa.errors import InputError
@@ -13,16 +14,64 @@ from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.workers import in_order
 from tempqa.kb.building import Progress
 from tempqa.kb.opening import open_kb
+from tempqa.tables.sources import is_table_file
 from tempqa.train.fitting import best_of, fit
 from tempqa.train.plan import Plan, Source
+from tempqa.train.tables import fit_tables, marker
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
-from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
+from tempqa.weights import FORMAT, Weights, Wordings, fingerprint, fold_of, load_weights
 
 
 class Trained(NamedTuple):
     weights: Weights
     calibration: list[Band]
+
+
+class Learned(NamedTuple):
+    """The text of a file of weights, and what to tell of it."""
+
+    text: str
+    questions: int
+    threshold: float
+    calibration: list[Band]
+
+
+def learn(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Learned:
+    """For KBs, or for tables. The file leaves the other kind to the shipped weights."""
+    kinds = {
+        bool(example.table) or is_table_file(source.kb or setup.kb or "")
+        for source in plan.sources
+        for example in source.dataset.examples
+    }
+    if len(kinds) > 1:
+        raise InputError("Some questions are on tables and some are not. Train on them apart.")
+    if kinds == {True}:
+        return _learn_tables(plan, setup, folds, jobs, progress)
+    weights, calibration = train(plan, setup, folds, jobs, progress)
+    text = _text(weights.to_json())
+    return Learned(text, len(weights.questions), weights.model.threshold, calibration)
+
+
+def _text(table: dict[str, Any]) -> str:
+    return json.dumps(table, indent=1, sort_keys=True) + "\n"
+
+
+def _learn_tables(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Learned:
+    marked = []
+    for dataset, kb, as_of in ((s.dataset, s.kb, s.as_of) for s in plan.sources):
+        own = replace(setup, kb=kb or setup.kb, as_of=as_of or setup.as_of)
+        examples = sorted(dataset.examples, key=lambda example: str(example.table))
+        for done, one in enumerate(in_order(partial(marker, own), examples, jobs), 1):
+            said = f"Asked {done:,} of {len(examples):,} from {dataset.path.name}"
+            progress(said, done / len(examples))
+            marked += [one] if one else []
+    if not any(one.right[:-1].any() for one in marked):
+        raise InputError("No sketch gives a gold answer, so there is nothing to learn.")
+    progress("Fitting", None)
+    weights, guesses = fit_tables(marked, folds)
+    text = _text({"format": FORMAT, "tables": weights.table})
+    return Learned(text, len(marked), weights.model().threshold, bands(guesses))
 
 
 def train(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Trained:

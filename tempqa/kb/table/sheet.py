@@ -66,6 +66,9 @@ class Field:
 
 
 class Sheet:
+    #: What the linker has worked out about it, kept from one question to the next.
+    view: object = None
+
     def __init__(
         self, table: Table, number: int, joined: Mapping[str, str], *, is_unfolded: bool = False
     ) -> None:
@@ -111,6 +114,12 @@ class Sheet:
         steps = [a < b for a, b in pairwise(starts) if a and b and a != b]
         share = sum(steps) / len(steps) if steps else 1
         return 1 if share >= 0.8 else -1 if share <= 0.2 else 0
+
+    @cached_property
+    def tied(self) -> set[int]:
+        """The records that begin together with another."""
+        starts = [term and term.period.start for term in self.terms]
+        return {at for a, b in pairwise(self.in_time) if starts[a] == starts[b] for at in (a, b)}
 
     @cached_property
     def in_time(self) -> list[int]:
