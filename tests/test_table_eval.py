@@ -274,7 +274,9 @@ def test_the_commands_take_the_order_of_dates(ambiguous, tmp_path, order, day):
         tempqa(command, asked, "--kb", ambiguous, "--out", out, *option)
         printed.append(out.read_text(encoding="utf-8"))
     assert [f'"start": "{day}"' in text for text in printed] == [True] * 7
-    assert order.replace("-", " ") in tempqa("info", "--kb", ambiguous, *option).stdout
+    assert tempqa("info", "--kb", ambiguous, *option).exit_code == 0
+    with pytest.raises(InputError, match="--dates"):
+        tempqa("info", "--kb", ambiguous)
 
 
 @pytest.mark.parametrize(
