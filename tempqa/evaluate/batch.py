@@ -106,7 +106,7 @@ def run_questions(
     _check_same_run(out, kept, questions, pipeline, table)
     statuses = Counter(str(row.get("status")) for row in kept.values())
     left = [question for question in questions if question.id not in kept]
-    failures = 0
+    failures = warned = 0
     try:
         if kept:
             draft = out.with_name(out.name + ".part")
@@ -122,7 +122,9 @@ def run_questions(
                 file.write(_line(row))
                 file.flush()
                 statuses[result.status] += 1
-                for warning in result.warnings:
+                has_table = bool(left[done - 1].table)  # hundreds of tables would bury the rest
+                warned += has_table and bool(result.warnings)
+                for warning in () if has_table else result.warnings:
                     logging.getLogger("tempqa").warning("Warning: %s", warning)
                 progress(f"Asked {done:,} of {len(left):,}", done / len(left))
                 failures = failures + 1 if kb_failed else 0
@@ -132,6 +134,10 @@ def run_questions(
         raise KBError(str(error) + " Go on later with --resume." * is_kept) from None
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror or error}.") from None
+    if warned:
+        logging.getLogger("tempqa").warning(
+            'Answers from tables whose rows have "warnings": %d.', warned
+        )
     return statuses
 
 

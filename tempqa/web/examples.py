@@ -31,7 +31,8 @@ def examples(kb: KnowledgeBase, pipeline: Pipeline) -> list[str]:
             return pipeline.ask(question).status == "answered"
         return False
 
-    questions = islice(chain(_OF_THE_WORLD, _of_own_facts(kb), _of_columns(kb)), _TRIED)
+    famous = () if kb.schema.name == "table" else _OF_THE_WORLD
+    questions = islice(chain(famous, _of_own_facts(kb), _of_columns(kb)), _TRIED)
     return list(islice(filter(is_answered, questions), _SHOWN))
 
 
