@@ -1,42 +1,89 @@
 """Dates as people write them in their data."""
 
 import re
-from contextlib import suppress
 
 from tempqa.temporal.date import MONTHS, Date
 
-_MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTHS, 1) for size in (3, 4, 9)}
-_DAY, _MONTH, _YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<m>[a-z]{3,9})", r"(?P<y>\d{4})"
-_GAP = r"[ ,./-]+(?:of )?"
+_MONTH_NAMES = (
+    " ".join(MONTHS).lower(),
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+)
+_MONTHS = {
+    name[:size]: number
+    for names in _MONTH_NAMES
+    for number, name in enumerate(names.split(), 1)
+    for size in (3, 4, None)
+    if name[:size] != "jui"  # June or July
+}
+_DAY, _MONTH = r"(?P<d>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<m>[a-zäéû]{3,10})"
+_YEAR, _ANY_YEAR = r"(?P<y>\d{4})", r"'?(?P<y>\d{1,4})"
+_GAP = r"[ ,./-]+(?:of |de )?"
 _PLAIN = [
     re.compile(pattern, re.ASCII)
     for pattern in (
-        _GAP.join((_DAY, _MONTH, _YEAR)),
-        _GAP.join((_MONTH, _DAY, _YEAR)),
-        _GAP.join((_MONTH, _YEAR)),
         _YEAR + r"(?:[./-](?P<m>\d\d?)(?:[./-](?P<d>\d\d?))?)?",
+        _GAP.join((_DAY, _MONTH, _ANY_YEAR)),
+        _GAP.join((_MONTH, _DAY, _ANY_YEAR)),
+        _GAP.join((_MONTH, r"(?P<y>\d{3,4})")),
+        _GAP.join((_YEAR, _MONTH)) + f"(?:{_GAP}{_DAY})?",
         _YEAR + r"(?P<m>\d\d)(?P<d>\d\d)",
         r"(?P<m>\d\d?)[./-]" + _YEAR,
+        r"(?P<y>\d{3})-(?P<m>\d\d)-(?P<d>\d\d)",
+        _YEAR + r"年(?:(?P<m>\d\d?)月(?:(?P<d>\d\d?)日)?)?",
     )
 ]
-_EITHER_ORDER = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4})", re.ASCII)
+_WITH_ERA = [*_PLAIN, re.compile(f"(?:{_MONTH}{_GAP})?{_ANY_YEAR}", re.ASCII)]
+_EITHER_ORDER = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{2,4})", re.ASCII)
 _CLOCK = re.compile(r"[ t]\d\d?:\d\d.*")
+_ERA = re.compile(r" ?(?<![a-z])(?:(b\.?c\.?(?:e\.?)?|v\. ?chr\.)|a\.?d\.?|c\.?e\.?)(?![a-z])")
 
 
-def readings(text: str) -> tuple[Date | None, Date | None]:
-    """The date if days come before months, and if they come after. Mostly the two are the same."""
-    text = _CLOCK.sub("", text.strip().lower())
+def readings(text: str, last_year: int | None = None) -> tuple[Date | None, Date | None]:
+    """The date if days come before months, and if they come after. Mostly the two are the same.
+
+    A year of two digits is read only if `last_year` says which is the latest that it may be.
+    """
+    text = text.strip().lower()
+    if ":" in text:
+        text = _CLOCK.sub("", text)
     if found := _EITHER_ORDER.fullmatch(text):
-        first, second, year = map(int, found.groups())
+        first, second, year = int(found[1]), int(found[2]), _year(found[3], last_year)
         return _date(year, second, first), _date(year, first, second)
-    for found in filter(None, (pattern.fullmatch(text) for pattern in _PLAIN)):
-        parts = (found.groupdict().get(part) for part in "ymd")
-        date = _date(*(int(x) if x.isdigit() else _MONTHS.get(x, 0) for x in parts if x))
-        return date, date
+    if era := _ERA.search(text):
+        text = _ERA.sub("", text).strip()
+    for pattern in _WITH_ERA if era else _PLAIN:
+        if found := pattern.fullmatch(text):
+            digits, month, day = map(found.groupdict().get, "ymd")
+            year = _year(digits or "", last_year)
+            if era:
+                year = 1 - int(found["y"]) if era[1] else int(found["y"])
+            date = _date(year, _number(month), _number(day))
+            return date, date
     return None, None
 
 
-def _date(*parts: int) -> Date | None:
-    with suppress(ValueError):
-        return Date.of(*parts)
-    return None
+def is_month(word: str) -> bool:
+    return word.lower().removesuffix(".") in _MONTHS
+
+
+def _year(digits: str, last_year: int | None) -> int | None:
+    if len(digits) > 2:
+        return int(digits)
+    if last_year is None or len(digits) < 2:
+        return None
+    return last_year - (last_year - int(digits)) % 100
+
+
+def _number(part: str | None) -> int | None:
+    if part is None:
+        return None
+    return int(part) if part.isdigit() else _MONTHS.get(part, 0)
+
+
+def _date(year: int | None, month: int | None, day: int | None) -> Date | None:
+    try:
+        return None if year is None or day == 0 else Date.of(year, month, day)
+    except ValueError:
+        return None

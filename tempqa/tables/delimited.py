@@ -1,0 +1,61 @@
+"""Splits a CSV or TSV file into cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from tempqa.errors import InputError
+from tempqa.files import read_text
+from tempqa.tables.limits import check_shape
+from tempqa.tables.sources import Grid
+
+#: A tie goes to the first, since commas are the likeliest to be there for another reason.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+def read_delimited(path: Path) -> Grid:
+    text = read_text(path)
+    if declared := _DECLARATION.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _sniff(text[:60_000])
+    return Grid(path.name, _split(path.name, text, separator), separator=separator)
+
+
+def _sniff(sample: str) -> str:
+    """The separator that splits most rows, and most evenly. `csv.Sniffer` fails on a title."""
+
+    def score(separator: str) -> int:
+        rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        widths = Counter(len(row) for row in islice(filter(None, rows), 200))
+        unsplit = widths.pop(1, 0)
+        return widths.total() + max(widths.values()) if 3 * widths.total() > unsplit else 0
+
+    best = max(SEPARATORS, key=score)
+    return best if score(best) else ","
+
+
+def _split(name: str, text: str, separator: str) -> tuple[tuple[str, ...], ...]:
+    # The reader takes an unclosed quote to run to the end. An empty last line shows if it did.
+    lines = io.StringIO(text.removesuffix("\n") + "\n\n")
+    rows: list[tuple[str, ...]] = []
+    width = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "):
+            while row and not row[-1] and len(row) > width:
+                row.pop()
+            width = max(width, len(row))
+            check_shape(name, len(rows), width)
+            rows.append(tuple(row))
+    except csv.Error:
+        raise InputError(
+            f"{name}: row {len(rows) + 1} has a cell of over {csv.field_size_limit():,} "
+            "characters. Is a quotation mark left open?"
+        ) from None
+    if rows.pop():
+        raise InputError(f"{name}: row {len(rows) + 1} opens a quotation mark that never closes.")
+    return tuple(rows)

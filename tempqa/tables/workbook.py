@@ -1,0 +1,134 @@
+"""Takes the cells out of one sheet of an XLSX file, as the text that a spreadsheet shows."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from tempqa.errors import InputError
+from tempqa.tables import limits
+from tempqa.tables.sources import Grid, TableOptions
+from tempqa.temporal import Date
+
+_LAST_ROW = 1_048_576  # of any spreadsheet
+_MERGED = re.compile(rb"mergeCell ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
+_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_NOT_A_CODE = re.compile(r'"[^"]*"|\[[^\[\]]*\]|\\.')
+
+
+def read_workbook(path: Path, options: TableOptions) -> tuple[Grid, list[str]]:
+    """The sheet, and warnings."""
+    import openpyxl  # slow to import, and seldom needed
+
+    try:
+        with zipfile.ZipFile(path) as archive, path.open("rb") as file, warnings.catch_warnings():
+            if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNZIPPED_BYTES:
+                megabytes = limits.MAX_UNZIPPED_BYTES // 10**6
+                raise InputError(f"{path} unzips to more than the limit of {megabytes} MB.")
+            warnings.filterwarnings("ignore", module="openpyxl")  # of styles and charts
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            with closing(book):
+                return _read(path.name, book.worksheets, archive, options)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise InputError(
+            f"{path} is damaged, has a password or is not an XLSX workbook. "
+            "Save it again as XLSX or CSV."
+        ) from error
+
+
+def _read(
+    name: str, sheets: list[Any], archive: zipfile.ZipFile, options: TableOptions
+) -> tuple[Grid, list[str]]:
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some programs record a wrong size, which would cut it short
+    doubts = []
+    filled = [s for s in sheets if s.sheet_state == "visible" and _has_cells(s)] or sheets[:1]
+    sheet = filled[0] if options.sheet is None else _named(name, sheets, options.sheet)
+    if options.sheet is None and len(filled) > 1:
+        others = ", ".join(repr(other.title) for other in filled[1:])
+        doubts.append(f"Only the sheet {sheet.title!r} was read, not {others}. --sheet picks one.")
+    if len(filled) > 1:
+        name = f"{name} ({sheet.title})"
+    rows = _rows(name, sheet, "," if options.decimal == "comma" else ".")
+    # When it streams a sheet, openpyxl tells neither of these.
+    source = archive.read(sheet._worksheet_path)
+    _fill_merged(rows, [found.decode() for found in _MERGED.findall(source)])
+    if _UNCALCULATED.search(source):
+        doubts.append("Formulas with no saved value were read as empty. Open and save the file.")
+    return Grid(name, tuple(map(tuple, rows))), doubts
+
+
+def _has_cells(sheet: Any) -> bool:
+    rows = sheet.iter_rows(max_row=1_000, values_only=True)
+    return any(value is not None for row in rows for value in row)
+
+
+def _named(name: str, sheets: list[Any], wanted: str) -> Any:
+    by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    known = by_number | {sheet.title.strip().casefold(): sheet for sheet in sheets}
+    if (key := wanted.strip().casefold()) not in known:
+        titles = ", ".join(repr(sheet.title) for sheet in sheets)
+        raise InputError(f"{name} has no sheet {wanted[:40]!r}. Its sheets are {titles}.")
+    return known[key]
+
+
+def _rows(name: str, sheet: Any, decimal_mark: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    width = visited = 0
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        visited += len(cells)  # a cell that only has a style costs time too
+        if line > _LAST_ROW or visited > 2 * limits.MAX_CELLS:
+            raise InputError(f"{name} has more than the limit of {limits.MAX_CELLS:,} cells.")
+        row = ["" if cell.value is None else _shown(cell, decimal_mark) for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        if row:
+            width = max(width, len(row))
+            limits.check_shape(name, line, width)
+            rows += [[] for _ in range(line - 1 - len(rows))]
+            rows.append(row)
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _shown(cell: Any, decimal_mark: str) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).upper()
+    codes = _NOT_A_CODE.sub("", cell.number_format[:255]).lower()
+    if isinstance(value, int | float):
+        # Fifteen digits are all that a spreadsheet shows; beyond them is binary noise.
+        text = f"{value * 100:.15g}%" if "%" in codes else f"{value:.15g}"
+        return text.replace(".", decimal_mark)
+    if isinstance(value, datetime.date):
+        if "y" in codes and "d" not in codes:
+            return Date.of(value.year, value.month if "m" in codes else None).label
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' * (seconds < 10)}{seconds:g}"
+    return str(value)
+
+
+def _fill_merged(rows: list[list[str]], ranges: list[str]) -> None:
+    from openpyxl.utils.cell import coordinate_to_tuple
+
+    budget = limits.MAX_CELLS  # only in a damaged file do the ranges overlap
+    for merged in ranges:
+        (top, left), (bottom, right) = map(coordinate_to_tuple, merged.split(":"))
+        if top > len(rows) or left > len(rows[0]):
+            continue
+        first = rows[top - 1]
+        if top == bottom and first.count("") == len(first) - 1:
+            continue  # alone in its row, it is a title or a note
+        right = min(right, len(first))
+        for row in rows[top - 1 : bottom]:
+            row[left - 1 : right] = [first[left - 1]] * (right - left + 1)
+            if (budget := budget - abs(right - left) - 1) < 0:
+                raise ValueError("merged cells overlap")
