@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tempqa.answer import Ranked, rank
+from tempqa.answer.confidence import doubts
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Hints, Linker, Unlinked
-from tempqa.link.weights import score
+from tempqa.link.weights import GOOD_ENOUGH, score
 from tempqa.logic import parse
 from tempqa.reason import Reasoner
 from tempqa.result import Steps
@@ -16,9 +17,9 @@ from tempqa.supplied import Supplied
 from tempqa.table_weights import load_table_weights
 from tempqa.understand import Reading, understand
 from tempqa.understand.foreign import in_own_frames
+from tempqa.understand.reader import MAX_CHARACTERS
 from tempqa.weights import Model, Wordings
 
-_GOOD_ENOUGH = -1.5  # a loose link seldom scores more
 _LOOSENED = 3
 _NONE = Corrections()
 _NEXT_BEST = 0.3  # the cost of each step down a list of supplied λs
@@ -51,7 +52,14 @@ class Search:
         """Raises Unlinked if there are none."""
         names, is_bound = self._kb.lexicon.whole_names, "kb-lambda" in supplied.given
         written = _written_beside(supplied) if is_bound else _supplied_readings(supplied)
-        readings = understand(question, names) if written is None else written
+        try:
+            readings = understand(question, names) if written is None else written
+        except InputError:  # in a table, what looks like a bad date may be a cell
+            if len(question) <= MAX_CHARACTERS and (
+                by_rows := self._by_rows(question, [], only_if_sure=True)
+            ):
+                return by_rows
+            raise
         steps = Steps(str(readings[0].shown) if readings else None)
         steps = steps if is_bound else self._hint(readings, supplied, steps)
         if bound := supplied.texts("kb-lambda", steps):
@@ -63,9 +71,9 @@ class Search:
 
         found = self._linked(readings, loosely=False)
         ranked = self._ranked(found, run_all, is_written)
-        if self._kb.sheets and not is_written and (by_rows := self._by_rows(question, ranked)):
+        if not is_written and (by_rows := self._by_rows(question, ranked)):
             return by_rows
-        is_good = any(r.answers and score(r.features) >= _GOOD_ENOUGH for r in ranked)
+        is_good = any(r.answers and score(r.features) >= GOOD_ENOUGH for r in ranked)
         if not (bound or is_good) and (self._kb.has_rdf or is_written):
             # The grammar's own readings are trusted further only with help from outside.
             is_helped = is_written or self._linker.hints != Hints()
@@ -78,24 +86,27 @@ class Search:
             raise self.failure or Unlinked("The question was not understood.", None)
         return ranked
 
-    def _by_rows(self, question: str, ranked: list[Ranked]) -> list[Ranked]:
+    def _by_rows(
+        self, question: str, ranked: list[Ranked], *, only_if_sure: bool = False
+    ) -> list[Ranked]:
         """Nothing, if the grammar's candidates, or its reason for having none, say more."""
-        from tempqa.link.rows.linker import link_rows  # numpy is slow to import
-
         kb, settings = self._kb, self._settings
-        is_plain = bool(ranked) and score(ranked[0].candidate.features) >= _GOOD_ENOUGH
-        if is_plain and (kb.has_rdf or any(sheet.has_ranges for sheet in kb.sheets)):
+        features = ranked[0].candidate.features if ranked else {"loose_words": 1}
+        is_plain = score(features) >= GOOD_ENOUGH and "loose_words" not in features
+        # Where each row has one date, the grammar leaves ties that the order of the rows settles.
+        if not kb.sheets or (is_plain and (kb.has_rdf or any(s.has_ranges for s in kb.sheets))):
             return []
+        from tempqa.row_search import no_such_rows, row_candidates  # numpy is slow to import
+
         learned = load_table_weights(settings.weights).model(question * settings.cross_validate)
-        found = link_rows(question, kb, settings.today, learned, self._corrections)
-        found = [one for one in found if not self._corrections.unheeded_by(one)]
-        if not found:
+        model, stages = learned.for_ranking, (self._linker, self.reasoner)
+        found = row_candidates(question, kb, *stages, learned, self._corrections, settings.today)
+        own = rank(found, self.reasoner, kb, settings, model) if found else []
+        is_sure = bool(own) and model.probability(doubts(own[0], own, model)) >= model.threshold
+        if not is_sure and (only_if_sure or kb.has_rdf or is_plain):
             return []
-        model = learned.for_ranking
-        own = rank(found, self.reasoner, kb, settings, model)
-        is_sure = model.probability({**own[0].features, "bias": 1}) >= model.threshold
-        if not (is_sure and own[0].answers) and (kb.has_rdf or is_plain):
-            return []
+        if not own:
+            raise Unlinked(no_such_rows(question, kb, settings.today), None)
         self.model, self.failure = model, None
         return own
 

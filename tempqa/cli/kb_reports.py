@@ -17,6 +17,32 @@ _WIDE = 90  # the least width of a column in which a query can be read
 
 
 def info(report: _Report) -> Iterator[str]:
+    sections = [_of_rdf(report)] * (report["schema"] != "table")
+    for at, section in enumerate([*sections, *map(_of_table, report["tables"])]):
+        yield from ([""] * (at > 0) + list(section))
+    yield from (f"Warning: {warning}" for warning in report["warnings"])
+
+
+def _of_table(own: _Report) -> Iterator[str]:
+    dated = f"{own['dated_rows']:,} of them dated"
+    undated = "with no dates, so before, after, first and last follow row order"
+    facts = {
+        "Title": own["title"],
+        "Caption": textwrap.shorten(own["caption"], 100),
+        "Rows": f"{own['rows']:,}, {dated if own['dated_rows'] else undated}",
+        "Each about": own["about"],
+        "Joined": own["joined_names"] and f"{own['joined_names']:,} names, to things of the RDF",
+    }
+    yield from table(["Table", own["name"]], [list(fact) for fact in facts.items() if fact[1]])
+    yield from own["remarks"]
+    rows = [
+        [c["name"], c["reading"] or c["kind"], c["role"], c["example"], c["relation"]]
+        for c in own["columns"]
+    ]
+    yield from ("", *table(["Column", "Read as", "Period", "Example", "In λ"], rows))
+
+
+def _of_rdf(report: _Report) -> Iterator[str]:
     facts = {
         "Schema": report["schema"],
         "Engine": report["engine"],
@@ -48,7 +74,6 @@ def info(report: _Report) -> Iterator[str]:
         yield "No dates were found. A mapping file can name them: see docs/own-rdf.md."
     if len(dated) > _RELATIONS_SHOWN:
         yield f"and {len(dated) - _RELATIONS_SHOWN:,} more; --json lists them"
-    yield from (f"Warning: {warning}" for warning in report["warnings"])
 
 
 def side_by_side(report: _Report) -> Iterator[str]:

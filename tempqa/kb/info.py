@@ -9,8 +9,13 @@ from tempqa.kb.layout.model import Way, term_of
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.knowledge_base import RemoteKB
+from tempqa.kb.table.schema import TableSchema
+from tempqa.kb.table.sheet import Sheet
+from tempqa.kb.table.vocabulary import PREFIXES
 from tempqa.sparql import terms as t
+from tempqa.sparql.printer import abbreviate
 from tempqa.sparql.terms import Bind, Iri, Select, Triple, Var
+from tempqa.tables.model import Cell, Column
 
 
 def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
@@ -26,7 +31,8 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
     counts: dict[str, int | None] = dict.fromkeys(sorted(kb.date_relations))
     if not is_live:
         counts = {iri: size for iri, size in kb.schema.dated_facts(run).items() if size}
-    layout = kb.schema.layout if isinstance(kb.schema, PlainSchema) else None
+    rdf = kb.schema.rdf if isinstance(kb.schema, TableSchema) else kb.schema
+    layout = rdf.layout if isinstance(rdf, PlainSchema) else None
     ways = {relation.iri: relation.ways for relation in layout.relations} if layout else {}
     meanings = {
         name: iri for name, iri in vars(kb.schema.landmarks).items() if iri and isinstance(iri, str)
@@ -58,8 +64,43 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
             for iri, size in sorted(counts.items(), key=lambda item: -(item[1] or 0))
         ],
         "relations": {kb.shorten(iri): labels[iri] for iri in ways} if layout else None,
+        "tables": [_described(sheet) for sheet in kb.sheets if not sheet.is_unfolded],
         "warnings": list(kb.schema.warnings),
     }
+
+
+def _described(sheet: Sheet) -> dict[str, Any]:
+    table = sheet.table
+    return {
+        "name": table.name,
+        "title": table.title,
+        "caption": table.caption,
+        "rows": len(table.lines),
+        "dated_rows": sum(map(bool, table.terms)),
+        "about": sheet.key and sheet.key.name,
+        "joined_names": len({x for f in sheet.fields for x in f.texts} & {*sheet.joined.values()}),
+        "columns": [
+            {
+                "name": field.name,
+                "relation": abbreviate(field.relation, PREFIXES),
+                "kind": field.kind,
+                "role": field.column.role,
+                "reading": field.column.reading,
+                "example": _example(field.column),
+            }
+            for field in sheet.fields
+        ],
+        "remarks": list(table.remarks),
+    }
+
+
+def _example(column: Column) -> str:
+    """A cell, and what it was taken for."""
+    cell = next((cell for cell in column.cells if cell.text), Cell())
+    meant = str(cell.date or ("" if cell.number is None else f"{cell.number:f}"))
+    return cell.text[:40] + f" → {meant}" * (
+        meant not in ("", cell.text) and column.role != "range"
+    )
 
 
 def _written(kb: KnowledgeBase, way: Way) -> str:

@@ -51,6 +51,9 @@ WEIGHTS = {
     "series_undated": 0.0,  # the share of that series that could not be ordered
 }
 
+#: The least score of a link that needs no second look. A loose one seldom has more.
+GOOD_ENOUGH = -1.5
+
 
 def score(features: Features) -> float:
     return sum(WEIGHTS[name] * value for name, value in features.items())

@@ -39,11 +39,11 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
     shapes = column_shapes(rows)
     end = _end_of_data(rows, shapes, grid)
     aside: dict[str, list[Row]] = defaultdict(list)
-    headers = {row.cells for row in header}
+    corners = {row.cells[0] for row in header}
     kept = []
     for row in rows[:end]:
         label = _label(row)
-        if row.cells in headers:
+        if row.cells[0] in corners and any(_repeats(row, other) for other in header):
             aside["a repeated header"].append(row)
         elif _TOTAL.fullmatch(label) and not _is_a_name(row, shapes):
             aside["a total"].append(row)
@@ -64,6 +64,14 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
 
 def _label(row: Row) -> str:
     return next(filter(value_of, row.cells), "")
+
+
+def _repeats(row: Row, header: Row) -> bool:
+    same = sum(a == b != "" for a, b in zip(row.cells, header.cells, strict=True))
+    return same > 0.6 * len(header.filled) and not any(
+        a != b and shape_of(a) not in ("", "text")
+        for a, b in zip(row.cells, header.cells, strict=True)
+    )
 
 
 def _is_summary(row: Row) -> bool:

@@ -47,8 +47,8 @@ def date_columns(name: str, columns: list[TextColumn], options: TableOptions) ->
         if meaning_of(column.name)
         for text in sample(column.texts, 200)
     )
-    short = {column.name: _has_short_years(column, has_eras) for column in columns}
-    found = [column for column in columns if _holds_dates(column, short[column.name])]
+    guesses = {column.name: _first_guess(column, has_eras) for column in columns}
+    found = [column for column in columns if _holds_dates(column, guesses[column.name])]
     found = [column for column in found if not _is_mere_numbers(column, found)]
     distinct = {column.name: dict.fromkeys(filter(None, column.texts)) for column in found}
     orders = {key: styles.order_in(texts) for key, texts in distinct.items()}
@@ -59,8 +59,11 @@ def date_columns(name: str, columns: list[TextColumn], options: TableOptions) ->
         where, own = f"{name}, column {column.name!r}", orders[column.name]
         order = options.dates or styles.settled_order(where, own, list(orders.values()))
         texts = distinct[column.name]
-        seasons = styles.has_seasons(texts)
-        style = Style(order == "month-first", last_year, seasons, short[column.name])
+        style = guesses[column.name]._replace(
+            is_month_first=order == "month-first",
+            last_year=last_year,
+            has_seasons=styles.has_seasons(texts),
+        )
         times = {text: stretches(text, style) for text in texts} | {"": ()}
         if not order and own.month_first:  # in both orders, but none can be mistaken
             other = style._replace(is_month_first=True)
@@ -93,6 +96,11 @@ def _values(column: TextColumn) -> list[str]:
     return [text for text in texts if not is_open(text) and not is_unknown(text)]
 
 
+def _first_guess(column: TextColumn, has_eras: bool) -> Style:
+    is_announced = meaning_of(column.name) in ("date", "year")
+    return Style(has_short_years=_has_short_years(column, has_eras), is_announced=is_announced)
+
+
 def _has_short_years(column: TextColumn, has_eras: bool) -> bool:
     """Only the header can tell the year 958 from a number."""
     meaning, values = meaning_of(column.name), _values(column)
@@ -106,10 +114,10 @@ def _has_short_years(column: TextColumn, has_eras: bool) -> bool:
     return has_eras or is_ancient
 
 
-def _holds_dates(column: TextColumn, has_short_years: bool) -> bool:
+def _holds_dates(column: TextColumn, style: Style) -> bool:
     meaning, values = meaning_of(column.name), _values(column)
-    both = [Style(flag, has_short_years=has_short_years) for flag in (False, True)]
-    dates = [text for text in values if any(stretches(text, style) for style in both)]
+    both = (style, style._replace(is_month_first=True))
+    dates = [text for text in values if any(stretches(text, either) for either in both)]
     if meaning in ("", "quantity"):
         # "1.2.10" may be a version and "10-2-11" a record, and "2015.10" is a number.
         dates = [text for text in dates if re.search(r"\d{4}|/|[^\W\d]|\d\d\.\d\d\.", text)]

@@ -27,13 +27,13 @@ def dating_of(name: str, layout: Layout, options: TableOptions) -> Dating:
     role_of: dict[str, Role] = {start.name: "start" for start, _ in pairs}
     role_of |= {end.name: "end" for _, end in pairs if end}
 
-    # Every answer shows the warnings, so a column that dates no row gets few.
-    dating = [column for column in columns if column is main or column.name in role_of]
-    warnings += [text for column in dating for text in doubts.unreadable(column, layout.lines)]
+    # Every answer shows the warnings, so a column such as "Notes" gets none.
+    checked = [c for c in columns if c is main or c.name in role_of or c.meaning]
+    for column in checked:
+        warnings += doubts.unreadable(column, layout.lines, is_bound=column.name in role_of)
+        warnings += doubts.drop_backward_ranges(column, layout.lines)
     warnings += doubts.coarsen_new_years(columns)
     warnings += doubts.drop_backwards(pairs, columns, layout)
-    for column in dating:
-        warnings += doubts.drop_backward_ranges(column, layout.lines)
 
     times: list[tuple[Stretch, ...]] = [()] * len(layout.lines)
     if pairs:

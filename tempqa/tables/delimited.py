@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tempqa.errors import InputError
 from tempqa.files import read_text
-from tempqa.tables.limits import check_shape
+from tempqa.tables.limits import MAX_COLUMNS, check_shape
 from tempqa.tables.sources import Grid
 
 #: A tie goes to the first, since commas are the likeliest to be there for another reason.
@@ -46,7 +46,7 @@ def _split(name: str, text: str, separator: str) -> tuple[tuple[str, ...], ...]:
     width = 0
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "):
-            while row and not row[-1] and len(row) > width:
+            while len(row) > MAX_COLUMNS and not row[-1]:  # a styled row, saved to its end
                 row.pop()
             width = max(width, len(row))
             check_shape(name, len(rows), width)

@@ -13,16 +13,18 @@ from tempqa.temporal import Date, Precision
 _BCE = re.compile(r"\bBCE?\b")
 
 
-def unreadable(column: DateColumn, lines: tuple[int, ...]) -> Iterator[str]:
+def unreadable(column: DateColumn, lines: tuple[int, ...], is_bound: bool) -> Iterator[str]:
+    """A word such as "Cancelled" is no failed date, but as a start or an end it hides one."""
     texts = column.source.texts
     rows = [
         n
         for n, time in enumerate(column.times)
         if not time and texts[n] and not is_open(texts[n]) and not is_unknown(texts[n])
+        if is_bound or any(map(str.isdigit, texts[n]))
     ]
     if rows:
-        example = f"{quoted(texts[rows[0]])} in {_listed(rows, lines)}"
-        yield f"Column {column.name!r}: what is no date was left undated ({example})."
+        where = _listed(rows, lines)
+        yield f"{column.name!r} cannot be read as a date in {where}: {quoted(texts[rows[0]])}."
 
 
 def coarsen_new_years(columns: list[DateColumn]) -> Iterator[str]:

@@ -45,7 +45,9 @@ _WORDS: dict[Meaning, frozenset[str]] = {
         terminated termination dissolved disbanded abolished abandoned demolished discontinued
         withdrawn decommissioned scrapped deposed abdicated divorced"""
     ),
-    "date": word_set("date dates datum fecha data dato when time timestamp day aired premiere"),
+    "date": word_set(
+        "date dates datum fecha data dato when time timestamp day aired premiere release broadcast"
+    ),
     "year": word_set(
         "year yr yyyy fy season jahr saison annee ano temporada anno jaar aar ar rok vuosi"
     ),

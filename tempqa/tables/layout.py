@@ -11,7 +11,7 @@ from tempqa.tables.body import body_of
 from tempqa.tables.cleaning import clean, value_of
 from tempqa.tables.header import levels_of, split_at_header
 from tempqa.tables.headings import words_of
-from tempqa.tables.limits import check_shape
+from tempqa.tables.limits import MAX_COLUMNS, check_shape
 from tempqa.tables.shapes import Row, column_shapes, sample
 from tempqa.tables.sources import Grid
 
@@ -46,7 +46,7 @@ def layout_of(grid: Grid) -> Layout:
     remarks = [
         f"header: row {', '.join(str(row.line) for row in header)}" if header else "no header"
     ]
-    warnings = _overflow(rows, levels)
+    warnings = _overflow(rows, header, grid)
     if not sections and (width := _block_width(levels, rows)):
         remarks.append(f"{len(levels) // width} blocks that stand side by side are read as one")
         starts = range(0, len(levels), width)
@@ -84,11 +84,10 @@ def _rows(grid: Grid) -> list[Row]:
     return [Row(line, cells) for line, cells in enumerate(padded, 1) if any(cells)]
 
 
-def _overflow(rows: list[Row], levels: list[tuple[str, ...]]) -> list[str]:
+def _overflow(rows: list[Row], header: list[Row], grid: Grid) -> list[str]:
     """A separator within an unquoted cell pushes the rest of its row to the right."""
-    if levels[-1] or not any(levels):
-        return []
-    longer = [row.line for row in rows if row.cells[-1]]
+    width = max((len(grid.rows[row.line - 1]) for row in header), default=MAX_COLUMNS)
+    longer = [row.line for row in rows if any(grid.rows[row.line - 1][width:])]
     if not longer or 2 * len(longer) > len(rows):
         return []
     more = f" and {len(longer) - 1:,} more" * (len(longer) > 1)

@@ -28,11 +28,13 @@ class Style(NamedTuple):
     has_seasons: bool = True
     #: "958" and "14" are years.
     has_short_years: bool = False
+    #: The header promises dates, so "2005 (TV)" may as well be written "2005, TV".
+    is_announced: bool = False
 
 
 _LONGEST = 300
 _OPEN = re.compile(
-    r"(?:the |to )?(?:present|incumbent|current|now|today|date|ongoing|active|still|serving|living"
+    r"(?:the |to )?(?:present|pres|incumbent|current|now|today|date|ongoing|active|still|serving|living"
     r"|alive|in office|open|none|tb[ad]|heute|amtierend|aktuell|en cours|présent|aujourd'hui"
     r"|presente|actual|actualidad|en el cargo|in carica|oggi|heden|nu)(?:ly)?\b.*"
     r"|(?:[\d./-]{6})?9999(?:[./-].*)?|0000-00-00"
@@ -42,7 +44,7 @@ _DASHES = str.maketrans("‐‑‒–—―−~", "--------")
 _REMARK = re.compile(r"\([^()]*\)")
 _PREFIX = re.compile(
     r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?,?"
-    r"|circa|ca?\.?(?= ?\d)|about|around|early|mid-?|late|spring|summer|autumn|fall|winter) ?"
+    r"|circa|ca?\.?(?= ?\d)|about|around|early|mid-?|late|spring|summer|autumn|fall|winter),? ?"
 )
 _SINCE = re.compile(r"(?:since|from|seit|ab|depuis|desde) (.+)|(.+) onwards?")
 _UNTIL = re.compile(r"(?:until|till|to|bis|hasta) (.+)")
@@ -52,11 +54,13 @@ _SEASON = re.compile(r"\d{4}[-/]\d\d")
 _SHORT_YEAR = re.compile(r"-?[1-9]\d{0,3}")
 _SIGNED = re.compile(r"-\d{4}-\d\d-\d\d|-0\d{3}")
 _DECADE = re.compile(r"(\d{3}0)'?s")
+_CENTURY = re.compile(r"([1-9]\d?)(?:st|nd|rd|th) century")
 _QUARTER = re.compile(r"q([1-4])[ -]?(\d{4})|(\d{4})[ -]?q([1-4])")
 _DAY_ALONE = re.compile(r"\d\d?(?:st|nd|rd|th|\.)?")
 _YEAR_AT_END = re.compile(r"\d{3,4}$|\d+ ?bce?$")
 # After a bare year, words are more often a name ("1998 World Cup") than a remark.
 _BEFORE_REMARK = re.compile(r"(.{4,60}?\d{4}|.{0,60}?-present)[ ,.:]+(?:[^\d ]|- \d\d?:).*")
+_YEAR_BEFORE_REMARK = re.compile(r"(\d{4})[ ,:]+[a-z]{2}\D*")
 
 
 def is_open(text: str) -> bool:
@@ -70,7 +74,7 @@ def is_unknown(text: str) -> bool:
 
 def stretches(text: str, style: Style) -> tuple[Stretch, ...]:
     """Empty if `text` cannot be read."""
-    text = text[:_LONGEST].lower()
+    text = text[:_LONGEST].lower().removeprefix("~")
     if not text.isascii():
         text = text.translate(_DASHES)
     if "(" in text:
@@ -80,9 +84,10 @@ def stretches(text: str, style: Style) -> tuple[Stretch, ...]:
     parts = [_stretch(part, style) for part in _LIST_MARK.split(text) if part]
     if len(parts) > 1 and all(parts):
         return tuple(filter(None, parts))
-    if (found := _BEFORE_REMARK.fullmatch(text)) and (first := _stretch(found[1], style)):
-        return (first,)
-    return ()
+    found = _BEFORE_REMARK.fullmatch(text)
+    if not found and style.is_announced:
+        found = _YEAR_BEFORE_REMARK.fullmatch(text)
+    return (first,) if found and (first := _stretch(found[1], style)) else ()
 
 
 def _stretch(text: str, style: Style) -> Stretch | None:
@@ -160,4 +165,6 @@ def _date(text: str, style: Style) -> Date | None:
             return None
     if decade := _DECADE.fullmatch(text):
         return Date.around(Day(int(decade[1]), 1, 1), Precision.DECADE)
+    if century := _CENTURY.fullmatch(text):
+        return Date.around(Day(100 * int(century[1]), 1, 1), Precision.CENTURY)
     return None

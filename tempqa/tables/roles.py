@@ -26,7 +26,7 @@ def pairs_among(columns: list[DateColumn]) -> list[Pair]:
     if pairs:
         return [pairs[0], *(pair for pair in pairs[1:] if _is_further_term(pair, pairs[0]))]
     for first, second in pairwise(columns):
-        is_unnamed = not first.meaning and not second.meaning
+        is_unnamed = not (first.meaning or second.meaning) or _share_a_heading(first, second)
         is_named_once = first.meaning == "start" or second.meaning == "end"
         is_likely = is_unnamed or is_named_once or is_succession(first.source, second.source)
         if is_likely and not has_ranges(first) and _runs_forwards(first, second):
@@ -85,6 +85,10 @@ def _joined(years: DateColumn, source: TextColumn, texts: list[str]) -> DateColu
     return DateColumn(source, times, [other])
 
 
+def _share_a_heading(first: DateColumn, second: DateColumn) -> bool:
+    return first.meaning == "span" and first.source.levels == second.source.levels
+
+
 def _is_year(time: tuple[Stretch, ...]) -> bool:
     if len(time) != 1 or (start := time[0].start) is None:
         return False
@@ -112,9 +116,11 @@ def _is_further_term(pair: Pair, first: Pair) -> bool:
 
 
 def _runs_forwards(earlier: DateColumn, later: DateColumn) -> bool:
-    gaps = [
-        end.last >= start.first
+    bounds = [
+        (start, end)
         for first, second in zip(earlier.times, later.times, strict=True)
         if first and second and (start := first[0].start) and (end := second[-1].end)
     ]
-    return sum(gaps) > 0.8 * len(gaps)
+    in_order = sum(end.last >= start.first for start, end in bounds)
+    lasting = sum(end != start for start, end in bounds)
+    return in_order > 0.8 * len(bounds) and lasting > 0.4 * len(bounds)

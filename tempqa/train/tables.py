@@ -5,9 +5,8 @@ weights make those likely together.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +14,10 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed
-from tempqa.evaluate.cells import is_right
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import Guess
-from tempqa.kb.opening import open_kb
-from tempqa.link.rows.linker import CONSIDERED, Weighed, all_sketches, doubts
-from tempqa.link.rows.parts import Foreseen, Part
+from tempqa.link.rows.linker import CONSIDERED, Weighed, doubts
 from tempqa.table_weights import TableModel, TableWeights
+from tempqa.train.marking import Marked
 from tempqa.weights import fingerprint, fold_of
 
 _Vector = NDArray[np.float64]
@@ -33,70 +26,8 @@ _FEWEST_TABLES = 2  # that a feature must be seen on
 _PULL = 1.0
 _STEPS = 60
 _SMALLEST = 0.03  # a weight under this is dropped
-_THRESHOLD = 0.15
-
-
-class Marked(NamedTuple):
-    """One question's sketches. The last stands for no answer, and has no parts."""
-
-    question: str
-    #: What is held out together: a table, or the tables of one paper.
-    group: str
-    features: list[str]
-    #: Parts by features, and sketches by parts.
-    parts: sparse.csr_array
-    sketches: sparse.csr_array
-    answers: list[Foreseen]
-    #: For each sketch, its place in `answers`.
-    answer_of: NDArray[np.int32]
-    right: NDArray[np.bool_]
-
-
-def marker(setup: Setup) -> Callable[[Example], Marked | None]:
-    opened = lru_cache(maxsize=64)(partial(open_kb, schema=None, table=setup.table))
-    as_of = setup.settings().today
-
-    def mark(example: Example) -> Marked | None:
-        try:
-            kb = opened(example.table or setup.kb)
-            found = [one.sketch for one in all_sketches(example.question, kb, as_of)]
-        except InputError:
-            return None
-        parts: dict[Part, int] = {}
-        features: dict[str, int] = {}
-        answers: dict[Foreseen, int] = {}
-        members = [[parts.setdefault(part, len(parts)) for part in one.parts] for one in found]
-        named = [[features.setdefault(f, len(features)) for f in part.features] for part in parts]
-        foreseen = [*(one.foresee() for one in found), ()]
-        answer_of = np.array([answers.setdefault(own, len(answers)) for own in foreseen], np.int32)
-        right = [is_right(example.answers, [Guess(*pair) for pair in own]) for own in answers]
-        return Marked(
-            example.question,
-            _group(example, kb.name),
-            list(features),
-            _incidence(named, len(features)),
-            _incidence([*members, []], len(parts)),
-            list(answers),
-            answer_of,
-            np.array(right)[answer_of],
-        )
-
-    return mark
-
-
-def _group(example: Example, table: str) -> str:
-    """A paper's tables share their words. SciTabQA's ids are PAPER-TABLE-QUESTION."""
-    if example.id.count("-") >= 2:
-        return example.id.rsplit("-", 2)[0]
-    return table.replace("\\", "/").rpartition("tables/")[2] if example.table else example.question
-
-
-def _incidence(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
-    columns = np.fromiter((at for row in rows for at in row), np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return sparse.csr_array(
-        (np.ones(len(columns), np.float32), columns, starts), (len(rows), width)
-    )
+#: Set by hand. c@1 would decline far more, and a withheld answer still shows as the best guess.
+_THRESHOLD = 0.3
 
 
 def fit_tables(marked: Sequence[Marked], folds: int) -> tuple[TableWeights, list[Guessed]]:
@@ -116,9 +47,7 @@ def fit_tables(marked: Sequence[Marked], folds: int) -> tuple[TableWeights, list
         TableModel(ranker, _confidence([own[1:] for own in seen if own[0] != n]), _THRESHOLD)
         for n, ranker in enumerate(rankers)
     ]
-    guesses = [
-        Guessed(models[n].for_ranking.probability(features), right) for n, features, right in seen
-    ]
+    guesses = [Guessed(models[n].for_ranking.probability(own), right) for n, own, right in seen]
     return TableWeights.of(models, fold), guesses
 
 

@@ -16,8 +16,9 @@ from tempqa.kb.building import Progress
 from tempqa.kb.opening import open_kb
 from tempqa.tables.sources import is_table_file
 from tempqa.train.fitting import best_of, fit
+from tempqa.train.marking import marker
 from tempqa.train.plan import Plan, Source
-from tempqa.train.tables import fit_tables, marker
+from tempqa.train.tables import fit_tables
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
 from tempqa.weights import FORMAT, Weights, Wordings, fingerprint, fold_of, load_weights
@@ -62,16 +63,16 @@ def _learn_tables(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Pro
     for dataset, kb, as_of in ((s.dataset, s.kb, s.as_of) for s in plan.sources):
         own = replace(setup, kb=kb or setup.kb, as_of=as_of or setup.as_of)
         examples = sorted(dataset.examples, key=lambda example: str(example.table))
-        for done, one in enumerate(in_order(partial(marker, own), examples, jobs), 1):
+        for done, found in enumerate(in_order(partial(marker, own), examples, jobs), 1):
             said = f"Asked {done:,} of {len(examples):,} from {dataset.path.name}"
             progress(said, done / len(examples))
-            marked += [one] if one else []
+            marked += found
     if not any(one.right[:-1].any() for one in marked):
         raise InputError("No sketch gives a gold answer, so there is nothing to learn.")
     progress("Fitting", None)
     weights, guesses = fit_tables(marked, folds)
     text = _text({"format": FORMAT, "tables": weights.table})
-    return Learned(text, len(marked), weights.model().threshold, bands(guesses))
+    return Learned(text, len(weights.folds), weights.model().threshold, bands(guesses))
 
 
 def train(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Trained:

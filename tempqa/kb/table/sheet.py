@@ -14,6 +14,7 @@ from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces
 from tempqa.tables.model import Cell, Column, Table, Term
+from tempqa.temporal import Precision
 
 _MOST_WORDS = 40  # of a cell, that can find it
 
@@ -28,6 +29,8 @@ class Field:
         )
         self.slug, self._sheet = slug, sheet
         self.cells: list[Cell] = [column.cells[row] for row in sheet.rows]
+        if column.role == "end":  # "Incumbent" and "present" say what an empty cell says
+            self.cells = [cell if cell.date else Cell() for cell in self.cells]
 
     @cached_property
     def things(self) -> list[str]:
@@ -58,9 +61,18 @@ class Field:
     @cached_property
     def words(self) -> dict[str, tuple[str, ...]]:
         """Of each distinct thing. A number is found by its value instead."""
+        texts = dict(self.texts)
+        if self.kind == "date":  # so that it makes no difference how a day is spelled
+            pairs = zip(self.things, self.cells, strict=True)
+            days = {thing: cell.date for thing, cell in pairs if self.column.role != "range"}
+            texts |= {
+                thing: day.label
+                for thing, day in days.items()
+                if day and day.precision > Precision.YEAR
+            }
         return {
             thing: pieces(text)[:_MOST_WORDS]
-            for thing, text in self.texts.items()
+            for thing, text in texts.items()
             if self.kind != "number" or any(map(str.isalpha, text))
         }
 

@@ -9,6 +9,7 @@ from tempqa.link.rows import cues
 from tempqa.link.rows.context import Context
 from tempqa.link.rows.filters import COMPARISONS, write_unlike
 from tempqa.link.rows.parts import ANSWER, Filter, Part, Scope
+from tempqa.link.rows.picks import directions
 from tempqa.link.rows.view import Col, Series
 from tempqa.link.rows.wording import each, first_of, gap
 from tempqa.logic import Lambda, Node, Number, call, conjoin
@@ -61,10 +62,11 @@ def _beside(context: Context, anchor: Filter) -> Iterator[Filter]:
             mask = series.places < places[0] if is_before else series.places > places[-1]
             write = partial(_write_side, anchor, series, is_before)
             merit = anchor.merit + 1
-            yield Filter(
-                part, side, mask, write, anchor.col, anchor.own, (series.name, is_before), merit
-            )
-            if anchor.col and len(anchor.part.cells) == 1 and (np.diff(places) > 1).any():
+            is_split = bool(len(anchor.part.cells) == 1 and (np.diff(places) > 1).any())
+            # One who has had several terms has a neighbour for each, and no one nearest.
+            near = None if is_split and context.sheet.has_ranges else (series.name, is_before)
+            yield Filter(part, side, mask, write, anchor.col, anchor.own, near, merit)
+            if anchor.col and is_split:
                 mask = np.isin(series.places, places + (-1 if is_before else 1)) & ~anchor.mask
                 write = partial(_write_neighbours, anchor, series, is_before)
                 mask &= anchor.col.codes >= 0
@@ -89,13 +91,16 @@ def _write_neighbours(anchor: Filter, series: Series, is_before: bool, scope: Sc
 
 def _compared(context: Context, anchor: Filter) -> Iterator[Filter]:
     cue = context.cue(cues.COMPARATIVE | cues.OVER | cues.UNDER) & ~context.cue(cues.MUST_BE_USED)
-    if not cue or not context.cue(("than", "outperform", "exceed")):
+    than = context.cue(("than", "outperform", "exceed"))
+    if not (cue and 0 <= first_of(than) < anchor.own.bit_length()):
         return
+    word = context.wording.at((cue & (2 << first_of(than)) - 1).bit_length() - 1)
     for col in context.numeric(3):
         if len(own := np.unique(col.numbers[anchor.mask])) != 1 or np.isnan(own[0]):
             continue
         header = context.headings[col].tokens
-        for test in ("greater", "less"):
+        for descending in directions(context, word, col):
+            test = "greater" if descending else "less"
             features = [f"{test} than|{context.wording.at(at)}" for at in each(cue)]
             features += context.spoken("than", col, cue) + context.around("than", anchor.own)
             part = _derived(anchor, features, cue | header, col)

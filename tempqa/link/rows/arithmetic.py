@@ -86,8 +86,11 @@ def _operations(context: Context) -> Iterator[tuple[str, Part]]:
     wording = context.wording
     if wording.asks == "truth":
         cue = context.cue(cues.COMPARATIVE | cues.BEFORE | cues.AFTER | cues.OVER | cues.UNDER)
+        words = [wording.at(at) for at in each(cue)]
+        is_more = {word in cues.HIGH for word in words if word in cues.HIGH | cues.LOW}
         for operation in ("exceeds", "exceeds not") if cue else ():
-            words = [wording.at(at) for at in each(cue)]
+            if is_more == {operation != "exceeds"}:
+                continue
             features = [f"{operation}|{word}" for word in (*words, *map(polarity, words))]
             yield operation, Part([operation, *features], cue)
         return

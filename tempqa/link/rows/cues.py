@@ -52,8 +52,9 @@ STARTS = _stems(
     """start begin began join joined sign signed move moved arrive took take become became sworn
     appointed elected inaugurated came come assume enter hired crowned ascend debut since"""
 )
+OF_AGE = _stems("oldest older youngest younger newest newer")
 ENDS = _stems(
-    "end leave left quit resign step stop finish until retire depart lose lost abdicate fired"
+    "end ended leave left quit resign step stop finish until retire depart lose lost abdicate fired"
 )
 
 NOT = _stems("not never except without didnt wasnt besides other aside excluding apart non")
@@ -72,6 +73,22 @@ RATIO = _stems("ratio per times proportion divided factor")
 PERCENTAGE = _stems("percentage percent % share proportion fraction")
 RANK = _stems("rank place position")
 LENGTH = _stems("long longest longer shortest shorter briefest length duration years span time")
+
+#: In columns of these, less is better.
+COSTS = _stems(
+    """error err wer cer ter loss perplexity ppl rmse mae mse latency time cost rank position pos
+    place finish chart peak hallucination deviation"""
+)
+#: No table is taken to tell of these unless it has the word, or one like it.
+TOPICS = _stems(
+    "born birth birthday die died death dead marry married wife husband spouse buried why"
+)
+#: What a time may be "during" without being narrowed.
+WHOLE_TIMES = _stems(
+    """career season time period year years tenure history era run term reign life stint spell
+    training testing inference course entire whole regular game"""
+)
+ANY_LEADER = _stems("leader ruler boss chief manager coach host owner general")
 
 OFFICES = _stems(" ".join(TITLES)) - _stems("office power throne head member")
 KIN = _stems(" ".join(ROLES)) - _stems("winner champion holder successor predecessor recipient")
@@ -110,7 +127,14 @@ time fastest slowest quickest
 population populous people
 writer written wrote author
 employer company firm work
-party political
+party political faction
+income profit earn
+elevation altitude high
+area land size
+house dynasty family
+monarch king queen ruler sovereign
+ceo executive
+position role job title post
 number no #
 percent percentage % pct
 parameter param size

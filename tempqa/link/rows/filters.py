@@ -42,6 +42,8 @@ def _by_cell(context: Context, mention: Mention) -> Filter:
         f"cell|{how} of {min(len(mention.codes), 3)} cells",
         *context.spoken("cell", col, tokens),
         *context.around("cell", tokens, header),
+        *[f"cell|number word {how}"]
+        * all(wording.tokens[at].value and wording.at(at).isalpha() for at in each(tokens)),
         *["cell|every row"] * bool(mask.all()),
         *["cell|key"] * col.is_key,
         *["cell|scattered"] * (tokens.bit_length() - first_of(tokens) > tokens.bit_count() + 2),
@@ -60,7 +62,7 @@ def _by_cell(context: Context, mention: Mention) -> Filter:
     part = Part(features, tokens | header, cells, ((header, col.field.relation),))
     words = () if mention.is_whole or len(things) <= _MOST_NAMED else mention.words
     write = partial(_write_cells, col, things, words)
-    return Filter(part, "cell", mask, write, col, tokens, merit=mention.merit)
+    return Filter(part, "cell", mask, write, col, tokens, None, mention.merit, mention.is_whole)
 
 
 def _write_cells(col: Col, things: Sequence[str], words: Sequence[str], scope: Scope) -> None:

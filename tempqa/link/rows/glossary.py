@@ -1,6 +1,5 @@
 """What a table's abbreviations stand for, going by its caption and description."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -24,7 +23,7 @@ def glossary(text: str, vocabulary: Iterable[str]) -> dict[str, set[str]]:
     for at, word in enumerate(words):
         if len(word) > 2 and found[at][0].isupper() and word[0] in short and word not in short:
             explains[word].add(word[0])
-        if word not in short or not re.search("[A-Z]", found[at][0]) or word in GRAMMAR:
+        if word not in short or not found[at][0].isupper() or word == "a":
             continue
         around = words[max(0, at - _NEAR) : at] + words[at + 1 : at + 1 + _NEAR]
         near = [other for other in around if other not in GRAMMAR and len(other) > 2]

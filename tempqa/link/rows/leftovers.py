@@ -1,5 +1,6 @@
 """What counts against a sketch for the words that it leaves out, and which it may not."""
 
+from tempqa.kb.table.holders import is_post
 from tempqa.link.rows import cues
 from tempqa.link.rows.context import Context
 from tempqa.link.rows.parts import Part
@@ -12,6 +13,10 @@ _CLASSES = {
 }
 
 
+def _word_class(piece: str) -> str:
+    return piece if piece in cues.GRAMMAR or piece == "|" else "office" * (piece in cues.OFFICES)
+
+
 class Leftovers:
     def __init__(self, context: Context) -> None:
         self._context, wording = context, context.wording
@@ -21,12 +26,36 @@ class Leftovers:
         heading = wording.find(context.view.heading)
         #: A time constraint is never dropped, unless it is the whole table's.
         self._required = context.cue(cues.MUST_BE_USED) & ~heading
+        self._required |= wording.misdated
         for date in wording.dates:
             figures = date.tokens & wording.content & ~heading
             figures &= sum(1 << at for at, t in enumerate(wording.tokens) if t.piece.isdigit())
             self._required |= figures
-        #: The tokens that nothing in or about the table has.
-        self.strange = sum(1 << at for at in self._features if self._source(at) == "strange")
+        strange = sum(1 << at for at in self._features if self._source(at) == "strange")
+        self._required |= strange & self._changing_the_subject()
+        self._strange = strange
+
+    def at_fault(self, unmatched: int) -> int:
+        """The tokens to blame if there is no sketch: those that must be used, and what follows."""
+        wording = self._context.wording
+        dates = self._context.in_dates * self._context.sheet.is_dated
+        signals = wording.find(cues.MUST_BE_USED)
+        anchor = self._strange & -(signals & -signals) & ~dates
+        return (self._required & unmatched & ~dates & ~signals) or (anchor and anchor | signals)
+
+    def _changing_the_subject(self) -> int:
+        """Words such as "vice", "wife", another office, and the "flood" of "during the flood"."""
+        wording, key = self._context.wording, self._context.sheet.key
+        tokens = wording.find(cues.TOPICS)
+        offices = wording.find(cues.OFFICES)
+        tokens |= wording.find(cues.QUALIFIERS) & offices >> 1
+        if key and is_post(key.name):
+            tokens |= offices & ~wording.find(cues.ANY_LEADER)
+        for at in each(wording.find(("dure", "while"))):
+            later = wording.content >> at + 1 << at + 1
+            if not wording.find(cues.WHOLE_TIMES) & later & 15 << at + 1:
+                tokens |= later & -later
+        return tokens
 
     def part(self, used: int) -> Part | None:
         """None if the sketch is ruled out."""
@@ -55,6 +84,9 @@ class Leftovers:
         kind = next((name for name, words in _CLASSES.items() if token.piece in words), kind)
         features = [f"left|{source}", f"left|{source} {kind}", f"left|{token.piece}"]
         features.append(f"left|{source} after {wording.word_before(1 << at)}")
+        features.append(f"left|{source} before {_word_class(wording.at(at + 1))}")
+        if source == "strange":
+            features.append(f"left|strange {token.piece}")
         if at == first_of(wording.head):
             features += [f"left|{source} head", f"left|{source} head of {wording.asks}"]
         if at and wording.question[token.start].isupper():

@@ -1,11 +1,13 @@
 """Scores a question's sketches, and writes the best as candidates."""
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.table.sheet import Sheet
 from tempqa.link.candidates import Candidate
 from tempqa.link.corrections import Corrections
 from tempqa.link.rows.context import Context
@@ -40,10 +42,10 @@ class Weighed(NamedTuple):
 
 
 def all_sketches(
-    question: str, kb: KnowledgeBase, as_of: Day, corrections: Corrections = _NONE
+    question: str, sheets: Sequence[Sheet], as_of: Day, corrections: Corrections = _NONE
 ) -> Iterator[Sketched]:
     wording = Wording(question, as_of)
-    for sheet in kb.sheets if len(wording.tokens) <= MAX_WORDS else ():
+    for sheet in sheets if len(wording.tokens) <= MAX_WORDS else ():
         view = view_of(sheet)
         context = Context(wording, view, Mentions(wording, view, *corrections))
         yield from (Sketched(sketch, context) for sketch in sketches(context))
@@ -60,8 +62,10 @@ def link_rows(
             scores[part] = sum(model.weights.get(feature, 0.0) for feature in part.features)
         return sum(scores[part] for part in sketch.parts)
 
-    found = ((score(one.sketch), one) for one in all_sketches(question, kb, as_of, corrections))
-    best = sorted(found, key=lambda pair: -pair[0])[:CONSIDERED]
+    found = (
+        (score(one.sketch), one) for one in all_sketches(question, kb.sheets, as_of, corrections)
+    )
+    best = heapq.nlargest(CONSIDERED, found, key=lambda pair: pair[0])
     weighed = [Weighed(own, one.sketch.foresee(), one.sketch.features) for own, one in best]
     return [_candidate(best[at][1], features, kb) for at, features in doubts(weighed)[:_WRITTEN]]
 

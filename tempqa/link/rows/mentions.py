@@ -16,6 +16,7 @@ from tempqa.result import Link
 _PER_COLUMN, _IN_ALL = 5, 10
 _SHORT_CELL = 8  # words, which a question may have in any order
 _CELLS_READ = 300  # to see whether they are named in full
+_SPANNING = ("between", "from", "to", "through", "until")
 _OPERATING = cues.EARLY | cues.LATE | cues.COMPARATIVE | cues.BEFORE | cues.AFTER | cues.COUNT
 
 
@@ -103,6 +104,9 @@ class Mentions:
             having = sorted(c for own, codes in groups.items() if own & span == span for c in codes)
             said = tuple(dict.fromkeys(words[at] for at in each(span)))
             whole = [code for code in having[:_CELLS_READ] if col.core(code) <= set(said)]
+            whole = [code for code in whole if _in_order(col, code, said)] or whole
+            if col.field.kind == "date" and not self._may_name_a_date(span):
+                continue
             is_exact = all(words[at] == wording.at(at) for at in each(span))
             merit = sum(self._weight(at) for at in each(span)) + 0.3 * is_exact
             merit += 0.5 * bool(self.headings[col].tokens) - 0.7 * (col.kind == "prose")
@@ -110,6 +114,13 @@ class Mentions:
                 yield Mention(col, span, tuple(whole), said, True, is_exact, merit + 1)
             if len(whole) < len(having):
                 yield Mention(col, span, tuple(having), said, False, is_exact, merit)
+
+    def _may_name_a_date(self, span: int) -> bool:
+        """A stated date goes by the rules of time, unless it is a season, or has no year."""
+        wording = self._wording
+        if stated := [date for date in wording.dates if date.tokens & span]:
+            return span.bit_count() > 1 and len(stated[0].terms) > 1 and not wording.find(_SPANNING)
+        return any(wording.at(at).isalpha() or len(wording.at(at)) == 3 for at in each(span))
 
     def _weight(self, at: int) -> float:
         piece = self._wording.at(at)
@@ -134,6 +145,12 @@ class Mentions:
 
 def _best(mentions: Iterator[Mention], most: int) -> list[Mention]:
     return sorted(mentions, key=lambda m: (-m.merit, m.col.place, first_of(m.tokens)))[:most]
+
+
+def _in_order(col: Col, code: int, said: Sequence[str]) -> bool:
+    """ "En-De" is not "De-En"."""
+    own = dict.fromkeys(word for word in col.field.words[col.things[code]] if word in said)
+    return tuple(own) == tuple(said)
 
 
 def _runs(tokens: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from tempqa.link.rows import cues
 from tempqa.link.rows.context import Context
 from tempqa.link.rows.parts import ANSWER, Foreseen, Part, Scope, Selection
 from tempqa.link.rows.times import clock_features
-from tempqa.link.rows.view import Col, Rows
+from tempqa.link.rows.view import Col, Rows, unfolded_role
 from tempqa.link.rows.wording import each, first_of
 from tempqa.logic import Call, Lambda, Node, call
 from tempqa.temporal import Duration, Precision
@@ -56,7 +56,10 @@ def truth(is_true: bool) -> Foreseen:
 
 def _write_truth(selection: Selection, scope: Scope) -> Node:
     rows = selection.write_rows(scope)
-    return call("exists", rows.body if isinstance(rows, Lambda) else scope.beside(rows).atoms[0])
+    if isinstance(rows, Lambda):
+        return call("exists", rows.body)
+    (picked := scope.beside(rows)).membership()
+    return call("exists", *picked.atoms)
 
 
 def asked_for(context: Context, col: Col, tag: str = "column") -> Part:
@@ -78,6 +81,7 @@ def asked_for(context: Context, col: Col, tag: str = "column") -> Part:
         f"{tag}|{guess} first text {[col] == texts[:1]}",
         f"{tag}|asks {asks} {col.kind}",
         f"{tag}|asks {asks} {guess}",
+        f"{tag}|opens {wording.opening} {col.kind}",
         f"{tag}|asks {asks} role {col.field.column.role}",
         f"{tag}|{head} is {col.kind}",
         *[f"{tag}|{head} is key"] * col.is_key,
@@ -87,7 +91,11 @@ def asked_for(context: Context, col: Col, tag: str = "column") -> Part:
         *[f"{tag}|first header named"] * (first_of(tokens) == first_of(context.in_headers) >= 0),
         *(context.around(tag, tokens) if tokens else ()),
     ]
-    for own in col.header[:3]:
+    if context.sheet.is_unfolded:
+        named = {unfolded_role(m.col) for m in context.mentions if m.tokens & wording.head}
+        features += [f"{unfolded_role(col)}|head is {role}" for role in sorted(named) or ["none"]]
+        features += [f"{unfolded_role(col)}|{own}" for own in (head, wording.opening)]
+    for own in col.header[:3] if col.field.column.levels else ():
         features += [f"{own}|asks {asks}", f"{own}|head {head}"]
         features += [f"{own}|beside {word}" for word in context.content_words if tag == "column"]
     if (role := col.field.column.role) in ("start", "end"):

@@ -41,8 +41,16 @@ class Scope:
         self.table, self._names = table, Counter[str]() if names is None else names
         self.row = row or self.fresh("row")
         self.atoms: list[Call] = []
-        self._membership = self.fresh("e")
-        self.add(name(tab.IN).value, self._membership, self.row, name(table))
+        self._membership: Var | None = None
+        if row is None:
+            self.membership()
+
+    def membership(self) -> Var:
+        """The fact that the row is in its table, which has the row's period."""
+        if self._membership is None:
+            self._membership = self.fresh("e")
+            self.add(name(tab.IN).value, self._membership, self.row, name(self.table))
+        return self._membership
 
     def beside(self, row: Node | None = None) -> "Scope":
         """For another query, or another row, within the same λ."""
@@ -64,7 +72,8 @@ class Scope:
     def time(self, part: str = "whole", col: Col | None = None, var: Var | None = None) -> Var:
         """The row's period or one end of it; or else its date in a column."""
         whole = var if var and part == "whole" else self.fresh("i")
-        self.add("interval", whole, self.has(col.field.dates, "d") if col else self._membership)
+        source = self.has(col.field.dates, "d") if col else self.membership()
+        self.add("interval", whole, source)
         if part == "whole":
             return whole
         self.add(part, end := var or self.fresh("t"), whole)
@@ -87,6 +96,8 @@ class Filter:
     #: If it keeps what lies to one side of an anchor: the order's name, and whether that is before.
     side: tuple[str, bool] | None = None
     merit: float = 0.0
+    #: The question says all that its cells do.
+    is_whole: bool = False
 
 
 class Pick(NamedTuple):

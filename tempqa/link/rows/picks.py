@@ -81,24 +81,19 @@ def _in_series(context: Context) -> Iterator[Pick]:
         if context.named >> at & 1:
             continue
         word = token.piece
+        is_of_time = word in cues.COMPARATIVE and wording.at(at + 1) in ("year", "date")
         for descending, words in ((False, cues.EARLY), (True, cues.LATE)):
-            if word in words | cues.EDGE | cues.HIGH | cues.LOW and word not in ("most", "more"):
-                is_loose = word not in words
-                if (
-                    not (
-                        is_loose
-                        and word in cues.COMPARATIVE
-                        and wording.at(at + 1) not in ("year", "date")
-                    )
-                    or word in cues.EDGE
-                ):
-                    asked += [(descending, place) for place in places_at(context, at)]
+            is_edge = word in cues.EDGE - cues.OF_AGE - (cues.STARTS if descending else cues.ENDS)
+            if word in words or is_edge or (is_of_time and word not in ("most", "more")):
+                asked += [(descending, place) for place in places_at(context, at)]
         if token.is_ordinal and token.value and 1 <= token.value <= _LAST_PLACE and word != "first":
             asked.append((False, Place(1 << at, "nth", int(token.value) - 1)))
         if word in ("penultim", "previous"):
             asked.append((True, Place(1 << at, word, 1)))
     for descending, place in asked:
         for series in context.series:
+            if place.word in cues.OF_AGE and series.name == "rows":
+                continue
             end = "last" if descending else "first"
             tag = f"{end} {series.name}"
             recent = context.cue(["most"]) & place.tokens >> 1
@@ -119,10 +114,22 @@ def nearest(context: Context, series: Series, is_before: bool) -> Pick:
     return edge(series, is_before, part)._replace(kind="nearest")
 
 
-def directions(word: str) -> tuple[bool, ...]:
-    """Whether a word asks for the highest. A higher place is a smaller number."""
-    if word in cues.HIGH | cues.LOW and not word.startswith(("high", "low")):
+def directions(context: Context, word: str, col: Col | None) -> tuple[bool, ...]:
+    """Whether a word asks for the highest. A higher place may be a smaller number."""
+    table = context.view.heading if context.sheet.is_unfolded or not col else ()
+    is_cost = not cues.COSTS.isdisjoint((*(col.header if col else ()), *context.words, *table))
+    may_be_cost = (
+        is_cost
+        or not cues.COSTS.isdisjoint(context.view.heading)
+        or not col
+        or col.kind != "number"
+    )
+    if word in cues.GOOD | cues.BAD and not word.startswith(("fast", "slow", "quick")):
+        return (True, False) if may_be_cost else (word in cues.GOOD,)
+    if word in cues.HIGH | cues.LOW and not (may_be_cost and word.startswith(("high", "low"))):
         return (word in cues.HIGH,)
+    if col and not col.has_numbers and word in cues.EARLY | cues.LATE:
+        return (word in cues.LATE,)
     return True, False
 
 
@@ -133,38 +140,35 @@ def polarity(word: str) -> str:
 
 
 def _by_value(context: Context) -> Iterator[Pick]:
-    dates = (
-        c
-        for c in context.view.cols
-        if c.field.kind == "date" and c.field.column.role in ("", "end")
-    )
-    by_date = context.likeliest(dates, 2)
+    wording, numeric = context.wording, context.numeric(5)
+    dates = (c for c in context.view.cols if c.field.kind == "date")
+    by_date = context.likeliest((c for c in dates if c.field.column.role in ("", "end")), 2)
+    named = [col for col in numeric if context.headings[col].tokens or not col.header][:2]
     for at in each(context.cue(cues.COMPARATIVE | cues.EARLY | cues.LATE | cues.EDGE)):
-        word = context.wording.at(at)
-        numeric = context.numeric(5)
-        if word not in cues.COMPARATIVE:
-            numeric = [col for col in numeric if context.headings[col].tokens][:2] + by_date
-        for col in numeric:
-            header = context.headings[col].tokens
-            for descending in directions(word):
-                tag = f"{'highest' if descending else 'lowest'} as {polarity(word)}"
-                for place in places_at(context, at):
-                    features = [
-                        f"{tag}|{place.offset > 0} {place.limit > 1}",
-                        f"{tag}|{col.kind}",
-                        f"extreme|says {word}",
-                        *(f"{tag}|headed {own}" for own in col.header[:3]),
-                        *(
-                            f"{tag}|{own}"
-                            for own in context.content_words
-                            if polarity(word) in ("good", "bad")
-                        ),
-                        *(f"extreme|{word} headed {own}" for own in col.header[:3]),
-                        *context.spoken("extreme", col, 1 << at),
-                        *context.around("extreme", place.tokens),
-                        *["extreme|in a header"] * bool(place.tokens & context.in_headers),
-                    ]
-                    part = Part(
-                        features, place.tokens | header, (), ((header, col.field.relation),)
-                    )
-                    yield extreme(col, descending, part, place)
+        word = wording.at(at)
+        for col in numeric if word in cues.COMPARATIVE else named + by_date:
+            for descending in directions(context, word, col):
+                yield from (_extreme(context, col, descending, p) for p in places_at(context, at))
+    for at, token in enumerate(wording.tokens):  # "which ranks third in goals"
+        if token.is_ordinal and token.value and 1 < token.value <= _LAST_PLACE:
+            place = Place(1 << at | context.cue(cues.RANK), "nth", int(token.value) - 1)
+            yield from (_extreme(context, col, True, place) for col in named)
+
+
+def _extreme(context: Context, col: Col, descending: bool, place: Place) -> Pick:
+    header, word = context.headings[col].tokens, place.word
+    tag = f"{'highest' if descending else 'lowest'} as {polarity(word)}"
+    is_cost = not cues.COSTS.isdisjoint(col.header or context.words)
+    features = [
+        f"{tag}|{place.offset > 0} {place.limit > 1}",
+        f"{tag}|{col.kind}",
+        f"{tag}|cost {is_cost} {not cues.COSTS.isdisjoint(context.view.heading)}",
+        f"extreme|says {word}",
+        *(f"{tag}|headed {own}" for own in col.header[:3]),
+        *(f"extreme|{word} headed {own}" for own in col.header[:3]),
+        *context.spoken("extreme", col, place.tokens),
+        *context.around("extreme", place.tokens),
+        *["extreme|in a header"] * bool(place.tokens & context.in_headers),
+    ]
+    part = Part(features, place.tokens | header, (), ((header, col.field.relation),))
+    return extreme(col, descending, part, place)

@@ -13,6 +13,7 @@ from tempqa.link.rows.outputs import Output, outputs
 from tempqa.link.rows.parts import Part, Selection, Sketch, tokens_of
 from tempqa.link.rows.selections import filtered, with_picks
 from tempqa.link.rows.times import by_dates
+from tempqa.link.rows.view import unfolded_role
 from tempqa.link.rows.wording import first_of
 
 
@@ -22,6 +23,7 @@ def sketches(context: Context) -> Iterator[Sketch]:
     sets, leftovers = filtered(context, found), Leftovers(context)
     wanted = list(outputs(context))
     wanted += ranked_groups(context) if context.wording.asks != "truth" else ()
+    wanted = [output for output in wanted if _is_wanted(context, output)]
     base = Part(_of_sheet(context))
     for selection in with_picks(context, sets):
         for output in wanted:
@@ -48,10 +50,36 @@ def _of_sheet(context: Context) -> list[str]:
     return features + (context.crossed("unfolded") if sheet.is_unfolded else [])
 
 
+def _is_wanted(context: Context, output: Output) -> bool:
+    """ "When" is answered by no name, and "who" by no number."""
+    asks, col = context.wording.asks, output.col
+    if asks == "how old":
+        return bool(col and "age" in col.header)
+    if output.kind in ("count", "distinct", "sum", "average", "duration"):
+        return asks not in ("who", "when", "where", "what date")
+    if asks in ("who", "where"):
+        return bool(col and col.field.kind == "text")
+    if asks in ("when", "what year", "what date"):
+        is_time = col and not {"date", "year", "season", "week", "time", "day"}.isdisjoint(
+            col.header
+        )
+        return (
+            not col
+            or col.field.kind == "date"
+            or bool(is_time)
+            or (col.has_figures and col.kind != "number")
+        )
+    if asks in ("how many", "how much", "how long"):
+        return bool(col and col.has_figures)
+    return True
+
+
 def _fits(selection: Selection, output: Output) -> bool:
     pick = selection.pick
     if pick and output.gathers:
         return pick.limit > 1 and output.kind in ("sum", "average")
+    if output.kind == "column":  # the answer is not what the question says
+        return not any(f.is_whole and f.col is output.col for f in selection.filters)
     return len(selection.rows) > 1 or output.kind not in ("tally", "total", "length", "average")
 
 
@@ -65,12 +93,22 @@ def _joints(context: Context, selection: Selection, output: Output) -> tuple[Par
     is_doubled = bool(output.part.tokens & selection.tokens & wording.head)
     is_named = bool(output.part.tokens & wording.head)
 
+    roles = ""
+    if context.sheet.is_unfolded:
+        given = sorted({unfolded_role(f.col) for f in selection.filters if f.col})
+        roles = f"{unfolded_role(col) if col else 'rows'} by {' '.join(given)}"
+
     def joint() -> list[str]:
         features = [
             f"{output.kind}|of {picked} {is_key}",
             f"{output.kind}|doubled {is_doubled} {is_key}",
         ]
         features += context.crossed("its own key") if is_key else []
+        features.append(f"{output.kind}|opens {wording.opening} {picked} {is_key}")
+        features += [
+            f"{output.kind}|{kind} over periods" for kind, _ in kinds if context.sheet.has_ranges
+        ]
+        features += [f"unfolded|{output.kind} {roles} {picked}"] * bool(roles)
         for kind, is_same in kinds or [("nothing", False)]:
             features += [
                 f"{output.kind}|{kind} {is_same}",
@@ -90,6 +128,6 @@ def _joints(context: Context, selection: Selection, output: Output) -> tuple[Par
         return features + (context.crossed("several") if output.size and size > 1 else [])
 
     return (
-        context.shared((output.kind, picked, kinds, is_key, is_doubled, is_named), joint),
+        context.shared((output.kind, picked, kinds, is_key, is_doubled, is_named, roles), joint),
         context.shared((output.kind, size, min(rows, 2), picked), sized),
     )

@@ -10,13 +10,14 @@ from tempqa.link.rows.context import Context
 from tempqa.link.rows.parts import Filter, Part, Scope
 from tempqa.link.rows.view import Col, Days, Mask, View, day_number
 from tempqa.link.rows.wording import Stated
-from tempqa.logic import date_term
+from tempqa.logic import call, date_term
 from tempqa.temporal import Date, Day
 
 _OF_ENDS = {"start": cues.STARTS, "end": cues.ENDS}
 
 
 def by_dates(context: Context) -> Iterator[Filter]:
+    yield from _by_tense(context)
     for date in context.wording.dates:
         for part, col in clocks(context):
             for relation, own in _relations(date):
@@ -50,6 +51,17 @@ def by_dates(context: Context) -> Iterator[Filter]:
                     side,
                     merit=3.0 + bool(columns) - bool(col) - 0.5 * (part != "whole"),
                 )
+
+
+def _by_tense(context: Context) -> Iterator[Filter]:
+    """ "Who is mayor" asks about now."""
+    wording = context.wording
+    if context.sheet.has_ranges and not wording.dates and context.cue(("is", "doe", "are")):
+        today = Date.around(wording.as_of)
+        now = Stated(0, (call("now"),), today, today, "overlap", 0)
+        mask = kept(context.view, "whole", None, "overlap", today.first, today.last, today.first)
+        write = partial(_write, "whole", None, "overlap", now)
+        yield Filter(Part(context.crossed("present tense")), "now", mask, write, merit=1.0)
 
 
 def clocks(context: Context) -> Iterator[tuple[str, Col | None]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.sheet import Field, Sheet
+from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import pieces
 from tempqa.link.rows import cues
 from tempqa.link.rows.glossary import glossary
@@ -59,6 +60,9 @@ class Col:
         self.has_numbers = 2 * int((~np.isnan(self.numbers)).sum()) > self.filled
         own = pieces(field.name)
         self.header = tuple(dict.fromkeys(p for p in own if p not in cues.GRAMMAR)) or own
+        if field.name == FIGURE or field.name.startswith((HEADING, "Column ")):
+            self.header = ()  # these are tempqa's own words
+        self.has_figures = any(char.isdigit() for c in field.cells[:200] for char in c.text)
         self.postings: dict[str, list[int]] = defaultdict(list)
         for thing, words in field.words.items():
             for word in set(words):
@@ -86,6 +90,12 @@ class Col:
         text = self.field.texts[self.things[code]]
         words = pieces(re.sub(r"\([^()]{8,}\)", "", text)) or pieces(text)
         return {word for word in words if word not in cues.GRAMMAR} or set(words)
+
+
+def unfolded_role(col: Col) -> str:
+    """What a column of an unfolded sheet was in its table."""
+    name = col.field.name
+    return "figure" if name == FIGURE else "heading" if name.startswith(HEADING) else "label"
 
 
 class View:

@@ -71,6 +71,8 @@ class Wording:
         self.tokens = [_token(question, found) for found in PIECE.finditer(question)]
         self.pieces = [token.piece for token in self.tokens]
         self.content = ~self.find(cues.GRAMMAR) & ((1 << len(self.tokens)) - 1)
+        #: Those that look like a date, and cannot be read as one.
+        self.misdated = 0
         self.dates = list(self._dates())
         asking = _ASKING.search(question.lower())
         self.asks = re.sub("^which ", "what ", asking[0]) if asking else "nothing"
@@ -81,6 +83,10 @@ class Wording:
         self.asking = self.within(*asking.span()) if asking else 0
         #: The noun that says what is asked for: "club" in "what was his first club".
         self.head = self._head(max(first_of(self.asking), 0))
+        #: "What is the highest score" asks for a figure, and "which model is best" for a name.
+        following = range(self.asking.bit_length(), self.asking.bit_length() + 3)
+        shapes = (_shape(self.at(at)) for at in following)
+        self.opening = " ".join((self.said(self.asking), *shapes)).partition(" *")[0]
 
     def at(self, place: int) -> str:
         return self.pieces[place] if 0 <= place < len(self.pieces) else "|"
@@ -123,9 +129,11 @@ class Wording:
     def _dates(self) -> Iterator[Stated]:
         words, at = split_words(self.question), 0
         while at < len(words):
-            found = None
-            with suppress(InputError):  # a score or a code may look like an impossible date
+            try:
                 found = date_at(words, at)
+            except InputError:  # it may be a score, or a code
+                found = None
+                self.misdated |= self.within(words[at].start, words[at].end) & self.content
             if found is None:
                 at += 1
                 continue
@@ -139,6 +147,12 @@ class Wording:
             yield Stated(
                 own, terms, first, last, name, self.within(*signal.span()) if signal else 0
             )
+
+
+def _shape(piece: str) -> str:
+    if piece in cues.COMPARATIVE:
+        return "most"
+    return "is" if piece in cues.OPENS_A_CLAIM else piece if piece in cues.GRAMMAR else "*"
 
 
 def _token(question: str, found: re.Match[str]) -> Token:
