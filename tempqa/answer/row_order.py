@@ -14,7 +14,7 @@ def notes_on_order(outcome: Outcome, kb: KnowledgeBase) -> Iterator[str]:
     for sheet in kb.sheets:
         name = sheet.table.name
         if any(sheet.record_of(row) is not None for row in by_rows):
-            why = "the question speaks of its rows" if sheet.is_dated else "it has no dates"
+            why = "the question speaks of its rows" if sheet.is_dated else "its rows have no dates"
             yield f"This answer follows the row order of {name}, since {why}."
         records = {at for row in by_time if (at := sheet.record_of(row)) is not None}
         if records and records & sheet.tied and not outcome.plan.counts:

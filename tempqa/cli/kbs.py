@@ -40,6 +40,7 @@ def load(
 
 
 def info(
+    named: Annotated[str | None, typer.Argument(metavar="[KB]", help="The same as --kb.")] = None,
     kb: o.KB = None,
     schema: o.Schema = None,
     as_json: o.Json = False,
@@ -52,7 +53,7 @@ def info(
     from tempqa.kb.opening import open_kb
 
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
-    report = describe_kb(open_kb(kb, schema, table))
+    report = describe_kb(open_kb(named or kb, schema, table))
     print_report(report, as_json, lambda: kb_reports.info(report))
 
 

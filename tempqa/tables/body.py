@@ -99,7 +99,8 @@ def _end_of_data(rows: list[Row], shapes: list[Shape], grid: Grid) -> int:
         is_marked = _NOTE.match(next(filter(None, grid.rows[row.line - 1])))
         is_prose = len(texts) == 1 and (len(_label(row).split()) > 5 or shapes[0] != "text")
         is_apart = row.line > rows[n - 1].line + 1 or _is_summary(rows[n - 1])
-        is_footnote = is_marked and not fits and (is_sparse or is_apart or ":" in is_marked[0])
+        is_labelled = is_marked and ":" in is_marked[0] and not (fits and len(texts) >= 3)
+        is_footnote = is_labelled or (is_marked and not fits and (is_sparse or is_apart))
         if _is_summary(row) or is_footnote or (is_sparse and (is_apart or is_prose)):
             end = n
         elif not is_sparse:

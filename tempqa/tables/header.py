@@ -35,7 +35,8 @@ def split_at_header(rows: list[Row]) -> Parts:
 def levels_of(header: list[Row], width: int) -> list[tuple[str, ...]]:
     """For each column, its headings from the top, with a spanning one given to all it spans."""
     grid = [list(row.cells) for row in header]
-    for depth, (upper, lower) in enumerate(pairwise(grid)):
+    for depth, upper in enumerate(grid[:-1]):
+        lower = [any(row[n] for row in grid[depth + 1 :]) for n in range(width)]
         for n in range(1, width):
             same_parent = all(row[n] == row[n - 1] for row in grid[:depth])
             if not upper[n] and lower[n] and lower[n - 1] and same_parent:

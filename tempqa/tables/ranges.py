@@ -34,8 +34,8 @@ class Style(NamedTuple):
 
 _LONGEST = 300
 _OPEN = re.compile(
-    r"(?:the |to )?(?:present|pres|incumbent|current|now|today|date|ongoing|active|still|serving|living"
-    r"|alive|in office|open|none|tb[ad]|heute|amtierend|aktuell|en cours|présent|aujourd'hui"
+    r"(?:the |to )?(?:present|pres|incumbent|current|now|today|date|ongoing|active|still|serving"
+    r"|living|alive|in office|open|none|tb[ad]|heute|amtierend|aktuell|en cours|présent|aujourd'hui"
     r"|presente|actual|actualidad|en el cargo|in carica|oggi|heden|nu)(?:ly)?\b.*"
     r"|(?:[\d./-]{6})?9999(?:[./-].*)?|0000-00-00"
 )

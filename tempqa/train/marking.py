@@ -1,7 +1,8 @@
 """Makes every sketch of a question on a table, and marks each against the gold.
 
 Data sets seldom have questions that their tables cannot answer. So each question is also asked of
-its table less a column or some rows that it names, where the right outcome is then no answer.
+its table less a column or some rows that it names, or less the answer's cell, where the right
+outcome is then no answer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +24,7 @@ from tempqa.kb.table.book import Book
 from tempqa.link.rows.context import Context
 from tempqa.link.rows.linker import Sketched, all_sketches
 from tempqa.link.rows.parts import Foreseen, Part
-from tempqa.tables.model import Table
+from tempqa.tables.model import Cell, Column, Table
 from tempqa.tables.reading import read_table, table_of
 from tempqa.tables.sources import Grid
 from tempqa.weights import fold_of
@@ -65,7 +66,9 @@ def marker(setup: Setup) -> Callable[[Example], list[Marked]]:
             return []
         found = list(all_sketches(example.question, book.sheets, as_of))
         marked = [_marked(example, book.tables[0], found)]
-        lesser = list(_lesser(found[0].context)) if found and example.answers else []
+        lesser = (
+            list(_lesser(found[0].context, example.answers)) if found and example.answers else []
+        )
         if lesser and not fold_of(example.question, _ONE_IN):
             table = lesser[len(example.question) % len(lesser)]
             found = list(all_sketches(example.question, Book((table,)).sheets, as_of))
@@ -77,7 +80,7 @@ def marker(setup: Setup) -> Callable[[Example], list[Marked]]:
     return mark
 
 
-def _lesser(context: Context) -> Iterator[Table]:
+def _lesser(context: Context, answers: Sequence[str]) -> Iterator[Table]:
     table, rows = context.sheet.table, np.array(context.sheet.rows)
     if context.sheet.is_unfolded:
         return
@@ -86,6 +89,8 @@ def _lesser(context: Context) -> Iterator[Table]:
             yield replace(
                 table, columns=tuple(c for c in table.columns if c is not col.field.column)
             )
+        if heading.fit == "all" and not (col.field.column.role or col.is_key):
+            yield from _blanked(table, col.field.column, answers)
     for mention in (m for m in context.mentions[:2] if m.is_whole and m.col.kind == "text"):
         gone = set(rows[np.isin(mention.col.codes, mention.codes)].tolist())
         if len(kept := [row for row in range(len(table.lines)) if row not in gone]) > 1:
@@ -96,6 +101,13 @@ def _lesser(context: Context) -> Iterator[Table]:
                 lines=tuple(table.lines[row] for row in kept),
                 terms=tuple(table.terms[row] for row in kept),
             )
+
+
+def _blanked(table: Table, column: Column, answers: Sequence[str]) -> Iterator[Table]:
+    cells = tuple(Cell() if cell.text in answers else cell for cell in column.cells)
+    if cells != column.cells:
+        columns = (replace(c, cells=cells) if c is column else c for c in table.columns)
+        yield replace(table, columns=tuple(columns))
 
 
 def _marked(example: Example, table: Table, found: Sequence[Sketched]) -> Marked:

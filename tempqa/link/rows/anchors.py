@@ -10,6 +10,7 @@ from tempqa.link.rows.context import Context
 from tempqa.link.rows.filters import COMPARISONS, write_unlike
 from tempqa.link.rows.parts import ANSWER, Filter, Part, Scope
 from tempqa.link.rows.picks import directions
+from tempqa.link.rows.times import clocks
 from tempqa.link.rows.view import Col, Series
 from tempqa.link.rows.wording import each, first_of, gap
 from tempqa.logic import Lambda, Node, Number, call, conjoin
@@ -23,6 +24,7 @@ def by_anchors(context: Context, found: Sequence[Filter]) -> Iterator[Filter]:
     )
     for anchor in sorted(usable, key=lambda one: -one.merit)[:_MOST_ANCHORS]:
         yield from _beside(context, anchor)
+        yield from _by_own_dates(context, anchor)
         yield from _compared(context, anchor)
         yield from _alike(context, anchor)
 
@@ -87,6 +89,32 @@ def _write_neighbours(anchor: Filter, series: Series, is_before: bool, scope: Sc
     earlier, later = (scope.row, theirs.row) if is_before else (theirs.row, scope.row)
     scope.has(series.step, later, earlier)
     write_unlike(anchor, scope)
+
+
+def _by_own_dates(context: Context, anchor: Filter) -> Iterator[Filter]:
+    """ "Born before Ada Okafor" goes by a column that is not the time of the rows."""
+    for col in (own for _, own in clocks(context) if own):
+        header, days = context.headings[col].tokens, col.days.first
+        if not header or len(own := np.unique(days[anchor.mask])) != 1 or np.isnan(own[0]):
+            continue
+        for side, words in (("before", cues.BEFORE), ("after", cues.AFTER)):
+            if cue := context.cue(words) & ~anchor.own:
+                features = context.spoken("clock", col, cue)
+                features += [f"{side}|{context.wording.at(at)} True" for at in each(cue)]
+                part = _derived(anchor, features, cue | header, col)
+                mask = days < own[0] if side == "before" else days > own[0]
+                write = partial(_write_dates, anchor, col, side)
+                yield Filter(
+                    part, side, mask, write, anchor.col, anchor.own, None, anchor.merit + 2
+                )
+
+
+def _write_dates(anchor: Filter, col: Col, side: str, scope: Scope) -> None:
+    theirs = scope.beside()
+    anchor.write(theirs)
+    time = theirs.time(col=col)
+    scope.atoms += theirs.atoms
+    scope.add(side, scope.time(col=col), time)
 
 
 def _compared(context: Context, anchor: Filter) -> Iterator[Filter]:

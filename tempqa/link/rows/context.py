@@ -79,6 +79,8 @@ class Context:
         """A dated table goes by its dates, unless the question speaks of its rows."""
         view = self.view
         if not self.sheet.is_dated:
-            return [] if self.sheet.is_unfolded else [view.as_listed]
+            names_dates = any(h.tokens for c, h in self.headings.items() if c.field.kind == "date")
+            is_by_date = names_dates and self.cue(cues.TOPICS) and not self.cue(cues.OF_ROWS)
+            return [] if self.sheet.is_unfolded or is_by_date else [view.as_listed]
         is_same = bool((view.in_time.places == view.as_listed.places).all())
         return [view.in_time, *[view.as_listed] * bool(self.cue(cues.OF_ROWS) and not is_same)]

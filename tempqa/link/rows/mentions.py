@@ -112,7 +112,7 @@ class Mentions:
             merit += 0.5 * bool(self.headings[col].tokens) - 0.7 * (col.kind == "prose")
             if whole:
                 yield Mention(col, span, tuple(whole), said, True, is_exact, merit + 1)
-            if len(whole) < len(having):
+            if len(whole) < len(having) and not self._view.offices.issuperset(said):
                 yield Mention(col, span, tuple(having), said, False, is_exact, merit)
 
     def _may_name_a_date(self, span: int) -> bool:

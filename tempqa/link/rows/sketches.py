@@ -28,7 +28,7 @@ def sketches(context: Context) -> Iterator[Sketch]:
     for selection in with_picks(context, sets):
         for output in wanted:
             left = leftovers.part(selection.tokens | output.part.tokens)
-            if left and _fits(selection, output):
+            if left and _fits(context, selection, output):
                 parts = (
                     base,
                     *selection.parts,
@@ -74,12 +74,16 @@ def _is_wanted(context: Context, output: Output) -> bool:
     return True
 
 
-def _fits(selection: Selection, output: Output) -> bool:
+def _fits(context: Context, selection: Selection, output: Output) -> bool:
     pick = selection.pick
     if pick and output.gathers:
         return pick.limit > 1 and output.kind in ("sum", "average")
     if output.kind == "column":  # the answer is not what the question says
-        return not any(f.is_whole and f.col is output.col for f in selection.filters)
+        said = [m.tokens for m in context.mentions if m.is_whole and m.col is output.col]
+        return not any(
+            f.is_whole and (f.col is output.col or any(t & f.own == f.own != t for t in said))
+            for f in selection.filters
+        )
     return len(selection.rows) > 1 or output.kind not in ("tally", "total", "length", "average")
 
 
@@ -119,15 +123,18 @@ def _joints(context: Context, selection: Selection, output: Output) -> tuple[Par
     rows = len(selection.rows)
     size = min(output.size(selection.rows) if output.size else rows, 4)
 
+    is_blank = bool(rows and not size and col and context.headings[col].fit == "all")
+
     def sized() -> list[str]:
         head = wording.tokens[first_of(wording.head)].text if wording.head else ""
         is_plural = head.endswith("s") and not head.endswith("ss")
         tag = "answers" if output.size else output.kind
         features = [f"{tag}|{size}", f"{tag}|{size} plural {is_plural}", f"{tag}|{size} {picked}"]
         features += [f"{tag}|{size} asks {wording.asks}", f"{tag}|{size} of {min(rows, 2)} rows"]
+        features += ["answers|blank in the column named"] * is_blank
         return features + (context.crossed("several") if output.size and size > 1 else [])
 
     return (
         context.shared((output.kind, picked, kinds, is_key, is_doubled, is_named, roles), joint),
-        context.shared((output.kind, size, min(rows, 2), picked), sized),
+        context.shared((output.kind, size, min(rows, 2), picked, is_blank), sized),
     )

@@ -112,6 +112,8 @@ class View:
         self.in_time = Series("time", tab.ORDER, tab.NEXT, places)
         table = sheet.table
         self.heading = frozenset(pieces(f"{table.title} {table.caption}"))
+        #: The offices that the whole table is about.
+        self.offices = cues.OFFICES & self.heading.union(pieces(table.name))
         self.described = frozenset(pieces(table.description))
         self.headers = frozenset(p for col in self.cols for p in pieces(col.field.name))
         if sheet.is_unfolded:
