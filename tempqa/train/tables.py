@@ -27,7 +27,7 @@ _PULL = 1.0
 _STEPS = 60
 _SMALLEST = 0.03  # a weight under this is dropped
 #: Set by hand. c@1 would decline far more, and a withheld answer still shows as the best guess.
-_THRESHOLD = 0.3
+_THRESHOLD = 0.2
 
 
 def fit_tables(marked: Sequence[Marked], folds: int) -> tuple[TableWeights, list[Guessed]]:

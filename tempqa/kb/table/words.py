@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from tempqa.text import fold, stem
 
-#: A figure, apart from any letters but an ordinal's; a word; a sign that stands for one.
+#: A figure, apart from any letters but an ordinal's; a word; a sign that is or ends one.
 PIECE = re.compile(
     r"(?P<figure>\d+(?:[.,]\d+)*)(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?:(?P<initials>(?:[a-z]\.){2,}))"
-    r"|(?P<word>[^\W\d_]+(?:['’](?!s\b)[^\W\d_]+)*)(?:['’]s\b)?|[%#]",
+    r"|(?P<word>[^\W\d_]+(?:['’](?!s\b)[^\W\d_]+)*)(?:['’]s\b)?"
+    r"|[%#]|(?<=[^\W\d_])[+−](?![\w+])",
     re.IGNORECASE,
 )
 

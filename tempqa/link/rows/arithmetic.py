@@ -99,7 +99,7 @@ def _operations(context: Context) -> Iterator[tuple[str, Part]]:
         "difference": context.cue(cues.DIFFERENCE)
         | (context.cue(cues.MUST_BE_USED) | wording.asking) * spans,
         "ratio": context.cue(cues.RATIO),
-        "percentage": context.cue(cues.PERCENTAGE),
+        "percentage": context.cue(cues.PERCENTAGE) & ~(context.in_headers & wording.find(["%"])),
         "sum": context.cue(("sum", "total", "combin", "add", "togeth")),
     }
     for operation, cue in allowed.items():
@@ -168,10 +168,15 @@ def _pairs(
         yield from (_Pair("rows", (one, m), (other, m)) for m in measures)
     numbers = [m for m in measures if m.col]
     named = sorted((m for m in numbers if m.part.tokens), key=lambda m: first_of(m.part.tokens))
+    columns = [
+        (a, b)
+        for a, b in combinations(named, 2)
+        if a.part.tokens & ~b.part.tokens and b.part.tokens & ~a.part.tokens
+    ]
     by_kind = {measure.kind: measure for measure in measures}
     nothing = Part(())
     for rows in plain[:_MOST_PAIRS]:
-        yield from (_Pair("columns", (rows, a), (rows, b)) for a, b in combinations(named, 2))
+        yield from (_Pair("columns", (rows, a), (rows, b)) for a, b in columns)
         if "end" in by_kind:
             yield _Pair("term", (rows, by_kind["end"]), (rows, by_kind["start"]))
         for measure in (*numbers, by_kind["count"]) if rows.filters else ():

@@ -58,6 +58,8 @@ class Context:
             found.append(f"{tag}|header at {gap(tokens, near)}")
         if any(h.tokens & tokens == tokens != h.tokens for h in self.headings.values() if tokens):
             found.append(f"{tag}|another header fits more")
+        if tokens and fit != "all" and (tokens, "all") in self.headings.values():
+            found.append(f"{tag}|another header fits more")
         if tokens and sum(heading == (tokens, fit) for heading in self.headings.values()) > 1:
             found.append(f"{tag}|another header fits as well")
         return found

@@ -56,8 +56,7 @@ def _by_cell(context: Context, mention: Mention) -> Filter:
     if any(o.tokens & tokens == tokens != o.tokens for o in context.mentions):
         features.append("cell|within a longer one")
     if not mention.is_whole and any(o.tokens == tokens and o.is_whole for o in context.mentions):
-        is_key = any(o.tokens == tokens and o.is_whole and o.col.is_key for o in context.mentions)
-        features += ["cell|whole elsewhere", *["cell|whole in the key"] * is_key]
+        features.append("cell|whole elsewhere")
     things = [col.things[code] for code in mention.codes]
     cells = tuple((tokens, thing) for thing in things[:_MOST_NAMED])
     part = Part(features, tokens | header, cells, ((header, col.field.relation),))

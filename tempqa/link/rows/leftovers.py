@@ -11,6 +11,7 @@ _CLASSES = {
     **{"side": cues.BEFORE | cues.AFTER, "qualifier": cues.QUALIFIERS},
     **{"office": cues.OFFICES, "kin": cues.KIN},
 }
+_FORMULAS = ("difference", "sum", "ratio")
 
 
 def _word_class(piece: str) -> str:
@@ -27,6 +28,8 @@ class Leftovers:
         #: A time constraint is never dropped, unless it is the whole table's.
         self._required = context.cue(cues.MUST_BE_USED) & ~heading
         self._required |= wording.misdated
+        formulas = sum(1 << at for at, t in enumerate(wording.tokens) if t.text in _FORMULAS)
+        self._required |= formulas & ~context.in_headers & ~context.in_cells
         for date in wording.dates:
             figures = date.tokens & wording.content & ~heading
             figures &= sum(1 << at for at, t in enumerate(wording.tokens) if t.piece.isdigit())

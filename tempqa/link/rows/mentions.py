@@ -52,8 +52,11 @@ class Mentions:
         known = set(view.vocabulary)
         self._forms = [self._forms_of(at, known) for at in range(len(wording.tokens))]
         self.headings = {col: self._heading(col) for col in view.cols}
-        found = (m for col in view.cols for m in _best(self._in(col), _PER_COLUMN))
-        self.cells = _best(found, _IN_ALL)
+        found = [m for col in view.cols for m in _best(self._in(col), _PER_COLUMN)]
+        # A name that is a row's own does not mean the rows whose notes speak of it.
+        own = {m.tokens for m in found if m.is_whole and m.col.is_key and len(m.words) > 1}
+        kept = (m for m in found if m.is_whole or m.col.is_key or m.tokens not in own)
+        self.cells = _best(kept, _IN_ALL)
         self._correct(entities, relations)
 
     def _forms_of(self, at: int, known: set[str]) -> list[str]:
