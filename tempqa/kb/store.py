@@ -157,7 +157,7 @@ class _Job:
             (data / _TABLES).write_text(json.dumps(schema.book.to_json()), encoding="utf-8")
         names = self._index_names(OxigraphEngine(store), schema, data)
         if isinstance(schema, TableSchema):
-            triples += add_rows(schema, store.bulk_extend)
+            triples += add_rows(schema, store)
         store.flush()
         return Manifest(FORMAT, schema.name, data.name, triples, names)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.table import vocabulary as tab
 from tempqa.reason.compiler import Dated
 from tempqa.reason.outcome import Outcome
 from tempqa.reason.plan import Anchor, Cut, Fact, Plan
@@ -56,6 +57,7 @@ def describe(plan: Plan, kb: KnowledgeBase) -> str:
     """What a plan is about, by the labels of its entities and relations."""
     things = [clock for clock in (*plan.dates, plan.time and plan.time.clock) if clock]
     parts = [part for fact in plan.facts for part in (fact.subject, Iri(fact.relation), fact.value)]
+    parts = [part for part in parts if part != Iri(tab.IN)]  # the table's name says as much
     for own in (clock for clock in things if not isinstance(clock, Fact)):
         parts += [own.thing, *([Iri(own.relation)] if own.relation else [])]
     iris = list(dict.fromkeys(part.value for part in parts if isinstance(part, Iri)))

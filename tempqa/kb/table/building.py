@@ -1,7 +1,7 @@
 """Makes a KB of tables, by themselves or beside RDF."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import pyoxigraph as ox
@@ -16,6 +16,7 @@ from tempqa.kb.table.joining import join
 from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.table.triples import table_triples
+from tempqa.memory import no_collecting
 from tempqa.tables.model import Table
 
 _BATCH = 200_000
@@ -27,18 +28,20 @@ def schema_with(tables: Sequence[Table], rdf: Schema | None, store: ox.Store) ->
     return TableSchema(join(tables, rdf, runner(OxigraphEngine(store), rdf.prefixes)), rdf)
 
 
-def add_rows(schema: TableSchema, extend: Callable[[list[ox.Quad]], None]) -> int:
+@no_collecting()
+def add_rows(schema: TableSchema, store: ox.Store) -> int:
     """Returns the number of triples."""
     triples, count = table_triples(schema.book, schema.day), 0
     while batch := list(islice(triples, _BATCH)):
-        extend(batch)
+        store.bulk_load("".join(batch), ox.RdfFormat.N_TRIPLES)
         count += len(batch)
     return count
 
 
+@no_collecting()
 def open_table(name: str, table: Table) -> TableKB:
     store, database = ox.Store(), sqlite3.connect(":memory:", check_same_thread=False)
     schema, engine = schema_with([table], None, store), OxigraphEngine(store)
     index_names(database, engine, schema)
-    triples = add_rows(schema, store.extend)
+    triples = add_rows(schema, store)
     return TableKB(name, schema, engine, NameIndex(database), triples)

@@ -18,21 +18,22 @@ _Fact = tuple[str, str, _Object]
 DayWriter = Callable[[Day], t.Literal]
 
 
-def table_triples(book: Book, day: DayWriter) -> Iterator[ox.Quad]:
-    @lru_cache(maxsize=100_000)
-    def term(value: _Object) -> ox.NamedNode | ox.Literal | ox.BlankNode:
-        if isinstance(value, t.Literal):
-            return ox.Literal(value.value, datatype=ox.NamedNode(value.datatype))
-        return ox.NamedNode(value) if isinstance(value, str) else value
+def table_triples(book: Book, day: DayWriter) -> Iterator[str]:
+    """As lines of N-Triples, which Oxigraph takes several times faster than objects."""
 
-    node = lru_cache(maxsize=100_000)(ox.NamedNode)
+    @lru_cache(maxsize=100_000)
+    def term(value: _Object) -> str:
+        if isinstance(value, t.Literal):
+            return str(ox.Literal(value.value, datatype=ox.NamedNode(value.datatype)))
+        return str(ox.NamedNode(value) if isinstance(value, str) else value)
+
     for sheet in book.sheets:
         rows = list(map(sheet.record_iri, range(sheet.size)))
         parts = _places(sheet, rows), _terms(sheet, rows, day), _cells(sheet, rows, day)
         for subject, link, value in (fact for part in parts for fact in part):
-            yield ox.Quad(node(subject), node(link), term(value))
+            yield f"<{subject}> <{link}> {term(value)} .\n"
         if office := book.office(sheet):
-            yield from (ox.Quad(node(row), node(tab.OFFICE), node(office)) for row in rows)
+            yield from (f"<{row}> <{tab.OFFICE}> {term(office)} .\n" for row in rows)
 
 
 def _places(sheet: Sheet, rows: list[str]) -> Iterator[_Fact]:

@@ -32,6 +32,7 @@ LABELS = {
 SCAFFOLDING = frozenset({IN, HAS_WORD, ORDER, NEXT})
 
 _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W_]|[ .,'’]|(?<=\w)-(?=\w))*")
+_WHICH_TERM = re.compile(r"(?i)(?<=\w) \(\w+ (?:term|time|spell|stint|reign)\)$")
 
 
 def precision_of(date_link: str) -> str:
@@ -44,6 +45,7 @@ def slug(text: str) -> str:
 
 def cell_iri(text: str, *, is_name: bool) -> str:
     """Spellings of one name share an IRI. "+RC" and "-RC", "1.5" and "15" do not."""
+    text = _WHICH_TERM.sub("", text) if is_name else text
     if is_name and _PLAIN_NAME.fullmatch(text) and not re.search(r"\d[.,]\d", text):
         return CELL + quote(slug(text))
     return (CELL if is_name else VALUE) + quote(text.replace("_", "__").replace(" ", "_"), safe="")

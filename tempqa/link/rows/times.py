@@ -70,6 +70,7 @@ def clocks(context: Context) -> Iterator[tuple[str, Col | None]]:
     yield from [("whole", None)] * sheet.is_dated
     yield from [("start", None), ("end", None)] * sheet.has_ranges
     others = (c for c in context.view.cols if c.field.kind == "date" and not c.field.column.role)
+    others = (c for c in others if context.headings[c].tokens or not sheet.has_ranges)
     yield from (("whole", col) for col in context.likeliest(others, 2))
 
 

@@ -15,6 +15,7 @@ from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import pieces
 from tempqa.link.rows import cues
 from tempqa.link.rows.glossary import glossary
+from tempqa.memory import no_collecting
 from tempqa.temporal import Date, Precision
 
 Mask = NDArray[np.bool_]
@@ -124,6 +125,7 @@ class View:
         self.glossary = glossary(f"{table.caption}. {table.description}", self.vocabulary)
 
 
+@no_collecting()
 def view_of(sheet: Sheet) -> View:
     if not isinstance(sheet.view, View):
         sheet.view = View(sheet)
