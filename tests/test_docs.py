@@ -30,7 +30,9 @@ def test_the_python_example_holds(path):
     exec(example, {})
 
 
-@pytest.mark.parametrize("path", ["docs/extending.md", "docs/own-rdf.md", "docs/workbench.md"])
+@pytest.mark.parametrize(
+    "path", [f"docs/{name}.md" for name in ("extending", "own-rdf", "tables", "workbench")]
+)
 def test_the_commands_print_what_is_shown_of_the_files_that_are_shown(tmp_path, path):
     page = (ROOT / path).read_text(encoding="utf-8")
     for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.S):
