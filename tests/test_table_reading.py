@@ -426,3 +426,97 @@ def test_any_cells_give_a_table_that_can_be_saved_or_a_message(read):
         assert {len(column.cells) for column in table.columns} == {len(table.terms)}
         assert len(set(names(table))) == len(table.columns)
         assert from_json(json.loads(json.dumps(to_json(table)))) == table
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LEADERS + "Last updated 3 May 2020\nPage 1 of 1\n(3 rows)\n",
+        LEADERS.replace("-12", "-12§"),
+        with_dates(lambda day: f'="{day}"'),
+        "".join(f'"{line}"\n' for line in LEADERS.splitlines()),
+    ],
+)
+def test_what_an_export_adds_is_ignored(read, text):
+    table = read(text)
+    assert (terms(table), table.warnings) == (LEADERS_TERMS, ())
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"),
+    [("9|60||Total", 2), ("8|30||", 2), ("8|30|Total|", 2), ("8|31||", 3), ("8|30|C|", 3)],
+)
+def test_a_total_that_does_not_lead_with_its_name(last, rows):
+    table = grid("Goals|Apps|Club|Years", "3|10|A|2002–2004", "5|20|B|2004–2015", last)
+    assert len(table.lines) == rows
+
+
+@pytest.mark.parametrize("title", ["", "Ministers\n"])
+def test_a_second_table_is_not_more_rows(read, title):
+    table = read(f"{LEADERS}\n{title}Minister,Ministry,From\nAda,War,1960\nBo,Trade,1961\n")
+    assert terms(table) == LEADERS_TERMS
+    assert "the one from row 6" in table.warnings[0]
+    assert len(read("N,Time\nA,5\nB,6\n\nC,DNF\nD,7\n").lines) == 4
+
+
+def test_a_missing_cell_gets_a_warning_unless_it_is_the_last(read):
+    text = "N,Party,From,To\nA,Union,1990,1995\nB,Whig,1995,1999\n"
+    assert "row 4 is short" in read(text + "C,1999,2003\n").warnings[0]
+    assert read(text + "C,Whig,1999\n").warnings == ()
+
+
+def test_a_stray_quote_does_not_swallow_rows(read):
+    with pytest.raises(InputError, match="row 2 opens a quotation mark"):
+        read('N,Nick\nA,"Big\nB,x\nC,"Small"\n')
+    assert cells(read('N,Town\nA,"Rome,\n""RM""" \nB,Oslo'), "Town") == ['Rome, "RM"', "Oslo"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("<!DOCTYPE html>\n<html>\n<p>", "HTML"), ('[\n{"a":1,"b":2}\n]', "JSON")]
+)
+def test_another_format_under_the_name_of_a_table(read, text, kind):
+    with pytest.raises(InputError, match=f"holds {kind}"):
+        read(text)
+
+
+def test_ditto_marks():
+    assert cells(grid("N|Party", "A|Whig", "B|〃", "C|ditto"), "Party") == ["Whig"] * 3
+
+
+@pytest.mark.parametrize(
+    ("row", "term"),
+    [
+        ("1990|1995.0", "1990..1995"),
+        ("Sep-90|Mar-03", "1990-09..2003-03"),
+        ("Sep '01|Mar '03", "2001-09..2003-03"),
+        ("Mrz 1990|1 mei 1995", "1990-03..1995-05-01"),
+        ("3 de março de 1990|out 1995", "1990-03-03..1995-10"),
+    ],
+)
+def test_more_spellings_of_dates(row, term):
+    assert terms(grid("From|To", row)) == [term]
+
+
+def test_a_month_before_a_day_or_a_year_gets_a_warning():
+    assert "'Mar-12' may end in a day or in a year" in grid("N|Date", "A|Mar-12").warnings[0]
+
+
+def test_both_decimal_marks_in_a_column_get_a_warning():
+    assert "'1,234' was read as 1234" in grid("N|V", "A|1,5", "B|2.5", "C|1,234").warnings[0]
+
+
+def test_a_workbook_with_a_cover_a_tall_title_and_typed_numbers(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["See the next sheet."])
+    sheet = book.create_sheet("Data")
+    for row in (["Towns"], [], ["Town", "Zip", "Area"], ["A", 123, 1.234], ["B", 45678, "2,5"]):
+        sheet.append(row)
+    sheet.append(["C", 56789, "3,5"])
+    sheet.merge_cells("A1:C2")
+    sheet["B4"].number_format = "00000"
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx")
+    assert (table.title, names(table)) == ("Towns", ["Town", "Zip", "Area"])
+    assert cells(table, "Zip")[0] == "00123"
+    assert cells(table, "Area", "number") == ["1.234", "2.5", "3.5"]
+    assert table.warnings == ("Only the sheet 'Data' was read, not 'Sheet'. --sheet picks one.",)

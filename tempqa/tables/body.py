@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from tempqa.tables.cleaning import quoted, value_of
-from tempqa.tables.shapes import Row, Shape, column_shapes, shape_of
+from tempqa.tables.numbers import figure_in
+from tempqa.tables.shapes import NUMERIC, Row, Shape, column_shapes, shape_of
 from tempqa.tables.sources import Grid
 
 _TOTAL = re.compile(
@@ -21,11 +22,14 @@ _LAST_SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"\s*(?:[*†‡§¹²³©]|# |\[\w{1,2}\]|(?:notes?|sources?|quelle|fuente|key|legend)\s?:)",
+    r"\s*(?:[*†‡§¹²³©]|# |\[\w{1,2}\]|(?:notes?|sources?|quelle|fuente|key|legend)\s?:"
+    r"|(?:last )?(?:updated|modified|generated|exported|printed|retrieved|as of)\b.{0,20}?(?=\d)"
+    r"|page \d+ of \d|\(?\d+ (?:rows?|records?)\b)",
     re.IGNORECASE,
 )
 _RULE = re.compile(r":?[-=_`]{3,}:?")
 _MOST_NOTES = 30
+_MOST_GAPS = 30
 
 
 class Body(NamedTuple):
@@ -33,9 +37,17 @@ class Body(NamedTuple):
     #: For each row, the heading that it stands under. Empty if the table has none.
     sections: list[str]
     remarks: list[str]
+    warnings: list[str]
 
 
 def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
+    warnings = []
+    if second := _second_table(rows, header):
+        warnings.append(
+            f"Only the first table was read, not the one from row {rows[second].line} "
+            f"({quoted(_label(rows[second]))}). Give that a file or a sheet of its own."
+        )
+        rows = rows[:second]
     shapes = column_shapes(rows)
     end = _end_of_data(rows, shapes, grid)
     aside: dict[str, list[Row]] = defaultdict(list)
@@ -49,6 +61,8 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
             aside["a total"].append(row)
         elif label and not _RULE.fullmatch(label):
             kept.append(row)
+    if len(kept) > 2 and _sums_up(kept[-1], kept[:-1], shapes):
+        aside["a total"].append(kept.pop())
     for row in rows[end:]:
         aside["a total" if _is_summary(row) else "a note"].append(row)
     sections = []
@@ -59,7 +73,54 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
             section = headings.get(row.line, section)
             sections += [section] * (row.line not in headings)
         kept = [row for row in kept if row.line not in headings]
-    return Body(kept, sections, [_remark(reason, found) for reason, found in aside.items()])
+    remarks = [_remark(reason, found) for reason, found in aside.items()]
+    return Body(kept, sections, remarks, warnings)
+
+
+def _second_table(rows: list[Row], header: list[Row]) -> int:
+    """Where another header, or its title, stands below an empty row. 0 if none does."""
+    gaps = [n for n in range(1, len(rows) - 1) if rows[n].line > rows[n - 1].line + 1]
+    for n in gaps[:_MOST_GAPS] if header else ():
+        has_title = len(rows[n].filled) == 1 and n + 2 < len(rows)
+        top, below = rows[n + has_title], rows[n + has_title + 1]
+        if below.line > top.line + 1 or len(set(top.filled)) < 2 or _NOTE.match(_label(top)):
+            continue
+        if {*map(shape_of, top.filled)} != {"text"} or any(_repeats(top, row) for row in header):
+            continue
+        shapes, next_shapes = column_shapes(rows[:n]), column_shapes([below])
+        # For each word that stands under dates or numbers, whether the next row has them again.
+        resumes = [
+            usual == shape
+            for text, usual, shape in zip(top.cells, shapes, next_shapes, strict=True)
+            if text and usual not in ("", "text")
+        ]
+        # One such word alone may be a result: "DNF".
+        if (len(resumes) > 1 or resumes == [False]) and set(next_shapes) - {"", "text"}:
+            return n
+    return 0
+
+
+def _sums_up(row: Row, above: list[Row], shapes: list[Shape]) -> bool:
+    """Whether it is a total that says so after its figures, or does not say so at all."""
+    words = [n for n, text in enumerate(row.cells) if shape_of(text) == "text"]
+    if not all(_TOTAL.fullmatch(row.cells[n]) for n in words):
+        return False
+    if any(shapes[n] != "text" for n in words):
+        return True
+    if not any(usual not in ("", *NUMERIC) for usual in shapes) or any(
+        text and usual == "date" for text, usual in zip(row.cells, shapes, strict=True)
+    ):
+        return False
+    sums = [n for n, text in enumerate(row.cells) if n not in words and figure_in(text)]
+    return bool(sums) and all(
+        any(_is_sum(row.cells[n], [other.cells[n] for other in above], mark) for mark in ".,")
+        for n in sums
+    )
+
+
+def _is_sum(total: str, texts: list[str], mark: str) -> bool:
+    whole, *parts = (found.value(mark) for text in (total, *texts) if (found := figure_in(text)))
+    return whole == sum(parts) and whole not in parts
 
 
 def _label(row: Row) -> str:

@@ -9,7 +9,8 @@ _PLACEHOLDERS = frozenset(
         *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"),
     )
 )
-_MAY_HAVE_MARKS = re.compile(r"[\[<*]|[^ -~]")
+_MAY_HAVE_MARKS = re.compile(r"[\[<*=]|[^ -~]")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how an export stops a spreadsheet making 007 into 7
 _MARKS = re.compile(
     r"""
     \[(?:EMPTY|BOLD|ITALIC)\] | </?(?:bold|italic)>
@@ -18,6 +19,7 @@ _MARKS = re.compile(
     | (?<=\S)\[[a-zA-Z]\] | \[[a-f]\]                           # "Height [m]" gives a unit
     | (?<=[^\W_]{3})(?<!\d[^\W\d]{2})[¹²³⁴-⁹]+(?!\w)            # and so does "km²"
     | \x1b\[[\d;]{0,20}m | ^\*\*(?=[^*]+\*\*$)                   # a terminal's colours, Markdown
+    | (?<=\w)[§¶]$
     | [†‡\u00ad\u200b\u200e\u200f\u2060\ufeff\x00-\x08\x0e-\x1b\x7f]
     """,
     re.VERBOSE,
@@ -27,6 +29,8 @@ _MARKS = re.compile(
 def clean(text: str) -> str:
     """On one line, with no footnote marks or markup."""
     if _MAY_HAVE_MARKS.search(text):
+        if kept := _KEPT_AS_TEXT.fullmatch(text):
+            text = kept[1]
         text = _MARKS.sub("", text).strip()
         text = text.rstrip("*∗") or text
     return " ".join(text.split())

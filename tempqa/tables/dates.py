@@ -16,6 +16,7 @@ from tempqa.temporal import Day
 _ERA = re.compile(r"\d ?(?:BCE?|B\.C\.|AD|CE)\b|\bAD \d")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _SHORT = re.compile(r"(?<!\d)\d{3}(?!\d)")
+_FLOAT_YEAR = re.compile(r"\d{4}\.0")
 _YEARS = range(1000, 2200)
 _RECENT_YEARS = range(1700, 2060)
 _DAY_NUMBER = re.compile(r"(\d{4,5})(?:[.,]\d+)?")
@@ -47,7 +48,12 @@ def date_columns(name: str, columns: list[TextColumn], options: TableOptions) ->
         if meaning_of(column.name)
         for text in sample(column.texts, 200)
     )
-    guesses = {column.name: _first_guess(column, has_eras) for column in columns}
+    columns = [_without_point_zero(column) for column in columns]
+    has_month_years = any(any(styles.months_with_two_digits(c).values()) for c in columns)
+    guesses = {
+        column.name: _first_guess(column, has_eras)._replace(has_month_years=has_month_years)
+        for column in columns
+    }
     found = [column for column in columns if _holds_dates(column, guesses[column.name])]
     found = [column for column in found if not _is_mere_numbers(column, found)]
     distinct = {column.name: dict.fromkeys(filter(None, column.texts)) for column in found}
@@ -88,6 +94,13 @@ def from_day_numbers(column: TextColumn) -> TextColumn | None:
         if (number := _DAY_NUMBER.fullmatch(text))
     }
     return replace(column, texts=[days.get(text, text) for text in column.texts])
+
+
+def _without_point_zero(column: TextColumn) -> TextColumn:
+    """pandas writes "1995.0" throughout a column of years in which one is missing."""
+    if not styles.is_about_time(column) or not all(map(_FLOAT_YEAR.fullmatch, _values(column))):
+        return column
+    return replace(column, texts=[text.removesuffix(".0") for text in column.texts])
 
 
 def _values(column: TextColumn) -> list[str]:

@@ -22,6 +22,9 @@ def dating_of(name: str, layout: Layout, options: TableOptions) -> Dating:
     counted = {c.name: days for c in layout.columns if (days := from_day_numbers(c))}
     warnings = [f"Column {key!r} was read as a spreadsheet's day numbers." for key in counted]
     columns = date_columns(name, [counted.get(c.name, c) for c in layout.columns], options)
+    dated = {column.name for column in columns}
+    undated = [column for column in layout.columns if column.name not in dated]
+    warnings += doubts.months_or_days(undated)
     pairs = roles.pairs_among(columns)
     main = None if pairs else roles.main_column(columns)
     role_of: dict[str, Role] = {start.name: "start" for start, _ in pairs}
@@ -39,8 +42,7 @@ def dating_of(name: str, layout: Layout, options: TableOptions) -> Dating:
     if pairs:
         times = stretches_between(pairs)
     elif main:
-        dated = {column.name for column in columns}
-        if finer := roles.with_days(main, [c for c in layout.columns if c.name not in dated]):
+        if finer := roles.with_days(main, undated):
             columns.append(main := finer)
         role_of[main.name] = "range" if roles.has_ranges(main) else "moment"
         times = main.times

@@ -15,15 +15,35 @@ from tempqa.tables.sources import Grid
 #: A tie goes to the first, since commas are the likeliest to be there for another reason.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_OTHER_FORMAT = re.compile(
+    r'\s*(?:(?P<HTML><!doctype html|<html|<table)|(?P<XML><\?xml)|(?P<JSON>(?:\[\s*)?\{\s*"))',
+    re.IGNORECASE,
+)
 
 
 def read_delimited(path: Path) -> Grid:
     text = read_text(path)
+    if other := _OTHER_FORMAT.match(text):  # as when a link to a file gives its web page
+        raise InputError(f"{path} holds {other.lastgroup}, not rows of cells. Save it as CSV.")
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _sniff(text[:60_000])
-    return Grid(path.name, _split(path.name, text, separator), separator=separator)
+    rows = _split(path.name, text, separator)
+    if inner := _wrapped_lines(rows):
+        separator = _sniff(inner[:60_000])
+        rows = _split(path.name, inner, separator)
+    return Grid(path.name, rows, separator=separator)
+
+
+def _wrapped_lines(rows: tuple[tuple[str, ...], ...]) -> str:
+    """A spreadsheet that expected another separator saves each line as one quoted cell."""
+    if any(len(row) > 1 for row in rows):
+        return ""
+    lines = ["".join(row) for row in rows]
+    top = [line for line in lines[:200] if line]
+    is_wrapped = any(all(line.count(mark) > 1 for line in top) for mark in SEPARATORS)
+    return "\n".join(lines) if is_wrapped else ""
 
 
 def _sniff(sample: str) -> str:
@@ -44,8 +64,15 @@ def _split(name: str, text: str, separator: str) -> tuple[tuple[str, ...], ...]:
     lines = io.StringIO(text.removesuffix("\n") + "\n\n")
     rows: list[tuple[str, ...]] = []
     width = 0
+    start = 0
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "):
+            source, start = text[start : lines.tell() - 1], lines.tell()
+            if "\n" in source and _has_stray_quote(source, row, separator):
+                raise InputError(
+                    f"{name}: row {len(rows) + 1} opens a quotation mark that takes in the rows "
+                    "below it. Close it or remove it."
+                )
             while len(row) > MAX_COLUMNS and not row[-1]:  # a styled row, saved to its end
                 row.pop()
             width = max(width, len(row))
@@ -59,3 +86,15 @@ def _split(name: str, text: str, separator: str) -> tuple[tuple[str, ...], ...]:
     if rows.pop():
         raise InputError(f"{name}: row {len(rows) + 1} opens a quotation mark that never closes.")
     return tuple(rows)
+
+
+def _has_stray_quote(source: str, row: list[str], separator: str) -> bool:
+    """A cell may have several lines, but then the mark that closes it is at its end."""
+    if not any("\n" in cell and separator in cell for cell in row):
+        return False
+    try:
+        tight = source.replace('" ', '"')
+        list(csv.reader([tight], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from tempqa.tables.cleaning import quoted
 from tempqa.tables.dates import DateColumn
-from tempqa.tables.layout import Layout
+from tempqa.tables.layout import Layout, TextColumn
 from tempqa.tables.ranges import Stretch, is_open, is_unknown
 from tempqa.tables.roles import Pair
+from tempqa.tables.styles import months_with_two_digits
 from tempqa.temporal import Date, Precision
 
 _BCE = re.compile(r"\bBCE?\b")
@@ -25,6 +26,15 @@ def unreadable(column: DateColumn, lines: tuple[int, ...], is_bound: bool) -> It
     if rows:
         where = _listed(rows, lines)
         yield f"{column.name!r} cannot be read as a date in {where}: {quoted(texts[rows[0]])}."
+
+
+def months_or_days(undated: list[TextColumn]) -> Iterator[str]:
+    for column in undated:
+        if text := next(iter(months_with_two_digits(column)), ""):
+            yield (
+                f"{column.name!r} was read as text: {quoted(text)} may end in a day or in a year. "
+                "Write years with four digits."
+            )
 
 
 def coarsen_new_years(columns: list[DateColumn]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import compress
+from itertools import compress, pairwise
 
 from tempqa.errors import InputError
 from tempqa.tables.body import body_of
@@ -12,9 +12,10 @@ from tempqa.tables.cleaning import clean, value_of
 from tempqa.tables.header import levels_of, split_at_header
 from tempqa.tables.headings import words_of
 from tempqa.tables.limits import MAX_COLUMNS, check_shape
-from tempqa.tables.shapes import Row, column_shapes, sample
+from tempqa.tables.shapes import Row, column_shapes, sample, shape_of
 from tempqa.tables.sources import Grid
 
+_DITTO = frozenset(("〃", "″", '"', "ditto"))
 _GIVEN = re.compile(r"(?:first|given|fore|christian)(?:names?)?|vorname|prenom|nombre")
 _MIDDLE = re.compile(r"middle(?:names?|initial)?|mi")
 _FAMILY = re.compile(r"(?:last|family|sur)(?:name)?|(?:nach)?name|nom|apellidos?")
@@ -39,14 +40,16 @@ class Layout:
 
 def layout_of(grid: Grid) -> Layout:
     title, header, below = split_at_header(_rows(grid))
-    rows, sections, set_aside = body_of(below, header, grid) if below else ([], [], [])
+    rows, sections, set_aside, warnings = (
+        body_of(below, header, grid) if below else ([], [], [], [])
+    )
     if not rows:
         raise InputError(f"{grid.name} has a header but no rows.")
     levels = levels_of(header, len(rows[0].cells))
     remarks = [
         f"header: row {', '.join(str(row.line) for row in header)}" if header else "no header"
     ]
-    warnings = _overflow(rows, header, grid)
+    warnings += _overflow(rows, header, grid) + _shortfall(rows, header, grid)
     if not sections and (width := _block_width(levels, rows)):
         remarks.append(f"{len(levels) // width} blocks that stand side by side are read as one")
         starts = range(0, len(levels), width)
@@ -54,7 +57,7 @@ def layout_of(grid: Grid) -> Layout:
         levels, rows = levels[:width], [row for row in blocks if any(row.cells)]
     by_column = zip(*(row.cells for row in rows), strict=True)
     columns = [
-        TextColumn(of_column, tuple(map(value_of, texts)), " ".join(of_column) or f"Column {n}")
+        TextColumn(of_column, _values(texts), " ".join(of_column) or f"Column {n}")
         for n, (of_column, texts) in enumerate(zip(levels, by_column, strict=True), 1)
     ]
     columns = [column for column in columns if column.levels or any(column.texts)]
@@ -84,6 +87,14 @@ def _rows(grid: Grid) -> list[Row]:
     return [Row(line, cells) for line, cells in enumerate(padded, 1) if any(cells)]
 
 
+def _values(texts: Sequence[str]) -> tuple[str, ...]:
+    values = list(map(value_of, texts))
+    for n in range(1, len(values)):
+        if values[n] in _DITTO:
+            values[n] = values[n - 1]
+    return tuple(values)
+
+
 def _overflow(rows: list[Row], header: list[Row], grid: Grid) -> list[str]:
     """A separator within an unquoted cell pushes the rest of its row to the right."""
     width = max((len(grid.rows[row.line - 1]) for row in header), default=MAX_COLUMNS)
@@ -92,6 +103,18 @@ def _overflow(rows: list[Row], header: list[Row], grid: Grid) -> list[str]:
         return []
     more = f" and {len(longer) - 1:,} more" * (len(longer) > 1)
     return [f"Cells may be in the wrong columns: row {longer[0]}{more} ran past the header."]
+
+
+def _shortfall(rows: list[Row], header: list[Row], grid: Grid) -> list[str]:
+    """A cell that is left out pulls the rest to the left. At a row's end it does no harm."""
+    width = max((len(grid.rows[row.line - 1]) for row in header), default=0)
+    shorter = [row for row in rows if len(grid.rows[row.line - 1]) < width]
+    shapes = column_shapes(rows) if shorter else []
+    for row in sample(shorter, 1_000):
+        for text, (usual, following) in zip(row.cells, pairwise(shapes), strict=False):
+            if usual != following == shape_of(text) != "" and "text" in (usual, following):
+                return [f"Cells may be in the wrong columns: row {row.line} is short of a cell."]
+    return []
 
 
 def _block_width(levels: list[tuple[str, ...]], rows: list[Row]) -> int:

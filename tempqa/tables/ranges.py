@@ -30,9 +30,12 @@ class Style(NamedTuple):
     has_short_years: bool = False
     #: The header promises dates, so "2005 (TV)" may as well be written "2005, TV".
     is_announced: bool = False
+    #: "Mar-12" is a month of 2012, not the twelfth of March.
+    has_month_years: bool = False
 
 
 _LONGEST = 300
+MONTH_AND_TWO_DIGITS = re.compile(r"[^\W\d]{3,10}\.?(?:-| ')([0-9]{2})")
 _OPEN = re.compile(
     r"(?:the |to )?(?:present|pres|incumbent|current|now|today|date|ongoing|active|still|serving"
     r"|living|alive|in office|open|none|tb[ad]|heute|amtierend|aktuell|en cours|présent|aujourd'hui"
@@ -150,6 +153,9 @@ def _date(text: str, style: Style) -> Date | None:
     text = text.removesuffix("?").strip()
     if text[:1].isalpha() and (prefix := _PREFIX.match(text)):
         text = text[prefix.end() :]
+    if style.has_month_years and MONTH_AND_TWO_DIGITS.fullmatch(text):
+        day = readings(f"1 {text}", style.last_year)[0]
+        return day.coarsened(Precision.MONTH) if day else None
     if date := readings(text, style.last_year)[style.is_month_first]:
         return date if date.first.year < 3000 else None
     if (

@@ -58,7 +58,8 @@ def table_of(grid: Grid, options: TableOptions = _DETECT) -> Table:
     layout = layout_of(grid)
     dating = dating_of(grid.name, layout, options)
     undated = [column for column in layout.columns if column.name not in dating.columns]
-    columns = dating.columns | numbers_and_texts(undated, grid, options)
+    others, warnings = numbers_and_texts(undated, grid, options)
+    columns = dating.columns | others
     separators = SEPARATORS.get(grid.separator, repr(grid.separator))
     return Table(
         grid.name,
@@ -69,5 +70,5 @@ def table_of(grid: Grid, options: TableOptions = _DETECT) -> Table:
         caption=grid.caption if options.context != "none" else "",
         description=grid.description if options.context == "description" else "",
         remarks=(*[f"separated by {separators}"] * bool(grid.separator), *layout.remarks),
-        warnings=(*layout.warnings, *dating.warnings),
+        warnings=(*layout.warnings, *dating.warnings, *warnings),
     )

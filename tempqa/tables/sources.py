@@ -39,6 +39,8 @@ class Grid:
     description: str = ""
     #: "" if the cells were not separated by anything, as in a workbook.
     separator: str = ""
+    #: Texts such as "1.234" that a workbook holds as numbers, so that their point is decimal.
+    decimals: frozenset[str] = field(default=frozenset(), repr=False)
 
 
 def is_table_file(path: str | os.PathLike[str]) -> bool:

@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 from tempqa.errors import InputError
 from tempqa.tables.cleaning import quoted
-from tempqa.tables.headings import meaning_of
+from tempqa.tables.headings import meaning_of, words_of
 from tempqa.tables.layout import TextColumn
-from tempqa.tables.ranges import Style, stretches
+from tempqa.tables.ranges import MONTH_AND_TWO_DIGITS, Style, stretches
+from tempqa.temporal.spellings import is_month
 
 _NUMERIC_DATE = re.compile(
     r"(?<![\d./])(?<!\d{4}-)(\d\d?)([./–-]) ?(\d\d?)\2 ?(?:\d{3,4}|\d\d)(?![\d/]|\.\d)", re.ASCII
 )
 _TWO_DIGIT_YEAR = re.compile(
-    r"(?:\d\d?[ ./-]+(?:\d\d?[./-] ?|[^\W\d]{3,10}[ ,./-]+)|[^\W\d]{3,10}\.? \d\d?, ?)'?([0-9]{2})"
+    r"(?:\d\d?[ ./-]+(?:\d\d?[./-] ?|[^\W\d]{3,10}[ ,./-]+)"
+    r"|[^\W\d]{3,10}\.?(?: \d\d?, ?|-| (?=')))'?([0-9]{2})"
     r"(?: \d\d?:.*)?"
 )
 _YEAR_AND_TWO_DIGITS = re.compile(r"(\d{4})[-/](\d\d)", re.ASCII)
@@ -87,6 +89,19 @@ def has_seasons(texts: Collection[str]) -> bool:
         or 4 * sum(not 1 <= rest <= 12 for _, rest in pairs) > len(pairs)
         or any(map(_PLAIN_RANGE.match, texts))
     )
+
+
+def months_with_two_digits(column: TextColumn) -> dict[str, bool]:
+    """Its values such as "Mar-95", each with whether the digits cannot be a day."""
+    return {
+        text: "'" in text or not 0 < int(found[1]) <= 31
+        for text in (dict.fromkeys(column.texts) if is_about_time(column) else ())
+        if (found := MONTH_AND_TWO_DIGITS.fullmatch(text)) and is_month(text[:-3].strip())
+    }
+
+
+def is_about_time(column: TextColumn) -> bool:
+    return meaning_of(column.name) not in ("", "quantity") or "month" in words_of(column.name)
 
 
 def has_two_digit_years(texts: Collection[str]) -> bool:

@@ -16,21 +16,26 @@ _MARKS = {"point": ".", "comma": ","}
 
 def numbers_and_texts(
     columns: list[TextColumn], grid: Grid, options: TableOptions
-) -> dict[str, Column]:
+) -> tuple[dict[str, Column], list[str]]:
+    """The columns by name, and warnings."""
     figures = {
         column.name: {text: f for text in dict.fromkeys(column.texts) if (f := figure_in(text))}
         for column in columns
     }
+    for found in figures.values():
+        found |= {text: found[text]._replace(mark=".") for text in found if text in grid.decimals}
     numeric = {column.name for column in columns if _is_numeric(column, figures[column.name])}
     shown = {name: _mark_shown_by(found) for name, found in figures.items()}
     elsewhere = {shown[name] for name in numeric} - {"", "?"}
-    read = {}
+    read, warnings = {}, []
     for column in columns:
         name = column.name
         if options.decimal:
             mark = _MARKS[options.decimal]
         elif shown[name] in _MARKS.values():
             mark = shown[name]
+            if name in numeric:
+                warnings += _mixed_marks(name, figures[name], mark)
         elif len(elsewhere) == 1 and grid.separator:  # a workbook's numbers all have a point
             (mark,) = elsewhere
         elif shown[name] and name in numeric and grid.separator == ";":
@@ -39,7 +44,7 @@ def numbers_and_texts(
         else:
             mark = "."
         read[name] = _column(column, figures[name], mark, name in numeric)
-    return read
+    return read, warnings
 
 
 def _is_numeric(column: TextColumn, figures: _Figures) -> bool:
@@ -53,6 +58,17 @@ def _mark_shown_by(figures: _Figures) -> str:
     if marks["."] or marks[","]:
         return max(".,", key=marks.__getitem__)
     return "?" if marks["?"] else ""
+
+
+def _mixed_marks(name: str, figures: _Figures, mark: str) -> list[str]:
+    examples = {figure.mark: text for text, figure in figures.items() if figure.is_whole_cell}
+    if not examples.keys() >= {".", ",", "?"}:
+        return []
+    text = examples["?"]
+    return [
+        f"{name!r} has both decimal points and decimal commas, and {quoted(text)} was read as "
+        f"{figures[text].value(mark)}. --decimal point or --decimal comma settles it."
+    ]
 
 
 def _ambiguity(where: str, figures: _Figures) -> InputError:

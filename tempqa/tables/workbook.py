@@ -48,24 +48,33 @@ def _read(
         sheet.reset_dimensions()  # some programs record a wrong size, which would cut it short
     doubts = []
     filled = [s for s in sheets if s.sheet_state == "visible" and _has_cells(s)] or sheets[:1]
-    sheet = filled[0] if options.sheet is None else _named(name, sheets, options.sheet)
+    if options.sheet is None:
+        sheet = next(filter(_has_table, filled), filled[0])
+    else:
+        sheet = _named(name, sheets, options.sheet)
     if options.sheet is None and len(filled) > 1:
-        others = ", ".join(repr(other.title) for other in filled[1:])
+        others = ", ".join(repr(other.title) for other in filled if other is not sheet)
         doubts.append(f"Only the sheet {sheet.title!r} was read, not {others}. --sheet picks one.")
     if len(filled) > 1:
         name = f"{name} ({sheet.title})"
-    rows = _rows(name, sheet, "," if options.decimal == "comma" else ".")
+    rows, decimals = _rows(name, sheet, "," if options.decimal == "comma" else ".")
     # When it streams a sheet, openpyxl tells neither of these.
     source = archive.read(sheet._worksheet_path)
     _fill_merged(rows, [found.decode() for found in _MERGED.findall(source)])
     if _UNCALCULATED.search(source):
         doubts.append("Formulas with no saved value were read as empty. Open and save the file.")
-    return Grid(name, tuple(map(tuple, rows))), doubts
+    return Grid(name, tuple(map(tuple, rows)), decimals=frozenset(decimals)), doubts
 
 
 def _has_cells(sheet: Any) -> bool:
     rows = sheet.iter_rows(max_row=1_000, values_only=True)
     return any(value is not None for row in rows for value in row)
+
+
+def _has_table(sheet: Any) -> bool:
+    """A cover or a page of notes has no two rows of several cells."""
+    rows = sheet.iter_rows(max_row=100, values_only=True)
+    return sum(len(row) - row.count(None) > 1 for row in rows) > 1
 
 
 def _named(name: str, sheets: list[Any], wanted: str) -> Any:
@@ -77,14 +86,21 @@ def _named(name: str, sheets: list[Any], wanted: str) -> Any:
     return known[key]
 
 
-def _rows(name: str, sheet: Any, decimal_mark: str) -> list[list[str]]:
+def _rows(name: str, sheet: Any, decimal_mark: str) -> tuple[list[list[str]], set[str]]:
+    """The cells, and the numbers among them that look as if they had thousands."""
     rows: list[list[str]] = []
+    decimals: set[str] = set()
     width = visited = 0
     for line, cells in enumerate(sheet.iter_rows(), 1):
         visited += len(cells)  # a cell that only has a style costs time too
         if line > _LAST_ROW or visited > 2 * limits.MAX_CELLS:
             raise InputError(f"{name} has more than the limit of {limits.MAX_CELLS:,} cells.")
         row = ["" if cell.value is None else _shown(cell, decimal_mark) for cell in cells]
+        decimals.update(
+            text
+            for text, cell in zip(row, cells, strict=True)
+            if isinstance(cell.value, float) and text.removesuffix("%")[-4:-3] == "."
+        )
         while row and not row[-1]:
             row.pop()
         if row:
@@ -92,7 +108,7 @@ def _rows(name: str, sheet: Any, decimal_mark: str) -> list[list[str]]:
             limits.check_shape(name, line, width)
             rows += [[] for _ in range(line - 1 - len(rows))]
             rows.append(row)
-    return [row + [""] * (width - len(row)) for row in rows]
+    return [row + [""] * (width - len(row)) for row in rows], decimals
 
 
 def _shown(cell: Any, decimal_mark: str) -> str:
@@ -105,6 +121,8 @@ def _shown(cell: Any, decimal_mark: str) -> str:
     if isinstance(value, int | float):
         # Fifteen digits are all that a spreadsheet shows; beyond them is binary noise.
         text = f"{value * 100:.15g}%" if "%" in codes else f"{value:.15g}"
+        if text.isdigit() and not codes.strip("0"):  # "00000", as for a postcode
+            return text.zfill(len(codes))
         return text.replace(".", decimal_mark)
     if isinstance(value, datetime.date):
         if "y" in codes and "d" not in codes:
@@ -125,8 +143,8 @@ def _fill_merged(rows: list[list[str]], ranges: list[str]) -> None:
         if top > len(rows) or left > len(rows[0]):
             continue
         first = rows[top - 1]
-        if top == bottom and first.count("") == len(first) - 1:
-            continue  # alone in its row, it is a title or a note
+        if first.count("") == len(first) - 1 and not any(map(any, rows[top:bottom])):
+            continue  # alone in its rows, it is a title or a note
         right = min(right, len(first))
         for row in rows[top - 1 : bottom]:
             row[left - 1 : right] = [first[left - 1]] * (right - left + 1)

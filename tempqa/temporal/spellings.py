@@ -10,6 +10,8 @@ _MONTH_NAMES = (
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "januari februari maart april mei juni juli augustus september oktober november december",
 )
 _MONTHS = {
     name[:size]: number
@@ -17,8 +19,8 @@ _MONTHS = {
     for number, name in enumerate(names.split(), 1)
     for size in (3, 4, None)
     if name[:size] != "jui"  # June or July
-}
-_DAY, _MONTH = r"(?P<d>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<m>[a-zäéû]{3,10})"
+} | {"mrz": 3, "mrt": 3}
+_DAY, _MONTH = r"(?P<d>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<m>[a-zäçéû]{3,10})"
 _YEAR, _ANY_YEAR = r"(?P<y>\d{4})", r"'?(?P<y>\d{1,4})"
 _GAP = r"[ ,./-]+(?:of |de )?"
 _PLAIN = [
@@ -66,7 +68,8 @@ def readings(text: str, last_year: int | None = None) -> tuple[Date | None, Date
 
 
 def is_month(word: str) -> bool:
-    return word.lower().removesuffix(".") in _MONTHS
+    word = word.lower().removesuffix(".")
+    return word in _MONTHS and word != "out"  # "3 out of 5" is not in outubro
 
 
 def _year(digits: str, last_year: int | None) -> int | None:
