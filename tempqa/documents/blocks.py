@@ -11,9 +11,9 @@ MAX_DEPTH = 3
 #: The level of the heading that is the document's title.
 TITLE = -1
 
-#: Control characters that are not white space, soft hyphens, and marks of direction.
+#: Colour codes, control characters that are not white space, soft hyphens, and marks of direction.
 _UNSEEN = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f"
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f"
     r"\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
 
@@ -48,9 +48,11 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»)]").endswith((".", "?", "!", "…", "。"))
 
 
-def is_full(words: int, last: str) -> bool:
+def is_full(words: list[str], is_punctuated: bool) -> bool:
     """Whether a paragraph that is being gathered should end: with a sentence, if one ends soon."""
-    return words >= WORDS * 1.3 or (words >= WORDS * 0.9 and ends_sentence(last))
+    if not is_punctuated:
+        return len(words) >= WORDS
+    return len(words) >= WORDS * 1.5 or (len(words) >= WORDS * 0.9 and ends_sentence(words[-1]))
 
 
 def cut(text: str) -> list[str]:
@@ -58,8 +60,7 @@ def cut(text: str) -> list[str]:
     pieces: list[list[str]] = [[]]
     is_punctuated = ". " in text
     for word in text.split():
-        piece = pieces[-1]
-        if piece and (is_full(len(piece), piece[-1]) if is_punctuated else len(piece) >= WORDS):
+        if is_full(pieces[-1], is_punctuated):
             pieces.append([])
         pieces[-1].append(word)
     if len(pieces) > 1 and len(pieces[-1]) < WORDS / 4:

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tempqa.documents.blocks import WORDS, Block, Draft, Unreadable, cut, is_full, one_line
+from tempqa.documents.blocks import (
+    WORDS,
+    Block,
+    Draft,
+    Unreadable,
+    cut,
+    ends_sentence,
+    is_full,
+    one_line,
+)
 
 _LONG_PAUSE = 5  # seconds
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?"
@@ -75,6 +84,7 @@ def _turns(cues: list[_Cue]) -> list[_Turn]:
     turns: list[_Turn] = []
     speaker, last_end = "", 0.0
     shown: list[tuple[str | None, str]] = []
+    is_punctuated = any(ends_sentence(line) for cue in cues for line in cue.lines)
     for cue in cues:
         lines = [said for line in cue.lines for said in _said(line) if said[1]]
         if not lines:
@@ -86,7 +96,7 @@ def _turns(cues: list[_Cue]) -> list[_Turn]:
         for name, said in lines[repeated:]:
             if name is not None and (name != speaker or not name):
                 speaker, must_break = name, True
-            if must_break or not turns or is_full(len(turns[-1].words), turns[-1].words[-1]):
+            if must_break or not turns or is_full(turns[-1].words, is_punctuated):
                 turns.append(_Turn(cue.start, speaker))
                 must_break = False
             turns[-1].words += said.split()

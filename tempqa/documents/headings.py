@@ -26,6 +26,9 @@ _DIVISION = re.compile(r"(\S+) (?:\d+[a-z]?|[IVXLC]+|[A-Z])\b(?:\.\d+)*(?:\.?$|[
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d+)*) ?[.)]? (?=[A-Z])")
 _ITEM = re.compile(r"[-–—*+•·▪◦]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]+) ?[.)] ")
 _FIELD = re.compile(r"[^\W\d][^:]{0,30}[^\s\d]: ")
+#: A link, a row of a table, or the signature of an act.
+_NO_HEADING = re.compile(r"://| [*|] |^(?:done at |for the (?:council|commission)$)", re.I)
+_SENTENCE_START = re.compile(r"(?:He|She|It|They) |(?:In|On) [\w ]{0,15}\d ,")
 _SENTENCE_WORDS = word_set(
     "is are was were has have had shall must will would can may does did he she we it they "
     "became won lost left took made wrote led held went began met said"
@@ -67,13 +70,19 @@ def looks_like_heading(text: str) -> bool:
     words = [word for word in text.split() if any(map(str.isalnum, word))]
     if not words or len(words) > _MAX_WORDS or text[0].islower() or not text[0].isalnum():
         return False
-    if text.endswith((",", ";", ":", " and", " or")) or ends_sentence(text) or "://" in text:
+    if (
+        text.endswith((",", ";", ":", " and", " or"))
+        or ends_sentence(text)
+        or _NO_HEADING.search(text)
+    ):
         return False
     if is_tokenised and (
-        words[0] in ("He", "She", "It", "They")
+        _SENTENCE_START.match(text)
         or any(word.islower() and word.endswith("ed") for word in words[1:-1])
     ):
         return False
+    if text.isupper() and len(words) > 2:  # as whole acts were once typed
+        words = [word.lower() for word in words if word not in ("IT", "MAY")]
     has_words = is_tokenised or any(map(str.isupper, text))
     return has_words and _SENTENCE_WORDS.isdisjoint(words)
 
@@ -85,6 +94,8 @@ def _level(before: str, text: str, after: str) -> int:
         return level
     # What follows a lead-in completes it, and "Date: 3 May" states a fact.
     if not looks_like_heading(text) or before.endswith((":", ";")) or _FIELD.match(text):
+        return 0
+    if _NO_HEADING.match(before):  # the name under a signature
         return 0
     if number := _NUMBER.match(text):
         depth = number[1].count(".")

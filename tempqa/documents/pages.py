@@ -27,6 +27,7 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _END = re.compile(r"</(?:body|html)\s*>", re.I)
 #: XHTML's <script/>, which in HTML would never end.
 _SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>", re.I)
+_MAX_LEAD_IN = 5000
 _BREAK = "\u2028"
 _BREAKS = re.compile(rf"{_BREAK}[^\S{_BREAK}]*{_BREAK}")
 
@@ -46,6 +47,7 @@ def read(text: str, title: str = "") -> Draft:
     if root is None:
         return Draft([])
     title = title or one_line(root.findtext("head/title") or "")
+    _empty_unread(root)
     blocks = _blocks(root)
     tops = [block for block in blocks if block.level == 1]
     if len(tops) == 1 and (tops[0].text in title if title else _is_first(tops[0], blocks)):
@@ -58,6 +60,10 @@ def read(text: str, title: str = "") -> Draft:
 
 def _is_first(heading: Block, blocks: list[Block]) -> bool:
     return heading is next(block for block in blocks if block.level)
+
+
+def _is_lead_in(block: Block) -> bool:
+    return not block.level and block.text.endswith(":") and len(block.text) < _MAX_LEAD_IN
 
 
 def _blocks(root: etree._Element) -> list[Block]:
@@ -86,9 +92,6 @@ def _blocks(root: etree._Element) -> list[Block]:
             blocks[-1].is_item = True
             items.clear()
 
-    for element in [element for element in root.iter() if _is_unread(element)]:
-        element.clear(keep_tail=True)
-        element.tag = "span"
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         tag = element.tag
@@ -104,7 +107,7 @@ def _blocks(root: etree._Element) -> list[Block]:
             continue
         level = _LEVELS.get(str(tag), level)
         if tag in _LISTS:
-            has_lead_in = bool(blocks) and not blocks[-1].level and blocks[-1].text.endswith(":")
+            has_lead_in = bool(blocks) and _is_lead_in(blocks[-1])
             lists.append(has_lead_in or bool(lists and lists[-1]))
         if tag == "table" and _holds_data(element):
             join_items()
@@ -115,6 +118,18 @@ def _blocks(root: etree._Element) -> list[Block]:
             pieces.append(_BREAK if tag == "br" else element.text or "")
     flush()
     return blocks
+
+
+def _empty_unread(root: etree._Element) -> None:
+    unread = []
+    walk = etree.iterwalk(root, events=("start",))
+    for _, element in walk:
+        if _is_unread(element):
+            unread.append(element)
+            walk.skip_subtree()
+    for element in unread:
+        element.clear(keep_tail=True)
+        element.tag = "span"
 
 
 def _is_unread(element: etree._Element) -> bool:

@@ -1,5 +1,6 @@
 """Reads one file as a document, whatever its format."""
 
+import codecs
 import re
 import stat
 from contextlib import suppress
@@ -17,7 +18,8 @@ MAX_FILE_BYTES = 50_000_000
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding) ?= ?["']?([\w-]+)""", re.I)
 #: Labels that `read_text` knows better: "Latin-1" is Windows-1252 in practice.
 _USUAL_CHARSET = re.compile(r"utf|(iso-?8859-1|latin-?1|(us-)?ascii)$", re.I)
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_GZIP = b"\x1f\x8b"
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def read_document(path: Path, name: str) -> Document:
@@ -63,13 +65,20 @@ def _text(path: Path, may_declare_charset: bool) -> str:
         raise Unreadable("cannot be read: it is not a file")
     if status.st_size > MAX_FILE_BYTES:
         raise too_large
-    text = (may_declare_charset and _as_declared(path.read_bytes())) or read_text(path)
+    raw = path.read_bytes()
+    if _is_binary(raw[:4096]):
+        raise Unreadable("is not a text file: it is binary, or UTF-16 with no byte order mark")
+    text = (may_declare_charset and _as_declared(raw)) or read_text(path)
     if len(text) > MAX_FILE_BYTES:  # it was gzipped
         raise too_large
-    start = text[:4096]
-    if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 20:
-        raise Unreadable("is not a text file: it is binary")
     return text
+
+
+def _is_binary(start: bytes) -> bool:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, _GZIP)):
+        return False
+    has_controls = len(_CONTROL.findall(start)) > 1 + len(start) // 20
+    return has_controls or b"\0" in start or start.startswith(b"%PDF-")
 
 
 def _as_declared(raw: bytes) -> str:

@@ -13,6 +13,7 @@ from tempqa.text import word_set
 _ROOTS = word_set("TEI TEI.2 teiCorpus teiCorpus.2")
 _BLOCKS = word_set("ab byline closer dateline head item l lg note opener p row signed sp trailer u")
 _SPACED = _BLOCKS | word_set("cell label lb list s speaker")
+_MAX_TITLE = 300
 _ENTITY = re.compile(r"&(\w{2,32});")
 #: JRC-Acquis writes "é" as "%eacute%".
 _JRC_ENTITY = re.compile(r"%(\w{2,8})%")
@@ -38,11 +39,12 @@ def read(text: str) -> Draft:
         for block, number in zip(blocks, numbers, strict=True):
             block.number = number
     # JRC's first title is only the file's code.
-    titles = map(_text, root.iterfind("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}title"))
+    titles = [*map(_text, root.iterfind("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}title"))]
     title = next((title for title in titles if not title.startswith("JRC-ACQUIS")), "")
-    if blocks and blocks[0].level and (blocks[0].text == title or given[0] == "1" or not title):
+    if blocks and blocks[0].level and (blocks[0].text == title or blocks[0].number == 1):
         blocks[0].level = TITLE
-        title = title or blocks[0].text
+    if blocks and not title and (titles or blocks[0].level == TITLE):
+        title = blocks[0].text[:_MAX_TITLE]
     if not any(block.level > 0 for block in blocks):
         mark_headings(blocks)
     return Draft(blocks, title)
