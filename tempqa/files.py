@@ -22,7 +22,11 @@ def read_text(path: Path) -> str:
         if len(raw) > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
         text = _decoded(raw)
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+    except UnicodeError:
+        raise InputError(
+            f"{path} cannot be read: it is not a text file in UTF-8, UTF-16 or Windows-1252."
+        ) from None
+    except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}.") from None
     if "\0" in text:

@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -23,7 +23,7 @@ _APOSTROPHE = re.compile(r"['’ʻ`]")
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"[^\W_]+")
 
-_stemmer = Stemmer.Stemmer("english")
+_stemmer = cache(Stemmer.Stemmer)
 _stemmer_lock = threading.Lock()
 
 
@@ -45,9 +45,9 @@ def content(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
+def stem(word: str, language: str = "english") -> str:
     with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer(language).stemWord(word))
 
 
 @lru_cache(maxsize=50_000)

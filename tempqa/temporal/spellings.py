@@ -11,6 +11,8 @@ _MONTH_NAMES = (
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
     "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie "
+    "decembrie",
     "januari februari maart april mei juni juli augustus september oktober november december",
 )
 _MONTHS = {
@@ -67,9 +69,14 @@ def readings(text: str, last_year: int | None = None) -> tuple[Date | None, Date
     return None, None
 
 
-def is_month(word: str) -> bool:
+def month_number(word: str) -> int:
+    """0 if it is no month."""
     word = word.lower().removesuffix(".")
-    return word in _MONTHS and word != "out"  # "3 out of 5" is not in outubro
+    return 0 if word == "out" else _MONTHS.get(word, 0)  # "3 out of 5" is not in outubro
+
+
+def is_month(word: str) -> bool:
+    return bool(month_number(word))
 
 
 def _year(digits: str, last_year: int | None) -> int | None:

@@ -10,16 +10,16 @@ _IRREGULAR = {
 
 _SMALL = {word: n for n, word in enumerate(_UNITS.split(), 1)}
 _ROUND = {word: n * 10 for n, word in enumerate(_TENS.split(), 2)}
-_CARDINALS = _SMALL | _ROUND
-_ORDINALS = {
+CARDINALS = _SMALL | _ROUND
+ORDINALS = {
     _IRREGULAR.get(word) or (word[:-1] + "ie" if word in _ROUND else word) + "th": n
-    for word, n in _CARDINALS.items()
+    for word, n in CARDINALS.items()
 }
 DECADES = {word[:-1] + "ies": n for word, n in _ROUND.items()}
 
 _MAYBE_TENS = f"(?:(?:{'|'.join(_ROUND)})[ -])?"
-CARDINAL = rf"(?:[0-9]{{1,4}}|{_MAYBE_TENS}(?:{'|'.join(_CARDINALS)})|(?:a|one) hundred)"
-ORDINAL = rf"(?:[0-9]{{1,3}}(?:st|nd|rd|th)|{_MAYBE_TENS}(?:{'|'.join(_ORDINALS)}))"
+CARDINAL = rf"(?:[0-9]{{1,4}}|{_MAYBE_TENS}(?:{'|'.join(CARDINALS)})|(?:a|one) hundred)"
+ORDINAL = rf"(?:[0-9]{{1,3}}(?:st|nd|rd|th)|{_MAYBE_TENS}(?:{'|'.join(ORDINALS)}))"
 
 
 def value(text: str) -> int:
@@ -28,4 +28,4 @@ def value(text: str) -> int:
         return int(text.rstrip("stndrh"))
     if text.endswith("hundred"):
         return 100
-    return sum((_CARDINALS | _ORDINALS).get(part, 1) for part in text.replace("-", " ").split())
+    return sum((CARDINALS | ORDINALS).get(part, 1) for part in text.replace("-", " ").split())

@@ -68,6 +68,7 @@ def office_names(table: Table, key: Column) -> list[str]:
         if (
             is_post(title)
             and len(bare) <= _LONGEST_NAME
+            and not re.search(r"\d", bare)
             and set(fold(" ".join(own))) <= {*fold(title)}
         ):
             return list(dict.fromkeys([title + of + body, *own, title]))

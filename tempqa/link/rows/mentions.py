@@ -115,15 +115,23 @@ class Mentions:
             merit += 0.5 * bool(self.headings[col].tokens) - 0.7 * (col.kind == "prose")
             if whole:
                 yield Mention(col, span, tuple(whole), said, True, is_exact, merit + 1)
-            if len(whole) < len(having) and not self._view.offices.issuperset(said):
+            is_vague = self._view.offices.issuperset(said) or self._is_cut_short(span)
+            if len(whole) < len(having) and not is_vague:
                 yield Mention(col, span, tuple(having), said, False, is_exact, merit)
 
     def _may_name_a_date(self, span: int) -> bool:
         """A stated date goes by the rules of time, unless it is a season, or has no year."""
         wording = self._wording
+        if wording.find(["q"]) & span:  # a quarter
+            return True
         if stated := [date for date in wording.dates if date.tokens & span]:
             return span.bit_count() > 1 and len(stated[0].terms) > 1 and not wording.find(_SPANNING)
         return any(wording.at(at).isalpha() or len(wording.at(at)) == 3 for at in each(span))
+
+    def _is_cut_short(self, span: int) -> bool:
+        """The "Q" of "Q2" names no quarter."""
+        last, *following = self._wording.tokens[span.bit_length() - 1 :][:2]
+        return span.bit_count() == 1 and any(token.start == last.end for token in following)
 
     def _weight(self, at: int) -> float:
         piece = self._wording.at(at)

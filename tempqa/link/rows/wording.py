@@ -9,26 +9,18 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
-from tempqa.errors import InputError
 from tempqa.kb.table.words import PIECE, piece_of
 from tempqa.link.rows import cues
-from tempqa.logic import Call, stated_date
+from tempqa.logic import Call
 from tempqa.temporal import Date, Day
 from tempqa.understand import numbers
-from tempqa.understand.dates import date_at
-from tempqa.understand.words import split_words
+from tempqa.understand.stated import stated_times
 
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "billion": 9}
 _ASKING = re.compile(
     r"\b(?:how (?:many|much|long|old|often)|(?:what|which) (?:year|date|day|month)"
     r"|who|when|where|which|what|how|name|list)(?:m|s|se)?\b"
 )
-_SIGNALS = [
-    ("by", r"(?:\b(?:in|on) or before|\bby|\buntil|\btill|\bup to|\bthrough)"),
-    ("since", r"(?:\b(?:in|on) or after|\bsince|\bstarting(?: in| from)?)"),
-    ("before", r"(?:\bbefore|\b(?:prior|previous) to|\b(?:earlier|older) than|\bpre|\bpreceding)"),
-    ("after", r"(?:\bafter|\bfollowing|\b(?:later|newer) than|\bpost|\bpast)"),
-]
 
 
 class Token(NamedTuple):
@@ -127,25 +119,12 @@ class Wording:
         return found
 
     def _dates(self) -> Iterator[Stated]:
-        words, at = split_words(self.question), 0
-        while at < len(words):
-            try:
-                found = date_at(words, at)
-            except InputError:  # it may be a score, or a code
-                found = None
-                self.misdated |= self.within(words[at].start, words[at].end) & self.content
-            if found is None:
-                at += 1
-                continue
-            dates, at = found
-            terms = dates.looser if dates.looser and dates.terms[0].name == "ago" else dates.terms
-            first, last = (stated_date(term, self.as_of) for term in (terms[0], terms[-1]))
-            before = self.question[: dates.words.start].lower()
-            signals = ((name, re.search(p + r"[ -]*$", before)) for name, p in _SIGNALS)
-            name, signal = next((pair for pair in signals if pair[1]), ("overlap", None))
-            own = self.within(dates.words.start, dates.words.end)
+        stated = stated_times(self.question, self.as_of)
+        for place in stated.impossible:
+            self.misdated |= self.within(*place) & self.content
+        for place, terms, first, last, signal, signal_place in stated.times:
             yield Stated(
-                own, terms, first, last, name, self.within(*signal.span()) if signal else 0
+                self.within(*place), terms, first, last, signal, self.within(*signal_place)
             )
 
 

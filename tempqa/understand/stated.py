@@ -1,0 +1,68 @@
+"""The dates that a question states, each with the word that says how it is meant.
+
+This is all of a question's time that tables and documents need: they have no grammar to satisfy.
+"""
+
+import re
+from typing import NamedTuple
+
+from tempqa.errors import InputError
+from tempqa.logic import Call, stated_date
+from tempqa.temporal import Date, Day
+from tempqa.understand.dates import date_at
+from tempqa.understand.words import split_words
+
+_SIGNALS = [
+    ("by", r"(?:\b(?:in|on) or before|\bby|\buntil|\btill|\bup to|\bthrough)"),
+    ("since", r"(?:\b(?:in|on) or after|\bsince|\bstarting(?: in| from)?)"),
+    ("before", r"(?:\bbefore|\b(?:prior|previous) to|\b(?:earlier|older) than|\bpre|\bpreceding)"),
+    ("after", r"(?:\bafter|\bfollowing|\b(?:later|newer) than|\bpost|\bpast)"),
+]
+
+#: Offsets in the question.
+Place = tuple[int, int]
+
+
+class StatedTime(NamedTuple):
+    place: Place
+    terms: tuple[Call, ...]
+    first: Date
+    last: Date
+    #: "overlap", or one of the signals.
+    signal: str
+    signal_place: Place
+
+    @property
+    def is_relative(self) -> bool:
+        return any(term.name != "date" for term in self.terms)
+
+
+class StatedTimes(NamedTuple):
+    times: list[StatedTime]
+    #: What looks like a date and cannot be one. It may be a score, or a code.
+    impossible: list[Place]
+
+
+def stated_times(question: str, as_of: Day) -> StatedTimes:
+    words, at, stated = split_words(question), 0, StatedTimes([], [])
+    while at < len(words):
+        try:
+            found = date_at(words, at)
+        except InputError:
+            found = None
+            stated.impossible.append((words[at].start, words[at].end))
+        if found is None:
+            at += 1
+            continue
+        dates, at = found
+        terms = dates.looser if dates.looser and dates.terms[0].name == "ago" else dates.terms
+        first, last = (stated_date(term, as_of) for term in (terms[0], terms[-1]))
+        before = question[: dates.words.start].lower()
+        signals = ((name, re.search(p + r"[ -]*$", before)) for name, p in _SIGNALS)
+        name, signal = next((pair for pair in signals if pair[1]), ("overlap", None))
+        place, signal_place = (
+            (dates.words.start, dates.words.end),
+            signal.span() if signal else (0, 0),
+        )
+        stated.times.append(StatedTime(place, terms, first, last, name, signal_place))
+    return stated
