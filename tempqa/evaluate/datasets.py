@@ -3,13 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tempqa.errors import InputError
 from tempqa.evaluate.downloads import NAMED, fetch
-from tempqa.evaluate.formats import Example, Format, example_of, read_answered, table_of
+from tempqa.evaluate.formats import (
+    Example,
+    Format,
+    example_of,
+    paragraphs_of,
+    read_answered,
+    table_of,
+)
 from tempqa.evaluate.spellings import iso_day
 from tempqa.files import read_text
 
@@ -32,6 +39,11 @@ class Dataset:
     @property
     def has_tables(self) -> bool:
         return any(example.table for example in self.examples)
+
+    @property
+    def has_paragraphs(self) -> bool:
+        """Whether its questions are on documents. Either all are, or none is."""
+        return any(example.paragraphs is not None for example in self.examples)
 
     def for_schema(self, schema: str) -> "Dataset":
         """On Freebase, with Freebase's answers, and only those steps that name no KB's terms."""
@@ -59,11 +71,18 @@ def load_dataset(
     examples = []
     for id_, row, answers in rows:
         table = table_of(row, path.parent)
-        # The gold of a table is a cell as it is written, and its words count.
-        gold = answers if table else [iso_day(answer, warn) for answer in answers]
+        # A table's cell and a paragraph's span are gold as they are written: their words count.
+        is_quoted = table or paragraphs_of(id_, row) is not None
+        gold = answers if is_quoted else [iso_day(answer, warn) for answer in answers]
         examples.append(example_of(id_, row, gold, table))
     wanted = chosen_ids(path, [example.id for example in examples], ids)
-    return Dataset(str(source), path, layout, tuple(e for e in examples if e.id in wanted))
+    dataset = Dataset(str(source), path, layout, tuple(e for e in examples if e.id in wanted))
+    if not dataset.has_paragraphs:
+        return dataset
+    for odd in (e for e in dataset.examples if e.paragraphs is None or e.table):
+        fault = 'a "table"' if odd.table else 'no "paragraphs". Give [] if it is unanswerable'
+        raise InputError(f"{path} has questions on documents, but the id {odd.id!r} has {fault}.")
+    return replace(dataset, gold="paragraphs")
 
 
 def dataset_path(source: str | Path, warn: Callable[[str], None]) -> Path:
@@ -77,21 +96,33 @@ def dataset_path(source: str | Path, warn: Callable[[str], None]) -> Path:
 
 def chosen_ids(path: Path, known: list[str], ids: str | None) -> set[str]:
     """Those of a file's ids that --ids selects. "7" selects "7#2" too."""
-    wanted = set(known if ids is None else read_ids(ids))
+    wanted = set(known if ids is None else read_ids(ids, set(known)))
     if unknown := sorted(wanted.difference(known)):
         raise InputError(
             f"{path} lacks {len(unknown)} of the ids asked for, such as {unknown[0][:40]!r}."
         )
-    return {id_ for id_ in known if wanted & {id_, id_.partition("#")[0]}}
+    return {id_ for id_ in known if wanted & {id_, re.sub(r"#[0-9]+$", "", id_)}}
 
 
-def read_ids(source: str) -> list[str]:
-    """From "1,5,9", from a file of ids, or from a list within a JSON file: FILE#key/key."""
+def read_ids(source: str, known: Collection[str] = ()) -> list[str]:
+    """From "1,5,9", from a file of ids, or from a list within a JSON file: FILE#key/key.
+
+    An id may have a # or a comma itself, so one of the `known` is never taken apart.
+    """
+    if not os.path.isfile(source):
+        for ids in ([source], [part.strip() for part in source.split(",")]):
+            if all(id_ in known for id_ in ids):
+                return ids
     name, _, keys = (source, "", "") if os.path.isfile(source) else source.partition("#")
     is_file = os.path.isfile(name)
-    if not is_file and (keys or re.search(r"\.(?:txt|jsonl?|csv)$", name)):
+    is_id = any(id_.startswith(f"{name}#") for id_ in known)
+    if not is_file and not is_id and (keys or re.search(r"\.(?:txt|jsonl?|csv)$", name)):
         raise InputError(f"There is no file of ids {name}.")
     text = read_text(Path(name)).strip() if is_file else source
+    lines = [line.strip() for line in text.splitlines()]
+    whole = [line for line in lines if line in known or (line and not line.startswith("#"))]
+    if whole and all(line in known for line in whole):
+        return whole
     ids = _listed(name, text, keys) if text.startswith(("[", "{")) else _cells(text)
     if not ids:
         raise InputError(f"{source!r} lists no ids.")

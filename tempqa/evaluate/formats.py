@@ -1,16 +1,18 @@
 """Each benchmark's own fields, read as one kind of example."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempqa.errors import InputError
-from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
+from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap, overlap_of_paragraphs
 from tempqa.evaluate.records import check_ids, field, read_records, record_ids
 from tempqa.tables.sources import Grid
 
 _SLIPS = {"overpal": "overlap"}  # in TempQA-WD's signals
+_PARAGRAPH = re.compile(r".+#[0-9]+")  # a file's name may have a # too
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,19 @@ class Example:
     freebase_answers: tuple[str, ...] | None = None
     #: The KB for this question, if it has its own.
     table: Path | Grid | None = None
+    #: On documents, "FILE#N" of each paragraph that is right; none, if it is unanswerable.
+    #: `answers` are then spans. None: it is not a question on documents.
+    paragraphs: tuple[str, ...] | None = None
+
+    @property
+    def gold(self) -> tuple[str, ...]:
+        """What an answer's value is held against."""
+        return self.answers if self.paragraphs is None else self.paragraphs
 
     def overlap(self, guesses: Sequence[Guess], rule: DateRule) -> Overlap:
-        """`rule` is the data set's. Answers from a table have their own."""
+        """`rule` is the data set's. Answers from a table or from documents have their own."""
+        if self.paragraphs is not None:
+            return overlap_of_paragraphs(self.paragraphs, guesses)
         return overlap(self.answers, guesses, "cells" if self.table else rule)
 
 
@@ -79,7 +91,18 @@ def example_of(id_: str, row: Any, answers: list[str], table: Path | Grid | None
         field(row, "question creation date"),
         tuple(map(text_of, on_freebase)) if isinstance(on_freebase, list) else None,
         table,
+        paragraphs_of(id_, row),
     )
+
+
+def paragraphs_of(id_: str, row: Any) -> tuple[str, ...] | None:
+    if (listed := field(row, "paragraphs")) is None:
+        return None
+    if not isinstance(listed, list) or not all(
+        isinstance(one, str) and _PARAGRAPH.fullmatch(one) for one in listed
+    ):
+        raise InputError(f'The "paragraphs" of the id {id_!r} must be a list, as ["FILE#3"].')
+    return tuple(dict.fromkeys(listed))
 
 
 def steps_of(row: Any) -> dict[str, Any]:
@@ -110,6 +133,8 @@ def _labels(value: Any) -> tuple[str, ...]:
 
 def _listed(row: Any) -> list[str] | None:
     answers = field(row, "answers", "answer")
+    if answers is None and field(row, "paragraphs") is not None:
+        return []
     return list(map(text_of, answers)) if isinstance(answers, list) else None
 
 

@@ -12,13 +12,14 @@ from tempqa.kb.wikidata.vocabulary import WD
 from tempqa.temporal import Date, Precision
 
 #: How a data set's dates are read. docs/evaluation.md has examples.
-DateRule = Literal["timestamp", "year-if-1-january", "year", "exact", "cells"]
+DateRule = Literal["timestamp", "year-if-1-january", "year", "exact", "cells", "paragraphs"]
 DATE_RULES: dict[DateRule, str] = {
     "timestamp": "a predicted date is right if the gold timestamp falls within it",
     "year-if-1-january": "a gold 1 January stands for its year; others as for a timestamp",
     "year": "dates match by their year",
     "exact": "values match as GERBIL's do, as exact strings",
     "cells": "as WikiTableQuestions does: by normalised text, by number or by date",
+    "paragraphs": "the first answer is right if it is any one of the gold paragraphs",
 }
 
 _TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
@@ -79,6 +80,12 @@ def overlap(gold: Sequence[str], guesses: Sequence[Guess], rule: DateRule) -> Ov
     return Overlap(
         len(found), sum(map(bool, found)), len(set(gold)), len(set().union(*found)), rank
     )
+
+
+def overlap_of_paragraphs(gold: Sequence[str], guesses: Sequence[Guess]) -> Overlap:
+    """The gold paragraphs are alternatives, and a system has one try."""
+    right = int(bool(guesses) and guesses[0].value in gold)
+    return Overlap(int(bool(guesses)), right, int(bool(gold)), right, right)
 
 
 def _overlap_of_cells(gold: Sequence[str], guesses: Sequence[Guess]) -> Overlap:
