@@ -102,9 +102,9 @@ def _operations(context: Context) -> Iterator[tuple[str, Part]]:
         "percentage": context.cue(cues.PERCENTAGE) & ~(context.in_headers & wording.find(["%"])),
         "sum": context.cue(("sum", "total", "combin", "add", "togeth")),
     }
-    for heading in (own for own in context.headings.values() if own.fit == "all"):
-        for name in ("ratio", "percentage"):  # a column "Share" has it worked out already
-            allowed[name] &= ~(heading.tokens * (heading.tokens.bit_count() == 1))
+    for heading in (one for one in context.headings.values() if one.fit == "all"):
+        for own in ("ratio", "percentage"):  # a column "Share" has it worked out already
+            allowed[own] &= ~(heading.tokens * (heading.tokens.bit_count() == 1))
     for operation, cue in allowed.items():
         yield from [(operation, Part(context.crossed(f"two {operation}"), cue))] * bool(cue)
 
