@@ -41,7 +41,7 @@ LABELS = {
     "P582": "end time",
     "P585": "point in time",
 }
-_DATE_PROPERTIES = {"P569", "P570", "P577", "P580", "P582", "P585"}
+_DATE_PROPERTIES = {"P569", "P570", "P571", "P576", "P577", "P580", "P582", "P585"}
 
 
 def shared(path):

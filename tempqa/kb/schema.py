@@ -86,6 +86,22 @@ class Landmarks:
     posts: Mapping[str, Side] = field(default_factory=dict)
     #: Relations that end with the death of either side.
     partnerships: tuple[str, ...] = ()
+    #: From a thing to a place that it lies in, and from a place to a thing in it.
+    containers: tuple[str, ...] = ()
+    contents: tuple[str, ...] = ()
+    #: To its country or its continent: a thing's own wins over that of what it lies in.
+    regions: tuple[str, ...] = ()
+    #: To what it is part of or lies on, which need not be a place, nor lie in just one.
+    parts: tuple[str, ...] = ()
+    #: From a person, a body or a work to the place that it is of.
+    origins: tuple[str, ...] = ()
+    birthplace: str | None = None
+    deathplace: str | None = None
+    demonym: str | None = None
+
+    @property
+    def containment(self) -> tuple[str, ...]:
+        return (*self.containers, *self.contents, *self.regions, *self.parts)
 
     @property
     def of_a_thing(self) -> set[str]:

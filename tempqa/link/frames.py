@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tempqa.text import STOPWORDS, fold
 from tempqa.understand.gist import GIST
 from tempqa.understand.vocabulary import singular
 
+WITHIN = "within"
 _ROLE_FRAME = re.compile(r"have-\w+-role")
 #: Operators whose second argument may be a name, and what that name must have a date of.
 _TAKE_A_NAME = {
@@ -47,6 +48,10 @@ class Frame:
     may_be_false: bool = False
     #: Whether another frame finds the values of the target.
     only_narrows: bool = False
+    #: Whether a place bears on it: it may find the target's values, or hold their venues.
+    is_placed: bool = False
+    #: The variable for where it took place.
+    place: Var | None = None
     said: str = field(default="", compare=False)
 
     @cached_property
@@ -107,7 +112,14 @@ def frames_of(query: Node) -> dict[Node, Frame]:
         if isinstance(var, Var) and isinstance(handle := atom.args[0], Var):
             words = str(getattr(atom.args[2], "value", ""))
             frames[atom] = Frame("type", (_run(words, "0"),), (), var, handle, said=words)
+    places = [atom for atom in atoms if atom.name == WITHIN and len(atom.args) == 2]
+    for node, frame in frames.items() if places else ():
+        if isinstance(node, Call) and (frame.verb == "type" or frame.kind or not frame.tokens):
+            own = (var for var in variables(node)[2:] if any(var == p.args[0] for p in places))
+            frames[node] = replace(frame, is_placed=True, place=next(own, None))
     for atom in atoms:
+        if atom in places and isinstance(name := atom.args[1], Text):
+            frames[atom] = replace(_name(name), verb=WITHIN)
         if atom.name in _TAKE_A_NAME and atom.args[1:] and isinstance(name := atom.args[1], Text):
             time = _TAKE_A_NAME[atom.name]
             if time == "event" and any(_orders(other, atom.args[0]) for other in atoms):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.candidates import Candidate, agrees, assemble
@@ -10,12 +11,14 @@ from tempqa.link.corrections import Corrections
 from tempqa.link.cues import Cues
 from tempqa.link.entities import link_entities
 from tempqa.link.failures import Unlinked, no_use_for, why_not
-from tempqa.link.frames import Frame, all_frames, frames_of
+from tempqa.link.frames import WITHIN, Frame, all_frames, frames_of
 from tempqa.link.hints import Hints, mentions_of
 from tempqa.link.links import FrameLink
 from tempqa.link.loose import LooseLinker
 from tempqa.link.mentions import Mention, apart
 from tempqa.link.neighbours import recorded_neighbours
+from tempqa.link.placed import PlacesFirst
+from tempqa.link.places import placed_links
 from tempqa.link.relations import FrameLinker
 from tempqa.link.weights import WEIGHTS, combined, score
 from tempqa.logic import (
@@ -48,6 +51,7 @@ class Linker:
     ) -> None:
         self._kb, self._wordings, self._corrections = kb, wordings, corrections
         self._members: Members = lambda query: kb.at_once(lambda: members(query))
+        self._places = PlacesFirst(kb, lambda query: not isinstance(self._members(query), str))
         self.hints = Hints()
         self._loosely = False
         self._mentions: dict[Frame, list[Mention]] = {}
@@ -65,7 +69,10 @@ class Linker:
         def afresh() -> list[Candidate]:
             self._mentions, self._casters = dict(known[0]), dict(known[1])
             self._links, self._nested = dict(known[2]), dict(known[3])
-            return self._link(readings, loosely)
+            link = partial(self._link, loosely=loosely)
+            if self.hints != Hints():  # what is supplied was linked with no thought of places
+                return link(readings)
+            return self._places.link(readings, link, loosely=loosely)
 
         return self._kb.in_rounds(afresh)
 
@@ -135,6 +142,8 @@ class Linker:
         """About the most that a reading could score, going by its names alone."""
         used: dict[tuple[str, ...], float] = {}
         for frame in set(all_frames(reading.expression)):
+            if frame.verb == WITHIN or (frame.is_placed and frame.verb == "type"):
+                continue
             if frame.tokens and not frame.given and not frame.is_gist:
                 pairs = self._casters[frame].pairs
                 best = filter(None, pairs[0][1:]) if pairs else ()
@@ -170,9 +179,12 @@ class Linker:
         return bool(frame.given or frame.is_gist or not frame.tokens or self._casters[frame].pairs)
 
     def _frame(self, frame: Frame, has_rival: bool, query: Node) -> list[FrameLink]:
-        if (key := (frame, has_rival, self._loosely)) not in self._links:
+        key = frame, has_rival, self._loosely
+        if key not in self._links and (own := placed_links(self._kb, frame)) is not None:
+            self._links[key] = own
+        if key not in self._links:
             mentions = [*self._mentions[frame], *self._given(frame, query)]
-            if frame.target and not mentions and not frame.only_narrows:
+            if frame.target and not (mentions or frame.only_narrows or frame.is_placed):
                 mentions = self._implied(frame)
             allowed, links = self.hints.relations, list[FrameLink]()
             if chosen := self._corrections.relation(frame):
@@ -182,7 +194,8 @@ class Linker:
             if frame.is_gist or (self._loosely and not frame.is_name):
                 links += LooseLinker(self._kb, frame, mentions, self._wordings, allowed).links()
             finds_target = frame.tokens or frame.given or frame.only_narrows or not frame.target
-            if not finds_target and not any(f.verb == "type" for f in frames_of(query).values()):
+            is_typed = any(f.verb == "type" for f in frames_of(query).values())
+            if not (finds_target or is_typed or frame.is_placed):
                 links = []
             self._links[key] = links
         if not self._links[key]:

@@ -54,8 +54,13 @@ def write_atoms(
     route: Route,
     timing: Timing,
     filters: Sequence[Trait],
+    *,
+    by_venue: bool = False,
 ) -> tuple[tuple[Call, ...], Node]:
-    """The atoms, and the term whose time is the frame's."""
+    """The atoms, and the term whose time is the frame's.
+
+    With `by_venue`, the route ends at something that lies in the target.
+    """
 
     def var(purpose: str) -> Var:
         return Var(f"{frame.handle}_{purpose}")
@@ -64,13 +69,15 @@ def write_atoms(
     unnamed = var("date" if route.last.relation in kb.date_relations else "value")
     origin, middle = term_for(kb, casting.origin), var("edition")
     end = term_for(kb, casting.other) if casting.other else frame.target or unnamed
-    nodes = [origin, end] if len(route.steps) == 1 else [origin, middle, end]
+    last = var("venue") if by_venue else end
+    nodes = [origin, last] if len(route.steps) == 1 else [origin, middle, last]
     handles = [var("of"), frame.handle][-len(route.steps) :]
     atoms = [
         call(kb.shorten(step.relation), handle, *(ends if step.forward else ends[::-1]))
         for step, handle, ends in zip(route.steps, handles, pairwise(nodes), strict=True)
     ]
-    time = {"fact": frame.handle, "origin": origin, "middle": middle, "end": end}[timing.of]
+    atoms += [call("within", last, end)] * by_venue
+    time = {"fact": frame.handle, "origin": origin, "middle": middle, "end": last}[timing.of]
     if timing.relation:
         atoms.append(call(kb.shorten(timing.relation), var("time"), time, var("date")))
         time = var("date")

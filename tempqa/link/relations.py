@@ -14,6 +14,7 @@ from tempqa.link.links import FrameLink, best_links, term_for, write_atoms
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
 from tempqa.link.timing import cued_date, date_fit, name_time_mismatch, route_timing
+from tempqa.link.venues import hosts_around
 from tempqa.link.weights import WEIGHTS, combined
 from tempqa.logic import Var, call
 from tempqa.result import Link
@@ -204,7 +205,9 @@ class FrameLinker:
     ) -> FrameLink | None:
         kb, frame = self._kb, self._frame
         described = [*casting.left, *self._kind]
-        traits = ends.traits(described) if frame.target or casting.other else []
+        hosts = self._hosts(route)
+        kinds = Kinds(kb, [*route.ends[:_SURVEY], *hosts]) if hosts else ends
+        traits = kinds.traits(described) if frame.target or casting.other else []
         timing = route_timing(kb, frame, route, casting.origin.entities, ends, cues)
         explained = fit.explained.union(timing.explained, *(trait.explained for trait in traits))
         dates_a_stranger = (
@@ -235,9 +238,10 @@ class FrameLinker:
             "no_such_fact": float(bool(casting.other and not self._reaches(route, casting.other))),
         }
         filters = [t for t in traits if frame.target and self._narrows(t, route, fit, names)]
+        filters = traits if hosts else filters
         if frame.target and self._has_rival and not filters:
             filters = self._same_series(ends)
-        atoms, time = write_atoms(kb, frame, casting, route, timing, filters)
+        atoms, time = write_atoms(kb, frame, casting, route, timing, filters, by_venue=bool(hosts))
         words = (*fold(frame.verb or ""), *frame.words(frame.role), *self._kind)
         said = " ".join(
             dict.fromkeys(w for w in words if stem(w) in fit.explained or not fit.explained)
@@ -248,6 +252,12 @@ class FrameLinker:
         return FrameLink(
             atoms, time, combined(casting.features, features), casting.mentions, tuple(relations)
         )
+
+    def _hosts(self, route: Route) -> list[str]:
+        is_where = route.last.forward and route.last.relation in self._marks.containers
+        if not (self._frame.is_placed and self._kind and is_where):
+            return []
+        return hosts_around(self._kb, route.ends[:_SURVEY], self._kind[-1])
 
     def _narrows(self, trait: Trait, route: Route, fit: Fit, names: _Names) -> bool:
         """A club's manager is a manager, and what is won an award, however the KB types them."""

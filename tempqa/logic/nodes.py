@@ -15,7 +15,7 @@ QUERIES = FORMULAS | {"argmin", "argmax", "min", "max", "count", "exists", "amon
 OPERATORS = QUERIES | {
     *("interval", "start", "end", "year", "teenager", "child", "aged"),
     *("date", "now", "ago", "whole", "any"),
-    *("overlap", "before", "after", "duration", "old"),
+    *("overlap", "before", "after", "duration", "old", "within", "subclass"),
     *("greater", "less", "at_least", "at_most", "equal", "unequal", "tally", "total"),
 }
 

@@ -62,7 +62,10 @@ def describe(plan: Plan, kb: KnowledgeBase) -> str:
         parts += [own.thing, *([Iri(own.relation)] if own.relation else [])]
     iris = list(dict.fromkeys(part.value for part in parts if isinstance(part, Iri)))
     inner = [f"({describe(source, kb)})" for _, source in plan.inputs]
-    return " | ".join([*inner, *kb.labels(iris).values()])
+    classes = [one.whole.value for one in plan.enclosures if one.is_class]
+    places = kb.labels([one.whole.value for one in plan.enclosures if not one.is_class])
+    within = (f"within {place}" for place in places.values())
+    return " | ".join([*inner, *kb.labels(iris + classes).values(), *within])
 
 
 def stated(span: Span) -> str:

@@ -3,13 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
 from typing import NamedTuple
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
 from tempqa.reason.comparisons import Comparisons, Test
-from tempqa.reason.plan import Clock, Condition, Fact, Limit, Plan, Term, Time
+from tempqa.reason.plan import (
+    Clock,
+    Condition,
+    Enclosure,
+    Fact,
+    Limit,
+    Plan,
+    Surrounding,
+    Term,
+    Time,
+)
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
@@ -38,6 +49,9 @@ class Known:
     members: Mapping[Var, Sequence[str]] = field(default_factory=dict)
     successions: Mapping[Fact, Sequence[Succession]] = field(default_factory=dict)
     bounds: Mapping[Limit, Decimal] = field(default_factory=dict)
+    #: What lies within each. The query starts from the first.
+    enclosed: Mapping[Enclosure, Sequence[str]] = field(default_factory=dict)
+    pairs: Mapping[Surrounding, Sequence[tuple[str, str]]] = field(default_factory=dict)
     has_deaths: bool = False
     has_vague_dates: bool = False
 
@@ -64,7 +78,7 @@ class _Compiler:
         iris = {fact.relation for fact in plan.facts} | {trait.relation for trait in plan.traits}
         iris |= {relation for fact in plan.facts for relation, _ in fact.details}
         iris |= {term.value for term in self._terms() if isinstance(term, Iri)}
-        self._labels = kb.labels(iris)
+        self._labels = kb.labels(iris | {one.whole.value for one in plan.enclosures})
 
     def compile(self) -> Compiled:
         plan = self._plan
@@ -114,6 +128,8 @@ class _Compiler:
                     Comment(f"Found by an earlier query: {names}"),
                     t.one_of(var, entities),
                 ]
+        enclosed = [self._enclosed(one, things) for one, things in self._known.enclosed.items()]
+        self._where += chain(*enclosed[:1])
         for fact in self._plan.facts:
             said = " | ".join(map(self._say, (fact.subject, Iri(fact.relation), fact.value)))
             said += "".join(
@@ -125,12 +141,22 @@ class _Compiler:
             ]
             for relation, value in fact.details:
                 self._where += schema.qualifier(relation, fact.node, value)
+        for (inner, outer), pairs in self._known.pairs.items():
+            self._where += [
+                Comment(f"?{inner.name} is or lies in ?{outer.name}, as earlier queries found"),
+                t.Values((inner, outer), tuple((Iri(a), Iri(b)) for a, b in pairs)),
+            ]
+        self._where += chain(*enclosed[1:])
         for trait in self._plan.traits:
             values = " or ".join(map(self._say, trait.values))
             self._where += [
                 Comment(f"{self._say(trait.subject)} | {self._labels[trait.relation]} | {values}"),
                 Filter(schema.trait(trait.relation, trait.subject, trait.values)),
             ]
+
+    def _enclosed(self, one: Enclosure, things: Sequence[str]) -> list[Pattern]:
+        said = f"{'A kind of' if one.is_class else 'Within'} {self._say(one.whole)}"
+        return [Comment(f"{said}, by chains that earlier queries found"), t.one_of(one.var, things)]
 
     def _limit(self) -> None:
         for limit in self._plan.limits:
@@ -264,7 +290,7 @@ class _Compiler:
         if not plan.order or plan.order.descending or plan.conditions or plan.traits:
             return []
         fact = plan.order.time.clock
-        if not isinstance(fact, Fact) or plan.facts != (fact,):
+        if not isinstance(fact, Fact) or plan.facts != (fact,) or plan.enclosures:
             return []
         side = "subject" if fact.relation in marks.partnerships else marks.posts.get(fact.relation)
         post, holder = (fact.value, fact.subject) if side == "value" else (fact.subject, fact.value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
@@ -34,6 +34,24 @@ class Trait:
     relation: str
     subject: Term
     values: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """A chain of any length has to lead from `var` up to a place, or to a class."""
+
+    var: Var
+    whole: Iri
+    is_class: bool = False
+    #: What is asked for may be of a place without lying in it, and is never the place itself.
+    is_answer: bool = False
+
+
+class Surrounding(NamedTuple):
+    """`outer` ranges over the values of `inner`, and over all that they lie in."""
+
+    inner: Var
+    outer: Var
 
 
 @dataclass(frozen=True)
@@ -143,6 +161,10 @@ class Plan:
     formula: Formula | None = None
     #: Its matches are added up, so it may have as many as a table has rows.
     reads_all: bool = False
+    enclosures: tuple[Enclosure, ...] = ()
+    surroundings: tuple[Surrounding, ...] = ()
+    #: Nothing but its enclosures ties it to an entity.
+    needs_a_start: bool = False
 
     @property
     def main_clock(self) -> Clock | None:

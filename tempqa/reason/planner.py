@@ -33,18 +33,20 @@ from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Tim
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
+from tempqa.text import word_set
 
 _COMPARISONS = {"overlap": "overlap", "before": "after", "after": "before"}  # and their converses
 _CUTS = ("start", "end", "year")
 _MEASURES = ("old", "duration")  # whose third argument is an anchor
 _STAGES = ("teenager", "child", "aged")
+_ENCLOSING = ("within", "subclass")
 _ARITIES = {
     **dict.fromkeys((*_COMPARISONS, "start", "end", "teenager", "child"), (2,)),
-    **dict.fromkeys((*LIMITS, "tally", "total"), (2,)),
+    **dict.fromkeys((*LIMITS, *_ENCLOSING, "tally", "total"), (2,)),
     **dict.fromkeys(("interval", "old", "duration", "year"), (2, 3)),
     "aged": (4,),
 }
-_TELLING_NAMES = ("statement", "found", "edition", "value", "row", "cell", "number", "place")
+_TELLING_NAMES = word_set("statement found edition value row cell number place class venue")
 MAX_ATOMS = 60
 
 
@@ -138,7 +140,13 @@ class _Planner:
             case Call("old", (_, of)) if chosen := self._chosen(of):
                 return replace(chosen, output="age", at=self._stated([Call("now", ())]))
         output, time, at = self._output()
-        facts = self._in_join_order()
+        enclosing = [self._enclosure(atom) for atom in self._atoms if atom.name in _ENCLOSING]
+        enclosures = tuple(one for one in enclosing if isinstance(one, p.Enclosure))
+        surroundings = tuple(one for one in enclosing if isinstance(one, p.Surrounding))
+        ends = (term for fact in self._facts.values() for term in _terms(fact))
+        is_tied = any(isinstance(term, Iri) or term in self._inputs for term in ends)
+        starts = [] if is_tied else [one.var for one in enclosures]
+        facts = self._in_join_order(starts)
         conditions = tuple(
             self._condition(atom)
             for atom in self._comparisons
@@ -150,16 +158,19 @@ class _Planner:
         key = ranking and ranking.key
         answer = Var("answer") if output == "value" else None
         inputs = tuple(self._inputs.items())
-        bound = {term for fact in facts for term in _terms(fact)} | set(self._inputs)
+        bound = {term for fact in facts for term in _terms(fact)} | {*self._inputs, *starts}
+        if any(one.inner not in bound or starts for one in surroundings):
+            raise InputError("within(x, y) with no entity needs a fact that ties x to one.")
+        bound |= {one.outer for one in surroundings}
         times = (time, order and order.time, *(condition.time for condition in conditions))
         clocks = [found.clock for found in (*times, key) if isinstance(found, Time)]
         things = [own.thing for own in (*dates, *clocks) if isinstance(own, OwnTime)]
         tested = (key, *(trait.subject for trait in traits), *(limit.value for limit in limits))
-        for term in (answer, *things, *tested):
+        for term in (answer, *things, *tested, *(one.var for one in enclosures)):
             if isinstance(term, Var) and term not in bound:
                 name = next(node for node, var in self._names.items() if var == term)
                 raise InputError(f"No fact ties the variable {name} to an entity.")
-        if not (facts or things):
+        if not (facts or things or starts):
             raise InputError("The λ-expression asks nothing of the KB.")
         plan = Plan(output, answer, time, facts, traits, dates, inputs, conditions, order, at=at)
         return replace(
@@ -168,6 +179,9 @@ class _Planner:
             ranking=ranking,
             also_dated=(key.clock,) if isinstance(key, Time) else (),
             reads_all=bool(ranking and ranking.by != "value"),
+            enclosures=enclosures,
+            surroundings=surroundings,
+            needs_a_start=bool(starts),
         )
 
     def ranking(self, key: Node, descending: bool, offset: int, limit: int) -> p.Ranking | None:
@@ -188,6 +202,14 @@ class _Planner:
             return p.Limit(value, LIMITS[atom.name], Iri(self._kb.expand(bound.value)))
         number = quantity(bound, lambda query: make_plan(query, self._kb, self._settings))
         return p.Limit(value, LIMITS[atom.name], number)
+
+    def _enclosure(self, atom: Call) -> p.Enclosure | p.Surrounding:
+        thing, whole = atom.args
+        if atom.name == "within" and isinstance(whole, logic.Var) and whole != thing:
+            return p.Surrounding(self._var(thing), self._var(whole))
+        if not isinstance(place := self._term(whole), Iri):
+            raise InputError(f"The second argument of {atom.name} has to be an entity.")
+        return p.Enclosure(self._var(thing), place, atom.name == "subclass", thing == self._answer)
 
     def time(self, var: Node, depth: int = 0) -> Time:
         """The time, within this query, that a variable stands for."""
@@ -380,14 +402,13 @@ class _Planner:
     def _date(self, atom: Call) -> OwnTime:
         return OwnTime(self._term(atom.args[1]), self._kb.expand(atom.name))
 
-    def _in_join_order(self) -> tuple[Fact, ...]:
+    def _in_join_order(self, starts: list[Var]) -> tuple[Fact, ...]:
         """Outwards from the entities that are known, so that no pattern ranges over the KB."""
         graph: nx.Graph[Fact | Term | str] = nx.Graph()
         graph.add_node("known")
         for fact in self._facts.values():
-            ends = (
-                t if isinstance(t, Var) and t not in self._inputs else "known" for t in _terms(fact)
-            )
+            known = (*self._inputs, *starts)
+            ends = (t if isinstance(t, Var) and t not in known else "known" for t in _terms(fact))
             nx.add_star(graph, [fact, *ends])
         ordered = tuple(node for node in nx.bfs_tree(graph, "known") if isinstance(node, Fact))
         for atom, fact in self._facts.items():
@@ -431,7 +452,7 @@ def _terms(fact: Fact) -> list[Term]:
 
 
 def _defines(atom: Call) -> bool:
-    return atom.name in _ARITIES and atom.name not in (*_COMPARISONS, *LIMITS)
+    return atom.name in _ARITIES and atom.name not in (*_COMPARISONS, *LIMITS, *_ENCLOSING)
 
 
 def _check(atom: Call) -> None:

@@ -9,6 +9,7 @@ from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
 from tempqa.reason.arithmetic import compute, numbers_of
 from tempqa.reason.choosing import choose
 from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan, most_rows
+from tempqa.reason.enclosures import Enclosures, TooMany, with_chains
 from tempqa.reason.gaps import find_gaps
 from tempqa.reason.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.outcome import Match, Outcome
@@ -37,6 +38,7 @@ class Reasoner:
         self.met_antiquity = False
         self._outcomes: dict[Plan, Outcome] = {}
         self._open_ends = OpenEnds(kb, self._settings.today)
+        self._enclosures = Enclosures(kb, self._settings)
 
     def run(self, expression: Node) -> Outcome:
         return self._run(make_plan(expression, self._kb, self._settings))
@@ -135,7 +137,11 @@ class Reasoner:
             dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
             members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
             constants = {limit: own.pop() for limit, own in numbers.items()}
-            outcome = self._select(plan, Known(dated, members, bounds=constants))
+            try:
+                outcome = self._select(plan, Known(dated, members, bounds=constants))
+            except TooMany:
+                failure = f"Too many things would have to be read for {describe(plan, self._kb)}."
+                outcome = Outcome(plan, failure=failure, is_blocked=True)
         facts = (fact for found in earlier for fact in found.facts)
         queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
         is_sure = all(match.certain for found in earlier for match in found.matches)
@@ -209,13 +215,15 @@ class Reasoner:
 
     def _query(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
         """Run the plan's query, and again if its rows show that it needs a longer form."""
-        compiled = compile_plan(plan, known, self._kb, self._settings)
+        narrowed, chains = self._enclosures.narrow(plan, known)
+        compiled = compile_plan(plan, narrowed, self._kb, self._settings)
         sparql = self._kb.text(compiled.query)
-        rows = list(self._kb.engine.select(sparql))
+        is_empty = not all((*narrowed.enclosed.values(), *narrowed.pairs.values()))
+        rows = [] if is_empty else list(self._kb.engine.select(sparql))
         if any(is_true(row, VAGUE) for row in rows):
             return self._query(plan, replace(known, has_vague_dates=True))
         schema = self._kb.schema
-        matches = [read_match(row, plan, compiled, schema) for row in rows]
+        matches = [with_chains(read_match(r, plan, compiled, schema), r, chains) for r in rows]
         matches = [
             match for match in matches if match.value is None or schema.is_known(match.value)
         ]

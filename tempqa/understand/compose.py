@@ -37,6 +37,7 @@ from tempqa.understand.verbs import STATES, lemma
 from tempqa.understand.vocabulary import ROLES, WINNERS, singular
 
 _NOW = Constraint("overlap", Dates((call("now"),), Words("", 0, 0)))
+_PLACE = Var("place")
 _AT_THAT_TIME = ("sitting", "reigning", "incumbent", "still")
 
 
@@ -117,6 +118,8 @@ class _Composer:
             else:
                 atoms += self.event(event, var, timed=False)[0]
         atoms.sort(key=lambda atom: atom.name == "type")
+        places = [(var, description.place), *((_PLACE, event.place) for event in events)]
+        atoms += [call("within", thing, _text(place)) for thing, place in places if place]
         members = Lambda(var, conjoin(atoms))
         if ordered is None:
             return members
@@ -178,6 +181,7 @@ class _Composer:
             args.append(_text(event.role))
         else:
             name = _frame_name(event)
+        args += [_PLACE] if event.place else []
         handle = self.var(name[0])
         return call(name, handle, *args, words=event.words or event.role), handle
 

@@ -14,6 +14,7 @@ from tempqa.understand.compose import Unsayable, compose
 from tempqa.understand.constraints import constrained
 from tempqa.understand.gist import gists
 from tempqa.understand.marks import mark
+from tempqa.understand.places import placings
 from tempqa.understand.questions import questions
 from tempqa.understand.spelling import corrections
 from tempqa.understand.tree import (
@@ -67,6 +68,8 @@ class Reading:
     cost: float = 0.0
     #: If it was supplied, the λ as it was written.
     written: Node | None = None
+    #: The same reading with some of its words taken for a place, in each way that they may be.
+    placed: tuple[Node, ...] = ()
 
     @property
     def shown(self) -> Node:
@@ -89,20 +92,22 @@ def understand(
     if not 0 < len(words) <= MAX_WORDS:
         return []
     costs: dict[Node, float] = {}
+    placed: dict[Node, tuple[Node, ...]] = {}
     bad_date: InputError | None = None
     for wording, cost in islice(_wordings(words, names), _WORDINGS):
         if loosely and cost > _MENDED:
             continue  # a strained wording and a loose link together could fit anything
         try:
             with effort.at_most(_STEPS):
-                for expression, more in _expressions(wording, loosely):
+                for expression, more, in_places in _expressions(wording, loosely):
+                    placed[expression] = placed.get(expression) or in_places
                     costs[expression] = min(cost + more, costs.get(expression, cost + more))
         except InputError as error:  # unless the date turns out to be within a name
             bad_date = bad_date or (error if wording is words else None)
     if bad_date and not any(cost < 0.5 for cost in costs.values()):
         raise bad_date
     ranked = sorted(costs.items(), key=lambda item: item[1])[:_READINGS]
-    return [Reading(expression, round(cost, 3)) for expression, cost in ranked]
+    return [Reading(one, round(cost, 3), placed=placed[one]) for one, cost in ranked]
 
 
 def _wordings(words: list[Word], names: NameCheck) -> Iterator[tuple[list[Word], float]]:
@@ -172,7 +177,9 @@ def _protected(words: list[Word], spans: tuple[tuple[int, int], ...]) -> list[Wo
     return words
 
 
-def _expressions(words: list[Word], loosely: bool) -> Iterator[tuple[Node, float]]:
+def _expressions(
+    words: list[Word], loosely: bool
+) -> Iterator[tuple[Node, float, tuple[Node, ...]]]:
     tense = next((word.shape for word in words if word.shape in v.BE | v.AUXILIARIES), "")
     is_present = tense in v.PRESENT or any(
         word.shape in _PRESENT_VERBS and before.shape not in _BEFORE_NOUNS
@@ -180,9 +187,10 @@ def _expressions(words: list[Word], loosely: bool) -> Iterator[tuple[Node, float
     )
     for question, cost in islice(_parses(words, loosely), _PARSES):
         with suppress(Unsayable):
-            yield compose(question, about_now=is_present), cost
+            placed = (compose(one, about_now=is_present) for one in placings(question, words))
+            yield compose(question, about_now=is_present), cost, tuple(placed)
             if is_present and not _is_about_a_post(question):  # "who is the winner of ..."
-                yield compose(question, about_now=False), cost + 0.3
+                yield compose(question, about_now=False), cost + 0.3, ()
 
 
 def _parses(words: list[Word], loosely: bool) -> Iterator[tuple[Question, float]]:

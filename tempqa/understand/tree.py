@@ -101,6 +101,8 @@ class Event:
     constraints: tuple[Constraint, ...] = ()
     ordinal: Ordinal | None = None
     words: Words | None = None
+    #: It took place somewhere within this.
+    place: Words | None = None
 
     @property
     def is_post(self) -> bool:
@@ -127,6 +129,8 @@ class Description:
     kind: Words | None = None
     plural: bool = False
     marks: tuple[Mark, ...] = ()
+    #: They lie within this.
+    place: Words | None = None
 
 
 @dataclass(frozen=True)

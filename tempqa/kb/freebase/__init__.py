@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tempqa.kb.freebase.declared import DeclaredSchema, has_schema
-from tempqa.kb.freebase.vocabulary import NAME, NS, WIKIPEDIA_KEY, FreebaseVocabulary
+from tempqa.kb.freebase.vocabulary import NAME, NS, PLACES, WIKIPEDIA_KEY, FreebaseVocabulary
 from tempqa.kb.layout import PlainSchema
-from tempqa.kb.layout.model import Layout
+from tempqa.kb.layout.model import Layout, Relation
 from tempqa.kb.layout.sampling import NODE, VALUE
 from tempqa.kb.layout.survey import survey
 from tempqa.kb.schema import ALIAS, Naming, Run, language_rank
@@ -39,6 +39,9 @@ class FreebaseSchema(PlainSchema):
         if ":" in name:
             return super().resolve(name)
         return NS + name.strip("/").replace("/", ".")
+
+    def place_meaning(self, relation: Relation) -> str:
+        return PLACES.get(relation.iri, "")
 
     def naming(self, iri: str, link: str, name: Literal) -> Naming | None:
         is_property = iri.removeprefix(NS).count(".") > 1 and not iri.startswith(NS + "base.")

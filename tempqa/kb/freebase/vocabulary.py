@@ -82,6 +82,19 @@ ROLES = {
     NS + "organization.leadership": "organization person role",
     NS + "business.employment_tenure": "company person title",
 }
+#: The properties that say where things are, each with its field of `Landmarks`.
+PLACES = {
+    NS + "location.location.containedby": "containers",
+    NS + "time.event.locations": "containers",
+    NS + "location.location.contains": "contents",
+    NS + "location.administrative_division.country": "regions",
+    NS + "people.person.nationality": "origins",
+    NS + "film.film.country": "origins",
+    NS + "sports.sports_team.location": "origins",
+    NS + "people.person.place_of_birth": "birthplace",
+    NS + "people.deceased_person.place_of_death": "deathplace",
+    NS + "location.location.adjectival_form": "demonym",
+}
 _NO_DATA = tuple(NS + domain for domain in ("type.", "freebase.", "common.", "dataworld.", "kg."))
 
 

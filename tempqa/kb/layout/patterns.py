@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tempqa.errors import InputError
-from tempqa.kb.layout import dates
+from tempqa.kb.layout import dates, places
 from tempqa.kb.layout.model import Arm, Layout, Relation, Way, term_of
 from tempqa.kb.schema import Landmarks, Side, Stamp
 from tempqa.sparql import terms as t
@@ -32,8 +32,12 @@ def is_no_node(term: Term, marks: Sequence[tuple[str, str]]) -> list[Pattern]:
 class LayoutPatterns:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.prefixes = layout, layout.prefixes
-        self.landmarks = _landmarks(layout.relations)
+        marks = _landmarks(layout.relations)
+        self.landmarks = places.with_places(marks, layout.relations, self.place_meaning)
         self._relations = {relation.iri: relation for relation in layout.relations}
+
+    def place_meaning(self, relation: Relation) -> str:
+        return places.by_name(relation)
 
     def resolve(self, name: str) -> str:
         prefix, _, local = name.partition(":")

@@ -62,6 +62,15 @@ LANDMARKS = Landmarks(
     },
     # spouse, unmarried partner
     partnerships=_relations("P26 P451"),
+    # administrative territorial entity, location; country, continent; physical feature, part of
+    containers=_relations("P131 P276"),
+    regions=_relations("P17 P30"),
+    parts=_relations("P706 P361"),
+    # citizenship, headquarters, country of origin
+    origins=_relations("P27 P159 P495"),
+    birthplace=WDT + "P19",
+    deathplace=WDT + "P20",
+    demonym=WDT + "P1549",
 )
 
 

@@ -1,0 +1,92 @@
+"""Reads some of a description's words as a place: "Swiss cities", "born in Ohio".
+
+Only the KB can tell a place from any other name, so each way is proposed and linking decides.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from tempqa.logic import Words
+from tempqa.text import word_set
+from tempqa.understand import vocabulary as v
+from tempqa.understand.tree import Description, Event, Gap, Question
+from tempqa.understand.words import Word
+
+_LYING = "located|situated|based|lying"
+_AFTER_THE_NOUN = re.compile(rf"(.+?) (?:(?:{_LYING}) )?(in|within|inside|of|from|across) (.+)")
+_IN = word_set("in within inside at")
+_LONGEST_ADJECTIVE = 3
+_NO_NAME = v.NOUNS | v.MODIFIERS | v.DETERMINERS | v.PREPOSITIONS
+#: Frames that say only where their subject is; that date it too; that have a place of their own.
+_LIES = word_set("locate situated based be have")
+_ARISES = word_set("happen found")
+_VISITS = word_set("bear die")
+
+
+def placings(question: Question, words: Sequence[Word]) -> Iterator[Question]:
+    if not isinstance(about := question.about, Description):
+        return
+    # The grammar trims the preposition from an argument.
+    follow_in = {b.start for a, b in pairwise(words) if a.text in _IN}
+    by_verb = list(_by_verb(about, follow_in))
+    by_noun = (found for one in (about, *by_verb) if not one.place for found in _by_noun(one))
+    for placed in (*by_verb, *by_noun):
+        yield replace(question, about=_numbered(placed))
+
+
+def _by_verb(about: Description, follow_in: set[int]) -> Iterator[Description]:
+    for at, event in enumerate(about.events):
+        names = [arg for arg in event.args if arg != Gap()]
+        place = names[0] if len(names) == 1 < len(event.args) else None
+        if event.role or not isinstance(place, Words) or place.start not in follow_in:
+            continue
+        alone = replace(event, args=(Gap(),))
+        is_timed = bool(event.constraints or event.ordinal)
+        if event.frame in _VISITS:
+            yield _with_events(about, at, replace(alone, place=place))
+        elif event.frame in _ARISES and is_timed:
+            yield replace(_with_events(about, at, alone), place=place)
+        elif event.frame in _LIES | _ARISES and not is_timed:
+            yield replace(_with_events(about, at), place=place)
+
+
+def _with_events(about: Description, at: int, *events: Event) -> Description:
+    return replace(about, events=(*about.events[:at], *events, *about.events[at + 1 :]))
+
+
+def _by_noun(about: Description) -> Iterator[Description]:
+    if not (kind := about.kind):
+        return
+    if found := _AFTER_THE_NOUN.fullmatch(kind.text):
+        noun, place = _part(kind, *found.span(1)), _part(kind, *found.span(3))
+        # "The university of X" is a name, and "the presidents of X" hold its office.
+        if not _has_role(noun) and (found[2] != "of" or _is_plural(noun)):
+            yield replace(about, kind=noun, place=place)
+        return
+    for space in list(re.finditer(" ", kind.text))[:_LONGEST_ADJECTIVE]:
+        place, noun = _part(kind, 0, space.start()), _part(kind, space.end(), len(kind.text))
+        if not _has_role(noun) and not _NO_NAME.issuperset(place.text.split()):
+            yield replace(about, kind=noun, place=place)
+
+
+def _numbered(about: Description) -> Description:
+    """The kind's own noun says whether a list is asked for. A bare "who" asks for one."""
+    if not (kind := about.kind):
+        return replace(about, plural=about.plural or not any(e.role for e in about.events))
+    is_empty = v.singular(kind.text) in v.EMPTY_NOUNS
+    return replace(about, kind=None if is_empty else kind, plural=_is_plural(kind))
+
+
+def _part(words: Words, start: int, end: int) -> Words:
+    return Words(words.text[start:end], words.start + start, min(words.end, words.start + end))
+
+
+def _has_role(noun: Words) -> bool:
+    return v.singular(noun.text.split()[-1]) in v.TITLES | v.ROLES
+
+
+def _is_plural(noun: Words) -> bool:
+    head = noun.text.split()[-1]
+    return v.singular(head) != head or (head not in v.NOUNS and bool(re.search("[^su]s$", head)))
