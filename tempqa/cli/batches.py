@@ -275,7 +275,7 @@ def _warn_of_gaps(report: dict[str, Any]) -> None:
         note(f"Questions with no row count as unanswered: {report['missing']}.")
     if report["errors"]:
         note(f"Rows that are errors count as unanswered: {report['errors']}.")
-    if not report["questions"]:
+    if not report["questions"] and "documents" not in report:
         note("No question has a gold answer, so only GERBIL's metrics mean anything.")
     for stage, ids in report["malformed_gold"].items():
         note(

@@ -6,6 +6,7 @@ from typing import Any
 _Report = Mapping[str, Any]
 
 _LOST_SHOWN = 10
+_ABSENT = "–"
 _CELL_METRICS = {"exact_match": "Exact match", "token_f1": "Token F1"}
 _STEP_NAMES = {"lambda": "λ", "kb-lambda": "KB-specific λ"}
 _GOLD_NAMES = {"amr": "AMR", "sparql": "SPARQL (the ceiling)", **_STEP_NAMES}
@@ -22,6 +23,12 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
         f"  {fact}"
         for fact in (*facts, f"gold: {report['gold']}", f"matching: {report['matching']}")
     )
+    if "documents" in report:
+        for section in filter(
+            None, map(list, [*_documents(report["documents"]), _lost(report, all_lost)])
+        ):
+            yield from ("", *section)
+        return
     yield ""
     yield (
         "{questions} questions: {answered} answered ({wrong} wrongly), {declined} declined. "
@@ -41,8 +48,15 @@ def scores(report: _Report, all_lost: bool) -> Iterator[str]:
 
 
 def changes(report: _Report) -> Iterator[str]:
-    sides = [[name.capitalize(), *_with_intervals(report[name])] for name in ("before", "after")]
-    yield from table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
+    if "documents" in report["before"]:
+        figures = [report[name]["documents"] for name in ("before", "after")]
+        yield from table(["", "Before", "After"], document_rows(figures))
+        yield from _why_no_bm25(figures)
+    else:
+        sides = [
+            [name.capitalize(), *_with_intervals(report[name])] for name in ("before", "after")
+        ]
+        yield from table(["", "Questions", "F1 (95% interval)", "Hits@1 (95% interval)"], sides)
     old, new = (report[side]["provenance"] for side in ("before", "after"))
     rows = [[name.replace("_", " "), old.get(name, ""), new.get(name, "")] for name in old | new]
     yield from ("", *table(["", "Before", "After"], rows)) if rows else ()
@@ -57,6 +71,89 @@ def changes(report: _Report) -> Iterator[str]:
 def calibration(bands: Iterable[tuple[float, float, int, float, float]]) -> Iterator[str]:
     rows = [[f"{start:.1f} to {end:.1f}", *rest] for start, end, *rest in bands]
     return table(["Confidence, held out", "Answers", "Mean", "Right"], rows)
+
+
+def compared_on_documents(scores: Sequence[_Report]) -> list[list[Any]]:
+    """The rows of `compare`'s table."""
+    rows = document_rows([own["documents"] for own in scores])
+    return [*rows, ["Mean seconds", *(own["mean_seconds"] for own in scores)]]
+
+
+def document_rows(sides: Sequence[_Report]) -> list[list[Any]]:
+    """With a column for each side. A row that none has a figure for is left out."""
+    rows = zip(*(_document_column(own).items() for own in sides), strict=True)
+    return [
+        [row[0][0], *(_ABSENT if cell is None else cell for _, cell in row)]
+        for row in rows
+        if any(cell is not None for _, cell in row)
+    ]
+
+
+def _document_column(own: _Report) -> dict[str, Any]:
+    from tempqa.evaluate.document_scores import OUTCOMES  # `ask` does without it
+
+    spans = own["spans"]
+    return {
+        "c@1 (95% interval)": _c_at_1(own),
+        "Plain BM25's accuracy": own["bm25_accuracy"],
+        "c@1 less BM25's accuracy": _lead(own),
+        "Accuracy: right, of all": own["accuracy"],
+        "Accuracy, with withheld candidates": own["accuracy_with_withheld"],
+        "Answerable questions": own["questions"],
+        **{f"  {title}": own["counts"][name] for name, title in OUTCOMES.items()},
+        "Unanswerable, left unanswered": _left_unanswered(own),
+        "Right paragraphs with a gold span": spans["questions"] or None,
+        **{f"  {title}": spans[name] for name, title in _CELL_METRICS.items()},
+    }
+
+
+def _documents(figures: _Report) -> Iterator[Iterable[str]]:
+    head, *rows = document_rows([figures])
+    yield [*table(head, rows), *_why_no_bm25([figures])]
+    heads = [
+        "Answerable",
+        "c@1",
+        "BM25",
+        "Accuracy",
+        "With withheld",
+        "Span F1",
+        "Unanswerable, left",
+    ]
+    for name, values in figures["breakdown"].items():
+        rows = [
+            [
+                value,
+                own["questions"],
+                _c_at_1(own),
+                *(own[key] for key in ("bm25_accuracy", "accuracy", "accuracy_with_withheld")),
+                own["spans"]["token_f1"],
+                _left_unanswered(own),
+            ]
+            for value, own in values.items()
+        ]
+        yield table(
+            [f"By {name}", *heads], [[_ABSENT if c is None else c for c in r] for r in rows]
+        )
+
+
+def _c_at_1(own: _Report) -> str | None:
+    return with_interval(own["c_at_1"], own["intervals"]["c_at_1"]) if own["questions"] else None
+
+
+def _lead(own: _Report) -> str | None:
+    if own["above_bm25"] is None:
+        return None
+    return "{:+.3f} ({:+.2f} to {:+.2f})".format(own["above_bm25"], *own["intervals"]["above_bm25"])
+
+
+def _left_unanswered(own: _Report) -> str | None:
+    left = own["unanswerable"]
+    return "{share:.3f} ({unanswered} of {questions})".format(**left) if left["questions"] else None
+
+
+def _why_no_bm25(sides: Sequence[_Report]) -> Iterator[str]:
+    for why in filter(None, dict.fromkeys(own["why_no_bm25"] for own in sides)):
+        yield f"There is no BM25 baseline. {why}"
 
 
 def _answers(report: _Report) -> Iterator[str]:

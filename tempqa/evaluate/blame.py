@@ -8,6 +8,7 @@ from tempqa.evaluate.formats import Example
 from tempqa.evaluate.lambdas import time_skeleton
 from tempqa.evaluate.matching import DateRule
 from tempqa.evaluate.parts import parsed, parts_of
+from tempqa.evaluate.records import field
 from tempqa.evaluate.runs import Prediction
 from tempqa.kb.wikidata.vocabulary import LANDMARKS, WD, WDT
 from tempqa.link.failures import NO_SUCH_NAME
@@ -26,8 +27,10 @@ class Blame(NamedTuple):
 def blame(example: Example, own: Prediction, ceiling: Prediction | None, rule: DateRule) -> Blame:
     """`ceiling` is what the gold query gave on the same KB, if that is known."""
     message = own.message or ""
-    if own.status in ("missing", "error"):
+    if own.has_failed:
         return Blame(own.status, message or "The run has no row for it.")
+    if example.paragraphs is not None:
+        return _of_documents(example.paragraphs, own)
     if own.withheld and example.overlap(own.withheld, rule).is_exact:
         return Blame("confidence", "The right answer was withheld.")
     if ceiling and ceiling.status != "error":
@@ -38,6 +41,8 @@ def blame(example: Example, own: Prediction, ceiling: Prediction | None, rule: D
             return Blame(
                 KB_LACKS_IT, f"The gold query fails here too: {found}, and {others} wrong."
             )
+    if (own.provenance or {}).get("schema") == "documents":
+        return Blame("unknown", f"The data set names no gold paragraphs. {message}".strip())
     if not own.steps and own.provenance:
         return Blame("lambda", message)
     if differing := _by_steps(example, own):
@@ -48,6 +53,34 @@ def blame(example: Example, own: Prediction, ceiling: Prediction | None, rule: D
     return Blame(
         "unknown", f"There are no {'gold ' * bool(own.steps)}steps to compare. {message}".strip()
     )
+
+
+def _candidates(own: Prediction) -> list[str]:
+    """The gloss of each, best first. It begins with its paragraph's FILE#N."""
+    listed = field(field(own.row, "steps"), "candidates")
+    return [str(field(one, "gloss")) for one in listed] if isinstance(listed, list) else []
+
+
+def is_among(gloss: str, paragraphs: Iterable[str]) -> bool:
+    return any(re.match(rf"{re.escape(one)}(?![0-9])", gloss) for one in paragraphs)
+
+
+def _of_documents(gold: tuple[str, ...], own: Prediction) -> Blame:
+    if not gold:
+        return Blame("declining", "It is unanswerable, and was answered.")
+    if own.best_guesses and own.best_guesses[0].value in gold:
+        return Blame("declining", "The right paragraph was withheld.")
+    shown = _candidates(own) or [guess.value for guess in own.best_guesses]
+    if place := next((at for at, gloss in enumerate(shown, 1) if is_among(gloss, gold)), None):
+        if place == 1 and not own.best_guesses:
+            return Blame("declining", own.message or "The right paragraph was not given.")
+        where = f"The right paragraph is candidate {place} of {len(shown)}"
+        return Blame("ranking", where + ", but was passed over" * (place == 1) + ".")
+    if not own.provenance:
+        return Blame("unknown", "The row lists no candidates.")
+    if not shown:
+        return Blame("retrieval", own.message or "No paragraph was found.")
+    return Blame("retrieval", f"No gold paragraph is among the candidates shown ({len(shown)}).")
 
 
 def _by_steps(example: Example, own: Prediction) -> Blame | None:

@@ -19,13 +19,13 @@ def is_right(gold: Sequence[str], guesses: Sequence[Guess]) -> bool:
 
 def token_f1(gold: Sequence[str], guesses: Sequence[Guess]) -> float:
     """As SQuAD's, except that 5.22 is not 52.2."""
-    wanted = Counter(token for answer in gold for token in _tokens(answer))
-    given = Counter(token for guess in guesses for token in _tokens(guess.label or guess.value))
+    wanted = Counter(token for answer in gold for token in tokens_of(answer))
+    given = Counter(token for guess in guesses for token in tokens_of(guess.label or guess.value))
     if not (wanted and given):  # "A" and "-" are cells, and have no tokens
         return float(is_right(gold, guesses))
     return 2 * (wanted & given).total() / (wanted.total() + given.total())
 
 
 @lru_cache(1 << 17)
-def _tokens(text: str) -> tuple[str, ...]:
+def tokens_of(text: str) -> tuple[str, ...]:
     return tuple(w for w in _PUNCTUATION.sub("", text.lower()).split() if w not in _ARTICLES)

@@ -68,6 +68,16 @@ def intervals_of_means(rows: Sequence[Sequence[float]]) -> list[tuple[float, flo
     return list(map(_middle, _resampled_means(rows)))
 
 
+def c_at_1_intervals(rows: Sequence[tuple[bool, bool, bool]]) -> list[tuple[float, float]]:
+    """The 95% bootstrap intervals of c@1, and of its lead over a rival's accuracy.
+
+    Each row says whether a question is right, is unanswered, and is right for the rival.
+    """
+    rights, unanswered, rivals = _resampled_means(rows)
+    own = [c_at_1(*shares, 1) for shares in zip(rights, unanswered, strict=True)]
+    return [_middle(own), _middle([one - rival for one, rival in zip(own, rivals, strict=True)])]
+
+
 def _resampled_means(rows: Sequence[Sequence[float]]) -> list[Sequence[float]]:
     """For each column, its mean in each resample."""
     import numpy as np  # slow to import

@@ -30,7 +30,7 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
     gold, predicted = [], []
     for example in dataset.examples:
         own = run.get(example.id, Prediction())
-        answers, guesses = as_strings(example.answers, own.answers)
+        answers, guesses = as_strings(example.gold, own.answers)
         gold.append(
             qald_question(example.id, example.question, answers, example.steps.get("sparql"))
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tempqa.evaluate.formats import read_answered, steps_of, text_of
+from tempqa.evaluate.formats import paragraphs_of, read_answered, steps_of, text_of
 from tempqa.evaluate.matching import Guess
 from tempqa.evaluate.records import field
 from tempqa.evaluate.spellings import iso_day
@@ -26,6 +26,11 @@ class Prediction(NamedTuple):
         """Its answers, had it never declined."""
         return self.answers or self.withheld
 
+    @property
+    def has_failed(self) -> bool:
+        """To fail is not to say that there is no answer."""
+        return self.status in ("error", "missing")
+
 
 Run = Mapping[str, Prediction]
 
@@ -38,6 +43,8 @@ def read_run(path: Path, warn: Callable[[str], None] = lambda _: None) -> dict[s
         answers = (
             _guesses(field(row, "answers", "answer")) if is_plain else tuple(map(Guess, values))
         )
+        if (paragraphs := paragraphs_of(id_, row)) is not None:  # laid out as the gold is
+            answers = tuple(Guess(one, "".join(values[:1]), "paragraph") for one in paragraphs)
         provenance = field(row, "provenance")
         run[id_] = Prediction(
             tuple(_with_iso_day(guess, warn) for guess in answers),

@@ -6,8 +6,11 @@ from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.evaluate import metrics
-from tempqa.evaluate.blame import blame
+from tempqa.evaluate.baseline import Baseline, baseline_of_run
+from tempqa.evaluate.blame import KB_LACKS_IT, Blame, blame
 from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.document_scores import document_scores, merit
+from tempqa.evaluate.formats import Example
 from tempqa.evaluate.intermediate import malformed_gold, step_metrics
 from tempqa.evaluate.matching import DATE_RULES, DateRule, Overlap
 from tempqa.evaluate.runs import Prediction, Run, schema_of
@@ -18,24 +21,37 @@ Report = dict[str, Any]
 _KBS_NAMED = 3
 
 
-def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | None = None) -> Report:
-    """`ceiling` is the run of the gold queries on the same KB."""
+def score(
+    dataset: Dataset,
+    run: Run,
+    *,
+    exact: bool = False,
+    ceiling: Run | None = None,
+    baseline: Baseline | None = None,
+) -> Report:
+    """`ceiling` is the run of the gold queries on the same KB.
+
+    On documents, the `baseline` is by default that of the KB which the rows name.
+    """
     rule = rule_of(dataset, exact)
     pairs = [(example, run.get(example.id, Prediction())) for example in dataset.examples]
     marks = marks_of(dataset, run, rule)
     guessed = [example.overlap(own.best_guesses, rule) for example, own in pairs]
-    scored = [(e, own, mark) for (e, own), mark in zip(pairs, marks, strict=True) if e.answers]
+    scored = [(e, own, mark) for (e, own), mark in zip(pairs, marks, strict=True) if e.gold]
     groups: dict[str, dict[str, list[Overlap]]] = defaultdict(lambda: defaultdict(list))
     for example, _, mark in scored:
         for name, value in ((n, v) for n, values in example.groups.items() for v in values):
             groups[name][value].append(mark)
+    if dataset.has_paragraphs:
+        baseline = baseline or baseline_of_run(dataset, run)
     lost = [
         {
             "id": e.id,
             "question": e.question,
-            "gold": list(e.answers),
-            "answers": [guess.label or guess.value for guess in own.answers],
+            "gold": list(e.gold),
+            "answers": _shown(e, own),
             **blame(e, own, (ceiling or {}).get(e.id), rule)._asdict(),
+            **(_in_documents(e, baseline) if baseline else {}),
         }
         for e, own, mark in scored
         if not mark.is_exact
@@ -48,6 +64,7 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
         "provenance": _provenance([own for _, own in pairs]),
         "matching": DATE_RULES[rule],
         **({"tables": table_scores(pairs)} if dataset.has_tables else {}),
+        **({"documents": document_scores(pairs, baseline)} if baseline else {}),
         "macro_precision": headline.precision,
         "macro_recall": headline.recall,
         **_figures(marks),
@@ -81,20 +98,24 @@ def score(dataset: Dataset, run: Run, *, exact: bool = False, ceiling: Run | Non
 
 
 def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False) -> Report:
-    """The questions on which the second run's F1 is higher, and those on which it is lower."""
+    """The questions on which the second run's F1 is higher, and those on which it is lower.
+
+    On documents, no answer is better than a wrong one.
+    """
     rule = rule_of(dataset, exact)
     marks = [marks_of(dataset.for_schema(schema_of(run)), run, rule) for run in (before, after)]
     changes: dict[str, list[Report]] = {"won": [], "lost": []}
-    for example, old, new in zip(dataset.examples, *marks, strict=True):
-        if (old.f1, old.rank == 1) != (new.f1, new.rank == 1):
-            is_won = (new.f1, new.rank == 1) > (old.f1, old.rank == 1)
-            both = [run.get(example.id, Prediction()) for run in (before, after)]
+    for example, *own_marks in zip(dataset.examples, *marks, strict=True):
+        both = [run.get(example.id, Prediction()) for run in (before, after)]
+        old, new = (_worth(example, *side) for side in zip(both, own_marks, strict=True))
+        if old != new:
+            is_won = new > old
             changes["won" if is_won else "lost"].append(
                 {
                     "id": example.id,
                     "question": example.question,
-                    "before": [guess.label or guess.value for guess in both[0].answers],
-                    "after": [guess.label or guess.value for guess in both[1].answers],
+                    "before": _shown(example, both[0]),
+                    "after": _shown(example, both[1]),
                     "stage": blame(example, both[not is_won], None, rule).stage,
                 }
             )
@@ -102,16 +123,23 @@ def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False
         name: {
             **_figures(own),
             "provenance": _provenance([run[e.id] for e in dataset.examples if e.id in run]),
-            "missing": sum(bool(e.answers) and e.id not in run for e in dataset.examples),
+            "missing": sum(bool(e.gold) and e.id not in run for e in dataset.examples),
         }
         for name, run, own in zip(("before", "after"), (before, after), marks, strict=True)
     }
+    if dataset.has_paragraphs:
+        for side, run in zip(sides.values(), (before, after), strict=True):
+            side["documents"] = score(dataset, run)["documents"]
     return {**sides, **changes}
 
 
 def rule_of(dataset: Dataset, exact: bool) -> DateRule:
     if exact and dataset.has_tables:
         raise InputError("--exact is for GERBIL's data sets. Answers from tables have one rule.")
+    if dataset.has_paragraphs:
+        if exact:
+            raise InputError("--exact is for GERBIL's data sets. Paragraphs have one rule.")
+        return "paragraphs"
     if all(example.table for example in dataset.examples):
         return "cells"
     return "exact" if exact else dataset.format.dates
@@ -121,6 +149,26 @@ def marks_of(dataset: Dataset, run: Run, rule: DateRule) -> list[Overlap]:
     if not any(example.id in run for example in dataset.examples):
         raise InputError(f"{dataset.name} and the predictions have no question id in common.")
     return [e.overlap(run.get(e.id, Prediction()).answers, rule) for e in dataset.examples]
+
+
+def _worth(example: Example, own: Prediction, mark: Overlap) -> tuple[float, ...]:
+    return (mark.f1, mark.rank == 1) if example.paragraphs is None else (merit(example, own),)
+
+
+def _shown(example: Example, own: Prediction) -> list[str]:
+    """As the gold names them."""
+    if example.paragraphs is not None:
+        return [guess.value for guess in own.answers]
+    return [guess.label or guess.value for guess in own.answers]
+
+
+def _in_documents(example: Example, baseline: Baseline) -> Report:
+    """What the documents tell of a lost question."""
+    text = next((baseline.texts[one] for one in example.gold if one in baseline.texts), None)
+    found = {"bm25": baseline.choices.get(example.id), "gold_text": text}
+    if baseline.lacks(example.gold):
+        return found | Blame(KB_LACKS_IT, f"It has no {example.gold[0]}.")._asdict()
+    return found
 
 
 def _figures(marks: Sequence[Overlap]) -> Report:

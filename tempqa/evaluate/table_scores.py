@@ -39,7 +39,7 @@ def _figures(pairs: Sequence[_Pair]) -> dict[str, Any]:
 
 
 def _marks(example: Example, own: Prediction, guesses: Sequence[Guess]) -> tuple[float, float]:
-    if own.status in ("error", "missing"):  # to fail is not to say that there is no answer
+    if own.has_failed:
         return 0.0, 0.0
     return float(is_right(example.answers, guesses)), token_f1(example.answers, guesses)
 
