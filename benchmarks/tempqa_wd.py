@@ -19,8 +19,8 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from tempqa.kb.store import MANIFEST
 from tempqa.kb.wikidata.vocabulary import PREFIXES
+from tempqa.store import MANIFEST
 
 
 def tempqa(*args: str | Path) -> str:

@@ -12,7 +12,7 @@ from tempqa.result import Answer, Evidence, Link, Result, Steps
 from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
-    from tempqa.kb.store import load
+    from tempqa.loading import load
     from tempqa.pipeline import Pipeline, ask
     from tempqa.supplied import Lookup
 
@@ -38,7 +38,7 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())  # a library print
 _LAZY = {
     "Pipeline": "tempqa.pipeline",
     "ask": "tempqa.pipeline",
-    "load": "tempqa.kb.store",
+    "load": "tempqa.loading",
     "Lookup": "tempqa.supplied",
 }
 

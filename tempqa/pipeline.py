@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, rivals, validate
+from tempqa.errors import InputError
 from tempqa.explain import explained
 from tempqa.files import checksum
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.opening import KBSource, open_kb
 from tempqa.kb.schemas import SchemaChoice
 from tempqa.link import Corrections, Unlinked
+from tempqa.opening import Source, open_source
 from tempqa.request import Request
 from tempqa.result import Provenance, Result, Steps
 from tempqa.search import Search
@@ -27,14 +28,14 @@ class Pipeline:
     """Opens a KB once, and answers any number of questions from it, on any number of threads.
 
     `kb` is "sample", "sample-freebase", "wikidata", a store's folder, an RDF file, a table
-    file, the URL of an endpoint or an `rdflib.Graph`. `pipeline` is the name of a shipped pipeline
-    or a TOML file, `weights` a file from `tempqa train`, and `table` says how to read a table.
-    Bad input raises InputError, and a KB that fails KBError.
+    file, a folder of documents, the URL of an endpoint or an `rdflib.Graph`. `pipeline` is the
+    name of a shipped pipeline or a TOML file, `weights` a file from `tempqa train`, and `table`
+    says how to read a table. Bad input raises InputError, and a KB that fails KBError.
     """
 
     def __init__(
         self,
-        kb: KBSource = None,
+        kb: Source = None,
         *,
         as_of: str | datetime.date | None = None,
         pipeline: str | os.PathLike[str] | Settings = "default",
@@ -45,7 +46,7 @@ class Pipeline:
         self._settings = load_settings(pipeline, as_of, weights)
         self._weights = load_weights(self._settings.weights)
         self._stages = {stage: load_stage(name) for stage, name in self._settings.stages}
-        self._kb = open_kb(kb, schema, table)
+        self._kb = open_source(kb, schema, table)
 
     def ask(
         self,
@@ -64,7 +65,7 @@ class Pipeline:
         period, the query graph and the links' alternatives; it is the default in a notebook.
         """
         request = Request(question, as_of, given or {}, entities or {}, relations or {}, explain)
-        return self._ask(self._kb.for_question(question), request)
+        return self._ask(request)
 
     def execute(
         self,
@@ -78,10 +79,25 @@ class Pipeline:
         """Run a λ-expression. Its names and frames, if it has any, are linked first."""
         given = {"lambda": expression}
         request = Request(expression, as_of, given, entities or {}, relations or {}, explain)
-        return self._ask(self._kb.for_question(""), request)
+        return self._ask(request, is_in_words=False)
 
-    def _ask(self, kb: KnowledgeBase, request: Request) -> Result:
+    def _ask(self, request: Request, *, is_in_words: bool = True) -> Result:
         started, settings = time.perf_counter(), load_settings(self._settings, request.as_of)
+        if isinstance(self._kb, KnowledgeBase):
+            view = self._kb.for_question(request.question * is_in_words)
+            result = self._from_facts(view, request, settings)
+        elif request.from_outside:
+            raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")
+        else:
+            from tempqa.passages.pipeline import answer_from  # numpy is slow to import
+
+            result = answer_from(self._kb, request.question, settings)
+        provenance = self._provenance(request.from_outside, request.as_of)
+        return replace(
+            result, seconds=round(time.perf_counter() - started, 4), provenance=provenance
+        )
+
+    def _from_facts(self, kb: KnowledgeBase, request: Request, settings: Settings) -> Result:
         question = request.question
         supplied = Supplied(question, request.given, self._stages, kb, settings)
         result = Result(question, "no_answer")
@@ -93,11 +109,7 @@ class Pipeline:
         if result.status == "no_answer" and kb.caveat:
             result = replace(result, message=f"{result.message} {kb.caveat}")
         return replace(
-            result,
-            seconds=round(time.perf_counter() - started, 4),
-            provenance=self._provenance(request.from_outside, request.as_of),
-            warnings=(*kb.schema.warnings, *result.warnings),
-            requests=kb.requests,
+            result, warnings=(*kb.schema.warnings, *result.warnings), requests=kb.requests
         )
 
     def _provenance(
@@ -113,7 +125,7 @@ class Pipeline:
             given=tuple(sorted(given or ())),
             given_checksum=checksum(repr(given)) if given else "",
             cross_validated=settings.cross_validate,
-            schema=self._kb.schema.name,
+            schema=self._kb.schema.name if isinstance(self._kb, KnowledgeBase) else "documents",
         )
 
     def _answer(
@@ -151,7 +163,7 @@ def _reranked(ranked: list[Ranked], supplied: Supplied) -> list[Ranked]:
 
 def ask(
     question: str,
-    kb: KBSource = None,
+    kb: Source = None,
     *,
     as_of: str | datetime.date | None = None,
     pipeline: str | os.PathLike[str] = "default",

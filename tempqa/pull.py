@@ -12,15 +12,15 @@ import pyoxigraph as ox
 
 from tempqa.errors import InputError, KBError
 from tempqa.files import write_bytes
-from tempqa.kb.building import Progress
 from tempqa.kb.opening import open_kb
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.remote.slices import property_triples, triples_around
-from tempqa.kb.store import MANIFEST, PULLED, Manifest, check_destination, load
+from tempqa.loading import load
 from tempqa.logic import Call, Name, parse, walk
 from tempqa.pipeline import Pipeline
 from tempqa.request import Request
 from tempqa.settings import Settings
+from tempqa.store import MANIFEST, PULLED, Manifest, Progress, check_destination
 
 
 def pull(
@@ -53,7 +53,9 @@ def pull(
 
 def _around(question: str, pipeline: Pipeline, kb: RemoteKB) -> Iterator[ox.Quad]:
     try:
-        candidates = pipeline._ask(kb, Request(question, explain=False)).steps.candidates
+        candidates = pipeline._from_facts(
+            kb, Request(question, explain=False), pipeline._settings
+        ).steps.candidates
     except InputError:  # such a question has no answer offline either
         return iter(())
     nodes = (node for candidate in candidates for node in walk(parse(candidate.kb_lambda)))

@@ -10,7 +10,7 @@ from tempqa.drawing.timeline import Timeline
 VERSION = "0.1.0"
 
 Status = Literal["answered", "no_answer", "declined", "error"]
-Kind = Literal["entity", "date", "number", "duration", "boolean", "text"]
+Kind = Literal["entity", "date", "number", "duration", "boolean", "text", "paragraph"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Evidence:
     object_iri: str | None
     #: Whether the fact dates or names something in the question, rather than giving the answer.
     anchor: bool = False
+    #: If so, `subject` is a document's title, `relation` the headings, and `object` the text.
+    is_paragraph: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,25 @@ class Link:
 
 @dataclass(frozen=True)
 class Rival:
-    """A whole reading of the question that was considered, and how it fared."""
+    """A whole reading of the question, or a paragraph, that was considered, and how it fared."""
 
     kb_lambda: str
     gloss: str
     score: float
     outcome: str
     features: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Sought:
+    """How a question to documents was read."""
+
+    language: str
+    #: What is asked for: person, time, count, place, definition, reason, purpose, procedure, other.
+    kind: str
+    terms: tuple[str, ...]
+    #: Such as "before 1950".
+    time: str | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +98,8 @@ class Steps:
     timeline: Timeline | None = None
     #: Only with `explain`.
     graph: QueryGraph | None = None
+    #: Only on documents, which have no λ and no SPARQL.
+    sought: Sought | None = None
 
 
 @dataclass(frozen=True)
@@ -132,3 +148,13 @@ class Result:
         remarks = [self.message or f"Confidence {self.confidence:.2f}.", *self.warnings]
         labels = [answer.label + " (possible)" * (not answer.certain) for answer in self.answers]
         return notebook_html(labels, " ".join(remarks), self.steps.timeline)
+
+
+def answered_if_sure(
+    question: str, answers: tuple[Answer, ...], confidence: float, threshold: float, steps: Steps
+) -> Result:
+    if (confidence := round(confidence, 3)) >= threshold:
+        return Result(question, "answered", answers, confidence=confidence, steps=steps)
+    shown = min(confidence, max(0.0, threshold - 0.01))  # rounded up, it might equal the threshold
+    message = f"Not sure enough: the confidence, {shown:.2f}, is under {threshold}."
+    return Result(question, "declined", (), answers, confidence, message, steps)

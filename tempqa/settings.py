@@ -31,6 +31,8 @@ class Settings:
     candidates: int
     weights: Path | None  # None is the shipped ones
     cross_validate: bool
+    #: "hub", "none" or a folder.
+    encoder: str
     #: (stage, class)
     stages: tuple[tuple[str, str], ...]
     #: The file's name and the start of its checksum.
@@ -89,6 +91,8 @@ def _checked(key: str, value: object, folder: Path) -> object:
             return None
         case "weights", str(file):
             return folder / file
+        case "encoder", str(name):
+            return name if name in ("hub", "none") else str(folder / name)
         case "stages", dict(classes):
             return tuple(_stage(stage, name, folder) for stage, name in classes.items())
         case "candidates", int(count) if 1 <= count <= 100:
@@ -102,6 +106,7 @@ def _checked(key: str, value: object, folder: Path) -> object:
         "threshold": 'a number from 0 to 1, or "learned"',
         "cross_validate": "true or false",
         "weights": 'a file, or "shipped"',
+        "encoder": '"hub", "none" or a folder',
         "stages": "a table of stages and their classes",
         "candidates": "a whole number from 1 to 100",
     }

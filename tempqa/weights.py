@@ -101,7 +101,7 @@ def _read(path: Path, name: str) -> Weights:
     try:
         table = json.loads(text)
         if (found := table["format"]) == FORMAT:
-            if table.keys() == {"format", "tables"}:
+            if table.keys() in ({"format", "tables"}, {"format", "passages"}):
                 return replace(_shipped(), name=f"{name}@{checksum(text)}")
             wordings = Wordings(
                 {word: _numbers(chances) for word, chances in table["wordings"].items()},

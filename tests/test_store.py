@@ -11,7 +11,7 @@ from support import WORLD, World, cli, shown
 import tempqa
 from tempqa import InputError, KBError
 from tempqa.kb import rdf_files
-from tempqa.kb.store import MANIFEST
+from tempqa.store import MANIFEST
 
 QUESTION = "who was president of valdoria in 1962"
 

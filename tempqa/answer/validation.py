@@ -1,6 +1,7 @@
 """The last stage: how sure the best candidate is, and the result with all its steps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tempqa.answer.confidence import doubts
 from tempqa.answer.ranking import Ranked
@@ -9,7 +10,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.reason import Outcome
 from tempqa.reason.anchors import describe
-from tempqa.result import Result, Rival, Steps
+from tempqa.result import Result, Rival, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
 from tempqa.weights import Model
@@ -49,13 +50,10 @@ def validate(
         return failure.as_result(question)
     if not best.answers:
         return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
-    confidence = round(confidence, 3)
-    if confidence >= threshold:
-        return Result(question, "answered", best.answers, confidence=confidence, steps=steps)
-    shown = min(confidence, max(0.0, threshold - 0.01))  # rounded up, it might equal the threshold
-    message = f"Not sure enough: the confidence, {shown:.2f}, is under {threshold}."
-    message = f"{failure.message} {message}" if failure else message
-    return Result(question, "declined", (), best.answers, confidence, message, steps)
+    result = answered_if_sure(question, best.answers, confidence, threshold, steps)
+    if failure and result.withheld:
+        return replace(result, message=f"{failure.message} {result.message}")
+    return result
 
 
 def _says_more(best: Ranked, confidence: float, threshold: float) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from tempqa.cli.reports import table, with_interval
+from tempqa.cli.reports import compared_on_documents, table, with_interval
 
 _Report = Mapping[str, Any]
 
@@ -17,10 +17,25 @@ _WIDE = 90  # the least width of a column in which a query can be read
 
 
 def info(report: _Report) -> Iterator[str]:
-    sections = [_of_rdf(report)] * (report["schema"] != "table")
-    for at, section in enumerate([*sections, *map(_of_table, report["tables"])]):
+    described = _of_documents if report["schema"] == "documents" else _of_rdf
+    sections = [described(report)] * (report["schema"] != "table")
+    for at, section in enumerate([*sections, *map(_of_table, report.get("tables", ()))]):
         yield from ([""] * (at > 0) + list(section))
     yield from (f"Warning: {warning}" for warning in report["warnings"])
+
+
+def _of_documents(report: _Report) -> Iterator[str]:
+    documents = report["documents"]
+    languages = ", ".join(f"{name} ({count:,})" for name, count in report["languages"].items())
+    sizes = [["Documents", f"{len(documents):,}"], ["Paragraphs", f"{report['paragraphs']:,}"]]
+    yield from table(["KB", report["kb"]], [*sizes, ["Languages", languages]])
+    rows = [
+        [own["name"], own["paragraphs"], own["language"], textwrap.shorten(own["title"], 60)]
+        for own in documents[:_RELATIONS_SHOWN]
+    ]
+    yield from ("", *table(["Document", "Paragraphs", "Language", "Title"], rows))
+    if len(documents) > len(rows):
+        yield f"and {len(documents) - len(rows):,} more; --json lists them"
 
 
 def _of_table(own: _Report) -> Iterator[str]:
@@ -124,6 +139,8 @@ def compared_scores(report: _Report) -> Iterator[str]:
         *([f"  {name}", *(in_category(own, name) for own in scores)] for name in categories),
         ["Mean seconds", *(own["mean_seconds"] for own in scores)],
     ]
+    if "documents" in scores[0]:
+        rows = compared_on_documents(scores)
     differing = [one for one in report["questions"] if one["disagreements"]]
     yield from table([report["dataset"], *(own["kb"] for own in scores)], rows)
     yield ""

@@ -29,12 +29,17 @@ def load(
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
 ) -> None:
-    """Build a store from RDF, tables (CSV, TSV, XLSX) or a dump; or index an endpoint's names."""
+    """Build a store from RDF, a dump, tables or documents; or index an endpoint's names."""
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     with progress() as report:
         built = tempqa.load(
             sources, into, schema=schema, languages=languages, table=table, progress=report
         )
+    if built.documents:
+        skipped = f" Files skipped: {built.skipped:,}." * bool(built.skipped)
+        held = f"{built.paragraphs:,} paragraphs of {built.documents:,} documents"
+        print(f"{into} now holds {held}.{skipped}")
+        return
     triples = "" if built.endpoint else f"{built.triples:,} triples and "
     print(f"{into} now holds {triples}{built.names:,} names.")
 
@@ -48,12 +53,15 @@ def info(
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
 ) -> None:
-    """Say what was detected in a KB: its schema, its size, its dated relations, its columns."""
+    """Say what was detected in a KB: its schema, its size, its dated relations or columns."""
     from tempqa.kb.info import describe_kb
-    from tempqa.kb.opening import open_kb
+    from tempqa.kb.knowledge_base import KnowledgeBase
+    from tempqa.opening import open_source
+    from tempqa.passages.info import describe_documents
 
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
-    report = describe_kb(open_kb(named or kb, schema, table))
+    found = open_source(named or kb, schema, table)
+    report = describe_kb(found) if isinstance(found, KnowledgeBase) else describe_documents(found)
     print_report(report, as_json, lambda: kb_reports.info(report))
 
 

@@ -11,7 +11,7 @@ KB = Annotated[
         "--kb",
         metavar="KB",
         help="sample, sample-freebase, wikidata, a store, an RDF file, a table (CSV, TSV or "
-        "XLSX) or an endpoint's URL. Default: $TEMPQA_KB, or sample.",
+        "XLSX), a folder of documents or an endpoint's URL. Default: $TEMPQA_KB, or sample.",
     ),
 ]
 AsOf = Annotated[
@@ -30,8 +30,8 @@ Schema = Annotated[
     str | None,
     typer.Option(
         metavar="NAME_OR_FILE",
-        help="The KB's layout, if not to be detected: wikidata, freebase, plain, table "
-        "or a TOML mapping.",
+        help="The KB's layout, if not to be detected: wikidata, freebase, plain, table, "
+        "documents or a TOML mapping.",
     ),
 ]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Which sheet of a workbook.")]

@@ -1,14 +1,16 @@
 """A result as text for a terminal."""
 
 import shutil
+import textwrap
 from collections.abc import Iterator
 
 from tempqa.drawing.timeline import Timeline, period_text
-from tempqa.result import Answer, Evidence, Link, Result
+from tempqa.result import Answer, Evidence, Link, Result, Rival, Sought
 from tempqa.text import printable
 
 _FACTS_SHOWN = 6
 _ALTERNATIVES_SHOWN = 3
+_LINES_SHOWN = 30  # of a paragraph
 _INDENT = "  "
 
 
@@ -48,9 +50,25 @@ def _answer(answer: Answer) -> Iterator[str]:
 
 def _facts(facts: list[Evidence]) -> Iterator[str]:
     for fact in facts[:_FACTS_SHOWN]:
-        yield f"{_INDENT}{fact.subject} | {fact.relation} | {fact.object}{_period(fact)}"
+        if fact.is_paragraph:
+            yield from _indented(_paragraph(fact))
+        else:
+            yield f"{_INDENT}{fact.subject} | {fact.relation} | {fact.object}{_period(fact)}"
     if len(facts) > _FACTS_SHOWN:
         yield f"{_INDENT}and {len(facts) - _FACTS_SHOWN} more; --json lists them"
+
+
+def _paragraph(fact: Evidence) -> Iterator[str]:
+    place = f" | {fact.relation}" * (fact.relation != "says")
+    yield f"{fact.source} | {fact.subject}{place}{_period(fact)}"
+    yield from textwrap.wrap(
+        fact.object[:10_000],
+        max(40, min(100, shutil.get_terminal_size((100, 24)).columns) - len(_INDENT)),
+        initial_indent="> ",
+        subsequent_indent="> ",
+        max_lines=_LINES_SHOWN,
+        placeholder=" [--json has the rest]",
+    )
 
 
 def _period(fact: Evidence) -> str:
@@ -76,6 +94,18 @@ def _link(link: Link) -> Iterator[str]:
     yield from (f"{_INDENT}or {other}" for other in others[:_ALTERNATIVES_SHOWN])
 
 
+def _sought(sought: Sought) -> Iterator[str]:
+    yield f"In {sought.language.capitalize()}, and of the kind: {sought.kind}"
+    yield f"Terms: {' '.join(sought.terms)}"
+    yield f"Time: {sought.time or 'any'}"
+
+
+def _rival(rival: Rival) -> Iterator[str]:
+    yield f"{rival.score:6.2f}  {rival.gloss} → {rival.outcome}"
+    if rival.kb_lambda:
+        yield f"{'':8}{rival.kb_lambda}"
+
+
 def _stages(result: Result) -> Iterator[str]:
     steps = result.steps
     sections = {
@@ -83,13 +113,11 @@ def _stages(result: Result) -> Iterator[str]:
         "Entities": [line for link in steps.entities for line in _link(link)],
         "Relations": [line for link in steps.relations for line in _link(link)],
         "KB-specific λ": [steps.kb_lambda] if steps.kb_lambda else [],
-        "Candidates (0 is the best score)": [
-            line
-            for rival in steps.candidates
-            for line in (
-                f"{rival.score:6.2f}  {rival.gloss} → {rival.outcome}",
-                f"{'':8}{rival.kb_lambda}",
-            )
+        "Reading": list(_sought(steps.sought)) if steps.sought else [],
+        "Paragraphs, and the chance of each"
+        if steps.sought
+        else "Candidates (0 is the best score)": [
+            line for rival in steps.candidates for line in _rival(rival)
         ],
         **{
             f"Earlier SPARQL {n}": query.splitlines()

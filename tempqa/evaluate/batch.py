@@ -16,10 +16,10 @@ from tempqa.evaluate.formats import question_of, table_of
 from tempqa.evaluate.pipelines import Opener, Pipelines
 from tempqa.evaluate.records import Record, field, read_records, record_ids
 from tempqa.evaluate.workers import in_order
-from tempqa.kb.building import Progress
 from tempqa.pipeline import Pipeline
 from tempqa.result import Provenance, Result
 from tempqa.settings import Settings, load_settings
+from tempqa.store import Progress
 from tempqa.tables.sources import Grid, TableOptions
 
 _KB_FAILURES = 3  # in a row, after which the run stops

@@ -11,12 +11,20 @@ from tempqa.weights import fingerprint, load_weights
 
 def trained_on(dataset: Dataset, file: Path | None, *, is_cross_validated: bool) -> int:
     """`file` has the weights; None is the shipped ones."""
-    if any(example.table for example in dataset.examples):
-        folds = {} if is_cross_validated else load_table_weights(file).folds
+    if dataset.has_tables or dataset.has_paragraphs:
+        folds = {} if is_cross_validated else _folds(dataset, file)
         return sum(fingerprint(example.question) in folds for example in dataset.examples)
     weights = load_weights(file)
     seen = weights.wordings.questions | (frozenset() if is_cross_validated else weights.questions)
     return sum(fingerprint(example.question) in seen for example in dataset.examples)
+
+
+def _folds(dataset: Dataset, file: Path | None) -> dict[str, int]:
+    if dataset.has_tables:
+        return load_table_weights(file).folds
+    from tempqa.passages.weights import load_passage_weights  # numpy is slow to import
+
+    return load_passage_weights(file).folds
 
 
 def trained_on_by_run(dataset: Dataset, run: Run) -> int | None:

@@ -1,7 +1,7 @@
 """The two steps that make a KB of RDF: filling an Oxigraph store, and indexing its names."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,9 +11,7 @@ from tempqa.kb.engine import Engine, runner
 from tempqa.kb.name_tables import build_tables
 from tempqa.kb.rdf_files import LANGUAGES, read_batches
 from tempqa.kb.schema import Schema
-
-#: Told what is being done, and how much of that is done, from 0 to 1, where that is known.
-Progress = Callable[[str, float | None], None]
+from tempqa.store import Progress
 
 
 def add_files(

@@ -18,7 +18,8 @@ from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.rdf_files import rdf_files
 from tempqa.kb.remote.environment import is_url
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
-from tempqa.kb.store import MANIFEST, open_store
+from tempqa.kb.store import open_store
+from tempqa.store import is_store
 from tempqa.tables.sources import Grid, TableOptions, is_table_file
 
 if TYPE_CHECKING:
@@ -27,14 +28,15 @@ if TYPE_CHECKING:
 KBSource = Union[str, os.PathLike[str], "rdflib.Graph", Grid, KnowledgeBase, None]
 
 
+def or_default(source: KBSource) -> KBSource:
+    return (os.environ.get("TEMPQA_KB") or "sample") if source is None else source
+
+
 def open_kb(
     source: KBSource = None, schema: SchemaChoice = None, table: TableOptions | None = None
 ) -> KnowledgeBase:
-    """The default is $TEMPQA_KB, or else the sample."""
-    if isinstance(source, KnowledgeBase):
+    if isinstance(source := or_default(source), KnowledgeBase):
         return source
-    if source is None:
-        source = os.environ.get("TEMPQA_KB") or "sample"
     is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
     if isinstance(source, Grid) or (is_file and (is_table_file(str(source)) or schema == "table")):
         return _of_table(source if isinstance(source, Grid) else Path(str(source)), schema, table)
@@ -51,7 +53,7 @@ def open_kb(
     if isinstance(source, str) and source in sample.SAMPLES:
         store.extend(sample.SAMPLES[source]())
         return _in_memory(source, OxigraphEngine(store), schema, caveat=sample.CAVEAT)
-    if os.path.isfile(path / MANIFEST):
+    if is_store(path):
         return open_store(path, schema)
     if os.path.isfile(path):
         add_files(store, rdf_files([path]))
@@ -60,7 +62,7 @@ def open_kb(
         raise InputError(f"{path} is not a store. Build one with `tempqa load FILE... --into DIR`.")
     raise InputError(
         f"There is no KB {os.fspath(source)!r}. Name {', '.join(sample.SAMPLES)}, wikidata, "
-        "a store's folder, an RDF file, a table or the URL of a SPARQL endpoint."
+        "a store's folder, an RDF file, a table, documents or the URL of a SPARQL endpoint."
     )
 
 

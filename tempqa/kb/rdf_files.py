@@ -14,6 +14,7 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
+from tempqa.documents.kinds import is_document
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
@@ -80,6 +81,10 @@ def syntax_of(path: Path) -> _Syntax | None:
     return _WIKIDATA if is_wikidata_json(opening) else None
 
 
+def is_data_file(path: Path) -> bool:
+    return is_table_file(path) or (not is_document(path) and syntax_of(path) is not None)
+
+
 def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Path]:
     """The files named, and the RDF files and dumps within the folders named."""
 
@@ -93,7 +98,9 @@ def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Pat
         if source.is_dir():
             found = sorted(path for path in source.rglob("*") if path.is_file() and is_read(path))
             if not found:
-                raise InputError(f"{source} has no RDF files ({endings}), nor {tables}.")
+                raise InputError(
+                    f"{source} has no RDF files ({endings}), nor {tables}, nor documents."
+                )
             files += found
         elif not source.exists():
             raise InputError(f"There is no file or folder {source}.")

@@ -17,7 +17,7 @@ from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.schema import Schema
 from tempqa.kb.wikidata import WikidataSchema, is_wikidata
 
-SCHEMAS = ("wikidata", "freebase", "plain", "table")
+SCHEMAS = ("wikidata", "freebase", "plain", "table", "documents")
 
 #: One of SCHEMAS, or a mapping file. None leaves it to be detected.
 SchemaChoice = str | os.PathLike[str] | None
@@ -42,6 +42,8 @@ def find_schema(
     mapping, run = check_choice(choice), runner(engine)
     if choice == "table":
         raise InputError(f"{source} is not a table.")
+    if choice == "documents":
+        raise InputError(f"{source} is not a folder of documents.")
     if choice == "wikidata" or (choice is None and is_wikidata(run, source)):
         return WikidataSchema()
     if choice == "freebase" or (choice is None and is_freebase(run)):

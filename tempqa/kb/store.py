@@ -1,16 +1,8 @@
-"""A KB on disk.
-
-A store is a folder with a manifest, which names the subfolder that holds the data. A load
-fills a new subfolder and then replaces the manifest, so readers see the old KB or the new one.
-"""
+"""Triples and their names in a store: how they are written, and opened."""
 
 import json
 import logging
-import os
-import shutil
 import sqlite3
-import uuid
-from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -18,7 +10,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from tempqa.errors import InputError, KBError
-from tempqa.kb.building import Progress, add_files, index_names
+from tempqa.kb.building import add_files, index_names
 from tempqa.kb.engine import Engine
 from tempqa.kb.freebase import FreebaseSchema
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -26,94 +18,26 @@ from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.model import Layout
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.oxigraph import OxigraphEngine
-from tempqa.kb.rdf_files import LANGUAGES, checked_languages, rdf_files
-from tempqa.kb.remote.environment import checked_url, is_url, shown_url
+from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.schema import Schema
-from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema, stored_schema
+from tempqa.kb.schemas import SchemaChoice, find_schema, stored_schema
 from tempqa.kb.table.book import Book
 from tempqa.kb.table.building import add_rows, schema_with
 from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.wikidata import WikidataSchema
+from tempqa.store import FORMAT, Manifest, Progress, stored_data
 from tempqa.tables.sources import TableOptions, is_table_file
 
-FORMAT = 1
-MANIFEST = "tempqa-store.json"
-_LOCK = "tempqa-store.lock"
-_DATA_PREFIX = "tempqa-data-"
 _LAYOUT, _NAMES, _TABLES = "layout.json", "names.sqlite", "tables.json"
-#: Where `tempqa pull` keeps the files from which it builds a store.
-PULLED = "tempqa-pulled"
-
-
-@dataclass(frozen=True)
-class Manifest:
-    format: int
-    schema: str
-    data: str
-    triples: int
-    names: int
-    #: Set if the triples stay at an endpoint, and the store has only their names.
-    endpoint: str | None = None
-
-
-def load(
-    sources: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
-    into: str | os.PathLike[str],
-    *,
-    schema: SchemaChoice = None,
-    languages: str | Sequence[str] = LANGUAGES,
-    progress: Progress | None = None,
-    table: TableOptions | None = None,
-) -> Manifest:
-    """Build a store from files and folders, or a name index from the URL of an endpoint.
-
-    It replaces a store at `into` once it is whole. `languages` are those whose names are kept from
-    a dump of Wikidata or Freebase. Tables are read as `table` says, and joined to the rest by name.
-    """
-    from filelock import FileLock, Timeout  # slow to import, and only loading needs it
-
-    sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
-    urls = [str(source) for source in sources if is_url(source)]
-    if urls and len(sources) > 1:
-        raise InputError("An endpoint is indexed by itself, with no other source beside it.")
-    folder = Path(into)
-    files = [] if urls else rdf_files(map(Path, sources), with_tables=True)
-    check_choice(schema)
-    check_destination(folder)
-    job = _Job(schema, checked_languages(languages), progress or (lambda *_: None), table)
-    is_new = not folder.exists()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / _LOCK, timeout=0):
-            try:
-                _remove_unused_data(folder)
-                data = folder / f"{_DATA_PREFIX}{uuid.uuid4().hex[:12]}"
-                data.mkdir()
-                manifest = job.index(urls[0], data) if urls else job.fill(files, data)
-                _publish(manifest, folder)
-                return manifest
-            finally:
-                _remove_unused_data(folder)
-                if is_new and not (folder / MANIFEST).exists():
-                    shutil.rmtree(folder, ignore_errors=True)
-    except Timeout:
-        raise InputError(f"Another load into {folder} is running.") from None
-    except (NotADirectoryError, PermissionError) as error:
-        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
-    except (OSError, RuntimeError, sqlite3.Error) as error:
-        raise KBError(f"The store {folder} could not be written: {error}") from error
 
 
 def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
     """Open a store read-only, as any number of processes may at once."""
-    manifest = read_manifest(folder)
-    if choice not in (None, manifest.schema):
-        raise InputError(
-            f"The store {folder} was built with the schema {manifest.schema}. To change that, "
-            "give --schema to `tempqa load`."
-        )
-    data, layout, book = folder / manifest.data, None, None
+    manifest, data = stored_data(folder, choice)
+    if manifest.schema == "documents":
+        raise InputError(f"The store {folder} holds documents, and this needs a KB of facts.")
+    layout, book = None, None
     try:
         if manifest.schema not in ("wikidata", "table"):
             layout = Layout.from_json(json.loads((data / _LAYOUT).read_text(encoding="utf-8")))
@@ -136,8 +60,8 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
 
 
 @dataclass(frozen=True)
-class _Job:
-    """Fills a new data folder."""
+class Filler:
+    """Fills a new data folder from files, or with the names of an endpoint."""
 
     choice: SchemaChoice
     languages: tuple[str, ...]
@@ -196,49 +120,3 @@ class _Job:
         self.progress("Indexing names", None)
         with closing(sqlite3.connect(data / _NAMES)) as database:
             return index_names(database, engine, schema)
-
-
-def _publish(manifest: Manifest, folder: Path) -> None:
-    draft = folder / manifest.data / MANIFEST
-    with draft.open("w", encoding="utf-8") as file:
-        json.dump(asdict(manifest), file, indent=2)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(folder / MANIFEST)
-
-
-def read_manifest(folder: Path) -> Manifest:
-    try:
-        fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
-        if fields["format"] != FORMAT:
-            raise InputError(
-                f"The store {folder} has format {fields['format']}, and this version of tempqa "
-                f"reads format {FORMAT}. Upgrade tempqa."
-            )
-        return Manifest(**fields)
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise KBError(
-            f"{folder / MANIFEST} is damaged ({error}). Load the KB again, into a new folder."
-        ) from error
-
-
-def check_destination(folder: Path) -> None:
-    if (folder / MANIFEST).exists():
-        read_manifest(folder)
-    elif folder.is_dir():
-        if any(
-            not path.name.startswith((_LOCK, _DATA_PREFIX, PULLED)) for path in folder.iterdir()
-        ):
-            raise InputError(f"{folder} holds other files. Load into a new or an empty folder.")
-    elif folder.exists():
-        raise InputError(f"{folder} is a file. A store is a folder.")
-
-
-def _remove_unused_data(folder: Path) -> None:
-    """Remove what a replaced store, or a load that did not finish, left behind."""
-    in_use = read_manifest(folder).data if (folder / MANIFEST).exists() else None
-    for data in folder.glob(f"{_DATA_PREFIX}*"):
-        if data.name != in_use:
-            shutil.rmtree(data, ignore_errors=True)

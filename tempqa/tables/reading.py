@@ -1,13 +1,11 @@
 """From a file, or from cells, to a table."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from tempqa.errors import InputError
 from tempqa.files import read_text
+from tempqa.memory import no_collecting
 from tempqa.tables.dating import dating_of
 from tempqa.tables.delimited import SEPARATORS, read_delimited
 from tempqa.tables.layout import layout_of
@@ -20,18 +18,6 @@ from tempqa.tables.workbook import read_workbook
 _DETECT = TableOptions()
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Cells form no cycles, and looking for some among millions would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def read_table(path: Path, options: TableOptions = _DETECT) -> Table:
@@ -53,7 +39,7 @@ def read_table(path: Path, options: TableOptions = _DETECT) -> Table:
     return replace(table, warnings=(*warnings, *table.warnings))
 
 
-@_no_collecting()
+@no_collecting()
 def table_of(grid: Grid, options: TableOptions = _DETECT) -> Table:
     layout = layout_of(grid)
     dating = dating_of(grid.name, layout, options)

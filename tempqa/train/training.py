@@ -11,12 +11,14 @@ from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Band, Guessed, bands
 from tempqa.evaluate.datasets import load_dataset
+from tempqa.evaluate.formats import Example
 from tempqa.evaluate.workers import in_order
-from tempqa.kb.building import Progress
 from tempqa.kb.opening import open_kb
+from tempqa.store import Progress
 from tempqa.tables.sources import is_table_file
 from tempqa.train.fitting import best_of, fit
 from tempqa.train.marking import marker
+from tempqa.train.passages import learn_passages
 from tempqa.train.plan import Plan, Source
 from tempqa.train.tables import fit_tables
 from tempqa.train.trials import Trial, examiner
@@ -39,19 +41,30 @@ class Learned(NamedTuple):
 
 
 def learn(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Learned:
-    """For KBs, or for tables. The file leaves the other kind to the shipped weights."""
+    """For KBs, tables or documents. The file leaves the other kinds to the shipped weights."""
     kinds = {
-        bool(example.table) or is_table_file(source.kb or setup.kb or "")
+        _kind(example, source.kb or setup.kb or "")
         for source in plan.sources
         for example in source.dataset.examples
     }
     if len(kinds) > 1:
-        raise InputError("Some questions are on tables and some are not. Train on them apart.")
-    if kinds == {True}:
+        some = "tables" if "tables" in kinds else "documents"
+        raise InputError(f"Some questions are on {some} and some are not. Train on them apart.")
+    if kinds == {"documents"}:
+        learned, guesses = learn_passages(plan.sources, setup, folds, jobs, progress)
+        text = _text({"format": FORMAT, "passages": learned.table})
+        return Learned(text, len(learned.folds), learned.threshold, bands(guesses))
+    if kinds == {"tables"}:
         return _learn_tables(plan, setup, folds, jobs, progress)
     weights, calibration = train(plan, setup, folds, jobs, progress)
     text = _text(weights.to_json())
     return Learned(text, len(weights.questions), weights.model.threshold, calibration)
+
+
+def _kind(example: Example, kb: str) -> str:
+    if example.paragraphs is not None:
+        return "documents"
+    return "tables" if example.table or is_table_file(kb) else "facts"
 
 
 def _text(table: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from tempqa.compare.alignment import aligned
 from tempqa.compare.identities import Identities
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.batch import Setup
-from tempqa.kb.opening import open_kb
+from tempqa.opening import open_source
 from tempqa.pipeline import Pipeline
 from tempqa.settings import load_settings
 from tempqa.web.examples import examples
@@ -44,7 +44,7 @@ class Desk:
     ) -> None:
         self._settings, self._identities = setup.settings(), Identities(id_map)
         self._kbs = {
-            name: open_kb(source, setup.schema, setup.table) for name, source in sources.items()
+            name: open_source(source, setup.schema, setup.table) for name, source in sources.items()
         }
         for name, kb in self._kbs.items():
             kb.rename(name)  # a path is the operator's own business

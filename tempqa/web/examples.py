@@ -8,6 +8,7 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.table.knowledge_base import TableKB
+from tempqa.passages.collection import Collection
 from tempqa.pipeline import Pipeline
 from tempqa.sparql.terms import Iri, Select, Var
 
@@ -22,7 +23,7 @@ _OF_THE_WORLD = (
 )
 
 
-def examples(kb: KnowledgeBase, pipeline: Pipeline) -> list[str]:
+def examples(kb: KnowledgeBase | Collection, pipeline: Pipeline) -> list[str]:
     if isinstance(kb, RemoteKB):  # trying them would take a hundred requests
         return list(_OF_THE_WORLD if kb.remote.api else islice(_of_own_facts(kb), 3))
 
@@ -31,9 +32,19 @@ def examples(kb: KnowledgeBase, pipeline: Pipeline) -> list[str]:
             return pipeline.ask(question).status == "answered"
         return False
 
-    famous = () if kb.schema.name == "table" else _OF_THE_WORLD
-    questions = islice(chain(famous, _of_own_facts(kb), _of_columns(kb)), _TRIED)
-    return list(islice(filter(is_answered, questions), _SHOWN))
+    if isinstance(kb, Collection):
+        questions = _of_headings(kb)
+    else:
+        famous = () if kb.schema.name == "table" else _OF_THE_WORLD
+        questions = chain(famous, _of_own_facts(kb), _of_columns(kb))
+    return list(islice(filter(is_answered, islice(questions, _TRIED)), _SHOWN))
+
+
+def _of_headings(collection: Collection) -> Iterator[str]:
+    first = (one for one in islice(collection.index, 500) if one.language == "english")
+    topics = dict.fromkeys(topic for one in first for topic in (*one.paragraph.headings, one.title))
+    worded = (topic for topic in topics if topic.replace(" ", "").isalpha() and len(topic) < 50)
+    return (f'What is said of "{topic}"?' for topic in worded)
 
 
 def _of_own_facts(kb: KnowledgeBase) -> Iterator[str]:

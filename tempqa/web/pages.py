@@ -43,7 +43,9 @@ def page_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
             return page("refused.html", asked, refusal.status, refusal=refusal)
         if len(job.kbs) > 1:
             return page("comparison.html", asked, report=found)
-        return page("result.html", asked, row=found)
+        return page(
+            "paragraphs.html" if found["steps"]["sought"] else "result.html", asked, row=found
+        )
 
     @router.get("/correct")
     async def correct(

@@ -28,6 +28,11 @@ STEPS = {
     "Query": "The query ran, and found no answer.",
     "Confidence": "There is a guess, but it is too unsure to give.",
 }
+_ON_DOCUMENTS = {
+    "Retrieval": "The documents have nothing to go on.",
+    "Time": "Nothing that was found is about that time.",
+    "Confidence": STEPS["Confidence"],
+}
 
 
 def render(template: str, **values: Any) -> bytes:
@@ -49,12 +54,18 @@ def stopped_at(row: _Row) -> str | None:
         return None
     if row["status"] == "declined":
         return "Confidence"
+    if steps.get("sought"):
+        return "Time" if steps["candidates"] else "Retrieval"
     if steps["sparql"] or steps["kb_lambda"]:
         return "Query" if steps["sparql"] else "Anchor"
     if not steps["lambda"] or "hinge on" in row["message"]:
         return "Reading"
     is_unnamed = row["message"].startswith(NO_SUCH_NAME) or not steps["entities"]
     return "Entities" if is_unnamed else "Relations"
+
+
+def _steps_of(row: _Row) -> dict[str, str]:
+    return _ON_DOCUMENTS if row["steps"].get("sought") else STEPS
 
 
 def _href(iri: str | None) -> str | None:
@@ -83,7 +94,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"STEPS": STEPS, "stopped_at": stopped_at, "marked": marked}
+    environment.globals |= {"steps_of": _steps_of, "stopped_at": stopped_at, "marked": marked}
     environment.filters |= {
         "timeline": lambda fields: Markup(timeline_html(Timeline.from_json(fields))),
         "graph": lambda fields: Markup(graph_svg(QueryGraph.from_json(fields))),

@@ -1,0 +1,1 @@
+"""Answers from documents: a short pipeline of its own, with the same result."""

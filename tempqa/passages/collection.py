@@ -1,0 +1,28 @@
+"""Documents that can be asked."""
+
+from collections.abc import Sequence, Set
+from functools import lru_cache
+
+from tempqa.passages.features import Candidate, candidates
+from tempqa.passages.index import Index
+from tempqa.passages.passage import Passage
+from tempqa.passages.question import Question
+from tempqa.passages.retrieval import retrieve
+
+_KEPT = 4_000  # paragraphs, as they were worked out
+
+
+class Collection:
+    def __init__(self, name: str, index: Index, warnings: Sequence[str] = ()) -> None:
+        self.name, self.index, self.warnings = name, index, tuple(warnings)
+        self._passage = lru_cache(_KEPT)(lambda at: Passage(at, index.paragraph(at)))
+
+    def rename(self, name: str) -> None:
+        self.name = name
+
+    def candidates(self, question: Question, without: Set[str] = frozenset()) -> list[Candidate]:
+        """`without` names documents to pass over."""
+        found = retrieve(self.index, question, without) if question.terms else None
+        if found is None or not len(found.ids):
+            return []
+        return candidates(question, found, list(map(self._passage, found.ids.tolist())))

@@ -1,0 +1,36 @@
+"""A paragraph as evidence."""
+
+from tempqa.passages.features import Candidate
+from tempqa.passages.passage import Passage
+from tempqa.passages.periods import Mentioned
+from tempqa.passages.question import Question
+from tempqa.passages.timing import fit, holds
+from tempqa.result import Evidence
+
+
+def period_of(candidate: Candidate, question: Question) -> Mentioned | None:
+    """The one that meets the question's time; with no such time, the best sentence's only one."""
+    passage, when = candidate.passage, question.when
+    own = [period for period in passage.periods if period.at in candidate.sentence]
+    if not when:
+        return own[0] if len(own) == 1 else None
+    periods = passage.periods or passage.heading_periods
+    return max(periods, key=lambda p: (holds(p, when), p in own, fit(p, when)), default=None)
+
+
+def evidence_of(passage: Passage, period: Mentioned | None) -> Evidence:
+    stored, paragraph = passage.stored, passage.stored.paragraph
+    place = (*paragraph.headings, *filter(None, [paragraph.spoken_at]))
+    return Evidence(
+        subject=stored.title,
+        relation=" › ".join(place) or "says",
+        object=paragraph.text,
+        start=str(period.span.start) if period and period.role != "until" else None,
+        end=str(period.span.end) if period and period.role != "since" else None,
+        end_inferred=False,
+        source=stored.source,
+        subject_iri="",
+        relation_iri="",
+        object_iri=None,
+        is_paragraph=True,
+    )

@@ -1,0 +1,139 @@
+"""The paragraphs of a collection and their postings, in SQLite."""
+
+import json
+import sqlite3
+import threading
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tempqa.documents.model import Document, Paragraph
+from tempqa.errors import KBError
+from tempqa.passages.languages import detect
+from tempqa.passages.periods import periods_in
+from tempqa.passages.tokens import tokens_of
+
+#: A posting's term is plain, or begins with one of these.
+IN_TITLE, IN_HEADING, OF_YEAR = "t:", "h:", "y:"
+
+_TABLES = """
+CREATE TABLE documents (id INTEGER PRIMARY KEY, name, title, language);
+CREATE TABLE paragraphs (
+    id INTEGER PRIMARY KEY, document, number, length, text, headings, is_heading, spoken_at
+);
+-- Pairs of an id and a count, as 32-bit integers. A title's ids are those of documents.
+CREATE TABLE postings (term, pairs);
+"""
+_BATCH = 1_500_000  # postings in memory at a time
+_MOST_YEARS = 120  # of one period, that it is found by
+_PAIR = np.dtype("<i4")
+
+Ints = NDArray[np.int32]
+
+
+class Stored(NamedTuple):
+    name: str
+    title: str
+    language: str
+    paragraph: Paragraph
+
+    @property
+    def source(self) -> str:
+        return f"{self.name}#{self.paragraph.number}"
+
+
+def write_index(database: sqlite3.Connection, documents: Iterable[Document]) -> None:
+    database.executescript(_TABLES)
+    postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
+    at = waiting = 0
+
+    def flush() -> None:
+        rows = ((term, np.asarray(own, _PAIR).tobytes()) for term, own in postings.items())
+        database.executemany("INSERT INTO postings VALUES (?, ?)", rows)
+        postings.clear()
+
+    for id_, document in enumerate(documents):
+        language = detect(" ".join(one.text for one in document.paragraphs[:200]))
+        row = (id_, document.name, document.title, language)
+        database.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
+        for term in set(tokens_of(document.title, language).terms):
+            postings[IN_TITLE + term].extend((id_, 1))
+        for one in document.paragraphs:
+            length, counts = _counted(one, language)
+            for term, count in counts.items():
+                postings[term].extend((at, count))
+            fields = (length, one.text, json.dumps(one.headings), one.is_heading, one.spoken_at)
+            database.execute(
+                "INSERT INTO paragraphs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (at, id_, one.number, *fields),
+            )
+            at += 1
+            if (waiting := waiting + len(counts)) > _BATCH:
+                flush()
+                waiting = 0
+    flush()
+    database.execute("CREATE INDEX by_term ON postings (term)")
+    database.commit()
+
+
+def _counted(paragraph: Paragraph, language: str) -> tuple[int, Counter[str]]:
+    tokens, heading = tokens_of(paragraph.text, language), " ".join(paragraph.headings)
+    above = tokens_of(heading, language)
+    periods = (*periods_in(paragraph.text, tokens), *periods_in(heading, above))
+    years = {y for one in periods for y in range(one.years[0], one.years[1] + 1)[:_MOST_YEARS]}
+    extras = chain((IN_HEADING + t for t in set(above.terms)), (f"{OF_YEAR}{y}" for y in years))
+    return len(tokens.terms), Counter(chain(tokens.terms, extras))
+
+
+class Index:
+    """A paragraph goes by its place in the whole collection, from 0."""
+
+    def __init__(self, name: str, database: sqlite3.Connection) -> None:
+        self._name, self._database, self._lock = name, database, threading.Lock()
+        self.documents: list[tuple[str, str, str]] = self._rows(
+            "SELECT name, title, language FROM documents ORDER BY id"
+        )
+        #: The commonest first.
+        self.languages = dict(Counter(row[2] for row in self.documents).most_common())
+
+    @cached_property
+    def _places(self) -> Ints:
+        rows = self._rows("SELECT document, length FROM paragraphs ORDER BY id")
+        return np.array(rows, np.int32).reshape(-1, 2).T.copy()
+
+    @property
+    def document_of(self) -> Ints:
+        return np.asarray(self._places[0])
+
+    @property
+    def lengths(self) -> Ints:
+        return np.asarray(self._places[1])
+
+    def postings(self, term: str) -> tuple[Ints, Ints]:
+        """The ids, in order, and how often each has the term."""
+        rows = self._rows("SELECT pairs FROM postings WHERE term = ? ORDER BY rowid", term)
+        pairs = np.frombuffer(b"".join(row[0] for row in rows), _PAIR)
+        return pairs[::2], pairs[1::2]
+
+    def paragraph(self, at: int) -> Stored:
+        columns = "document, number, text, headings, is_heading, spoken_at"
+        (row,) = self._rows(f"SELECT {columns} FROM paragraphs WHERE id = ?", at)
+        own = Paragraph(row[1], row[2], tuple(json.loads(row[3])), bool(row[4]), row[5])
+        name, title, language = self.documents[row[0]]
+        return Stored(name, title, language, own)
+
+    def __iter__(self) -> Iterator[Stored]:
+        return map(self.paragraph, range(len(self.lengths)))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            with self._lock:
+                return self._database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise KBError(f"The store {self._name} is damaged ({error}). Load it again.") from None

@@ -1,0 +1,44 @@
+"""How near a few paragraphs are to a question in meaning, whatever their words."""
+
+from collections.abc import Sequence
+
+from tempqa.passages.encoder import Encoder
+from tempqa.passages.features import Candidate, Features
+from tempqa.passages.question import Question
+
+_WINDOW = 64  # words. The encoder's time goes by these.
+_HEADING = 80  # characters
+
+
+def meaning_features(
+    question: Question, candidates: Sequence[Candidate], encoder: Encoder
+) -> list[Features]:
+    asked = encoder.embed(question.text)
+    rows = []
+    for candidate in candidates:
+        own = encoder.embed(_excerpt(candidate))
+        # Each piece of the question finds its nearest in the paragraph, as in ColBERT.
+        nearest = (asked.pieces @ own.pieces.T).max(1)
+        rows.append(
+            {
+                "meaning": float(asked.whole @ own.whole),
+                "meaning of the words": float(nearest @ asked.weights),
+                "meaning of the least met word": float(nearest[1:-1].min(initial=1)),
+            }
+        )
+    best = {name: max(row[name] for row in rows) for name in rows[0]}
+    return [
+        candidate.features | row | {f"{n}, short of the best": 3 * (row[n] - best[n]) for n in best}
+        for candidate, row in zip(candidates, rows, strict=True)
+    ]
+
+
+def _excerpt(candidate: Candidate) -> str:
+    """The words around the best sentence, under the nearest heading."""
+    passage, sentence = candidate.passage, candidate.sentence
+    size = len(passage.tokens.words)
+    start = sentence.start - max(0, _WINDOW - len(sentence)) // 2
+    start = max(0, min(start, size - _WINDOW))
+    text = passage.text if size <= _WINDOW else passage.said(range(start, start + _WINDOW))
+    headings = passage.stored.paragraph.headings[-1:]
+    return "".join(f"{heading[:_HEADING]}. " for heading in headings) + text

@@ -1,0 +1,78 @@
+"""The stages for documents, in order: read, retrieve, rank, check the time, find the span."""
+
+from dataclasses import replace
+
+from tempqa.drawing.timeline import Bar, Role, Timeline
+from tempqa.passages.collection import Collection
+from tempqa.passages.encoder import Encoder, load_encoder
+from tempqa.passages.evidence import evidence_of, period_of
+from tempqa.passages.question import Question, read_question
+from tempqa.passages.ranking import Ranked, rank
+from tempqa.passages.spans import label_of
+from tempqa.passages.timing import verdict
+from tempqa.passages.weights import load_passage_weights
+from tempqa.result import Answer, Result, Rival, Sought, Steps, answered_if_sure
+from tempqa.settings import Settings
+
+_RIVALS_SHOWN = 10
+_EXCERPT = 200  # characters
+
+
+def answer_from(collection: Collection, text: str, settings: Settings) -> Result:
+    question = read_question(text, collection.index.languages, settings.today)
+    encoder = load_encoder(settings.encoder) if question.language == "english" else ""
+    result = _answer(collection, question, settings, None if isinstance(encoder, str) else encoder)
+    lacking = [encoder] if encoder and isinstance(encoder, str) else []
+    return replace(result, warnings=(*collection.warnings, *lacking))
+
+
+def _answer(
+    collection: Collection, question: Question, settings: Settings, encoder: Encoder | None
+) -> Result:
+    text, when, weights = question.text, question.when, load_passage_weights(settings.weights)
+    model = weights.model(text * settings.cross_validate)
+    steps = Steps(
+        sought=Sought(question.language, question.kind, question.terms, when and str(when))
+    )
+    if not (candidates := collection.candidates(question)):
+        return Result(text, "no_answer", message="No paragraph has its words.", steps=steps)
+    ranked = rank(question, candidates, model, encoder)
+    steps = replace(steps, candidates=tuple(map(_rival, ranked[:_RIVALS_SHOWN])))
+    timely = (r for r in ranked if not when or verdict(r.candidate.passage, when) != "other time")
+    if not (best := next(timely, None)):
+        message = f"The paragraphs that have its words are about other times than {when}."
+        return Result(text, "no_answer", message=message, steps=steps)
+    passage, period = best.candidate.passage, period_of(best.candidate, question)
+    found = verdict(passage, when) if when else "holds"
+    answer = Answer(
+        "paragraph",
+        passage.stored.source,
+        label_of(question, best.candidate, model.spans),
+        certain=found == "holds",
+        evidence=(evidence_of(passage, period),),
+        undated=found == "undated",
+    )
+    threshold = weights.threshold if settings.threshold is None else settings.threshold
+    result = answered_if_sure(text, (answer,), best.chance, threshold, steps)
+    return replace(result, steps=replace(steps, timeline=_timeline(question, answer, result)))
+
+
+def _rival(ranked: Ranked) -> Rival:
+    (candidate, chance), passage = ranked, ranked.candidate.passage
+    said = passage.whole_sentence(candidate.sentence)
+    return Rival(
+        kb_lambda="",
+        gloss=passage.stored.source,
+        score=round(chance, 3),
+        outcome=said if len(said) <= _EXCERPT else said[: _EXCERPT - 1] + "…",
+        features={n: round(float(v), 3) for n, v in candidate.features.items() if v},
+    )
+
+
+def _timeline(question: Question, answer: Answer, result: Result) -> Timeline | None:
+    if not (when := question.when):
+        return None
+    fact, start, end = answer.evidence[0], str(when.span.start), str(when.span.end)
+    role: Role = "withheld" if result.withheld else "chosen" if answer.certain else "possible"
+    own = Bar(answer.value, role, fact.start, fact.end)
+    return Timeline(str(question.as_of), (Bar(str(when), "anchor", start, end), own))

@@ -1,0 +1,46 @@
+"""Ranks the retrieved paragraphs: all by their words, and the best few by their meaning too."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tempqa.passages.encoder import Encoder
+from tempqa.passages.features import Candidate
+from tempqa.passages.meaning import meaning_features
+from tempqa.passages.network import Matrix, shares
+from tempqa.passages.question import Question
+from tempqa.passages.weights import PassageModel
+
+_MOST, _FEWEST = 10, 3  # that the encoder reads
+_OUT_OF_REACH = 5.5  # below the best score: about 250 times less likely
+
+
+class Ranked(NamedTuple):
+    candidate: Candidate
+    #: That it is the answer. What all of them leave over is the chance that none is.
+    chance: float
+
+
+def shortlist(scores: Matrix) -> list[int]:
+    order = np.argsort(-scores, kind="stable")[:_MOST]
+    within_reach = int((scores[order] > scores.max() - _OUT_OF_REACH).sum())
+    return list(map(int, order[: max(_FEWEST, within_reach)]))
+
+
+def rank(
+    question: Question,
+    candidates: Sequence[Candidate],
+    model: PassageModel,
+    encoder: Encoder | None,
+) -> list[Ranked]:
+    """Best first."""
+    scores = model.words([one.features for one in candidates])
+    chances = shares(scores)
+    if encoder:
+        best = shortlist(scores)
+        rows = meaning_features(question, [candidates[at] for at in best], encoder)
+        candidates = [candidates[at]._replace(features=r) for at, r in zip(best, rows, strict=True)]
+        chances = shares(scores[best] + model.meaning(rows))
+    ranked = map(Ranked, candidates, map(float, chances))
+    return sorted(ranked, key=lambda one: -one.chance)

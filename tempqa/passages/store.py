@@ -1,0 +1,60 @@
+"""Indexes documents, into a store or in memory, and opens the index."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from tempqa.documents.folders import UNREAD, Files
+from tempqa.documents.model import Document
+from tempqa.documents.reading import read_document
+from tempqa.errors import InputError, KBError
+from tempqa.passages.collection import Collection
+from tempqa.passages.index import Index, write_index
+from tempqa.store import FORMAT, Manifest, Progress, stored_data
+
+_INDEX = "documents.sqlite"
+
+
+def fill_store(files: Files, progress: Progress, data: Path) -> Manifest:
+    with closing(sqlite3.connect(data / _INDEX)) as database:
+        index = _indexed(data.parent.name, files, progress, database)
+        read, paragraphs = len(index.documents), len(index.lengths)
+    counts = {"documents": read, "paragraphs": paragraphs, "skipped": len(files) - read}
+    return Manifest(FORMAT, "documents", data.name, endpoint=None, **counts)
+
+
+def in_memory(name: str, files: Files) -> Collection:
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    index = _indexed(name, files, lambda *_: None, database)
+    skipped = len(files) - len(index.documents)
+    return Collection(name, index, [f"Files that could not be read: {skipped}."] * bool(skipped))
+
+
+def open_store(folder: Path, schema: object = None) -> Collection:
+    _, data = stored_data(folder, schema)
+    address = f"{(data / _INDEX).absolute().as_uri()}?mode=ro&immutable=1"
+    try:
+        database = sqlite3.connect(address, uri=True, check_same_thread=False)
+    except sqlite3.Error as error:
+        raise KBError(f"The store {folder} is damaged ({error}). Load it again.") from None
+    return Collection(str(folder), Index(str(folder), database))
+
+
+def _indexed(name: str, files: Files, progress: Progress, database: sqlite3.Connection) -> Index:
+    write_index(database, _readable(files, progress))
+    if not (index := Index(name, database)).documents:
+        raise InputError(f"No document could be read, of {len(files):,}.")
+    return index
+
+
+def _readable(files: Files, progress: Progress) -> Iterator[Document]:
+    for done, (name, path) in enumerate(files.items(), 1):
+        try:
+            if path.suffix.lower() in UNREAD:
+                raise InputError(f"{path} is in a format that tempqa cannot read. Save it as text.")
+            yield read_document(path, name)
+        except InputError as error:
+            logging.getLogger("tempqa").warning("Skipped: %s", error)
+        progress(f"Read {done:,} of {len(files):,} files", done / len(files))
