@@ -1,41 +1,58 @@
 """Several KBs' results for one question: the answers lined up, and why they differ."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tempqa.compare.causes import Fields, Inquiry, Side
+from tempqa.compare import paragraphs
+from tempqa.compare.causes import Cause, Fields, Inquiry, Side
 from tempqa.compare.identities import Identities
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.settings import Settings
 
+if TYPE_CHECKING:  # it is slow to import
+    from tempqa.passages.collection import Collection
+
+
+class _Column(NamedTuple):
+    source: "KnowledgeBase | Collection"
+    row: Fields
+
+    def side(self) -> Side | None:
+        """With a new deadline, if its KB is remote. Documents have no facts to look into."""
+        if isinstance(self.source, KnowledgeBase):
+            return Side(self.source.for_question(""), self.row)
+        return None
+
 
 def aligned(
-    kbs: Sequence[KnowledgeBase], rows: Sequence[Fields], identities: Identities, settings: Settings
+    kbs: Sequence["KnowledgeBase | Collection"],
+    rows: Sequence[Fields],
+    identities: Identities,
+    settings: Settings,
 ) -> dict[str, Any]:
-    sides = [Side(kb.for_question(""), row) for kb, row in zip(kbs, rows, strict=True)]
+    columns = list(map(_Column, kbs, rows))
+    sides = [column.side() for column in columns]
     table: list[list[Fields | None]] = []
-    for column, side in enumerate(sides):
-        for answer in side.row["answers"]:
-            free = (line for line in table if line[column] is None)
+    for at, (side, row) in enumerate(zip(sides, rows, strict=True)):
+        for answer in row["answers"]:
+            free = (line for line in table if line[at] is None)
             line = next((x for x in free if _is_on(x, sides, side, answer, identities)), None)
             if line is None:
                 line = [None for _ in sides]
                 table.append(line)
-            line[column] = answer
+            line[at] = answer
     disagreements = []
     for line in table:
-        here, answer = next((s, a) for s, a in zip(sides, line, strict=True) if a)
-        for there in (side for side, own in zip(sides, line, strict=True) if own is None):
+        here, answer = next((c, a) for c, a in zip(columns, line, strict=True) if a)
+        for there in (column for column, own in zip(columns, line, strict=True) if own is None):
             if there.row["status"] != "error":
-                inquiry = Inquiry(_afresh(here), _afresh(there), identities, settings)
-                cause = inquiry.cause(answer)
                 disagreements.append(
                     {
-                        "answer": answer["label"],
-                        "given_by": here.kb.name,
-                        "lacking_in": there.kb.name,
+                        "answer": paragraphs.named(answer),
+                        "given_by": here.source.name,
+                        "lacking_in": there.source.name,
                     }
-                    | cause._asdict()
+                    | _cause(answer, here, there, identities, settings)._asdict()
                 )
     lambdas = {row["steps"]["lambda"] for row in rows if row["steps"]["kb_lambda"]}
     lambdas = lambdas or {row["steps"]["lambda"] for row in rows}
@@ -51,13 +68,16 @@ def aligned(
 
 def _is_on(
     line: Sequence[Fields | None],
-    sides: Sequence[Side],
-    side: Side,
+    sides: Sequence[Side | None],
+    side: Side | None,
     answer: Fields,
     identities: Identities,
 ) -> bool:
     for theirs, other in ((s, a) for s, a in zip(sides, line, strict=True) if a):
-        if answer["kind"] == other["kind"] == "entity":
+        if not (side and theirs):
+            if paragraphs.are_same(answer, other):
+                return True
+        elif answer["kind"] == other["kind"] == "entity":
             one, two = (
                 s.thing(a["value"], a["label"]) for s, a in ((side, answer), (theirs, other))
             )
@@ -73,6 +93,9 @@ def _meaning(answer: Fields) -> tuple[str, str]:
     return answer["kind"], answer["value"]
 
 
-def _afresh(side: Side) -> Side:
-    """With a new deadline, if its KB is remote."""
-    return side._replace(kb=side.kb.for_question(""))
+def _cause(
+    answer: Fields, here: _Column, there: _Column, identities: Identities, settings: Settings
+) -> Cause:
+    if (own := here.side()) and (other := there.side()):
+        return Inquiry(own, other, identities, settings).cause(answer)
+    return paragraphs.cause_of(answer, there.source.name, there.row)

@@ -14,9 +14,10 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.experiment import Experiment
 from tempqa.evaluate.scoring import Report, score
-from tempqa.kb.building import Progress
-from tempqa.kb.opening import open_kb
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.opening import open_source
 from tempqa.pipeline import Pipeline
+from tempqa.store import Progress
 
 _FIGURES = ("macro_precision", "macro_recall", "f1", "hits_at_1", "questions", "answered", "wrong")
 
@@ -26,12 +27,12 @@ class Comparison:
         if len(sources) < 2 or len(set(sources)) < len(sources):
             raise InputError("Name two or more different KBs: --kb A --kb B.")
         self._sources, self._setup, self._identities = sources, setup, identities
-        self._kbs = [open_kb(source, None, setup.table) for source in sources]
+        self._kbs = [open_source(source, None, setup.table) for source in sources]
 
     def of_question(self, question: str) -> Report:
-        settings = self._setup.settings()
+        settings, docs = self._setup.settings(), self._setup.documents
         return self._aligned(
-            [Pipeline(kb, pipeline=settings).ask(question).to_dict() for kb in self._kbs]
+            [Pipeline(kb, pipeline=settings, docs=docs).ask(question).to_dict() for kb in self._kbs]
         )
 
     def of_dataset(self, dataset: Dataset, jobs: int, progress: Progress) -> Report:
@@ -39,19 +40,28 @@ class Comparison:
         if dataset.has_tables:
             raise InputError(f"The questions of {dataset.name} have their own tables. Use `eval`.")
         self._setup = replace(self._setup, base=dataset.format.pipeline)
-        runs, scores = [], []
-        for source, kb in zip(self._sources, self._kbs, strict=True):
-            own = dataset.for_schema(kb.schema.name)
-            experiment = Experiment(
-                own, replace(self._setup, kb=source), jobs=jobs, progress=progress
+        experiments = [
+            Experiment(
+                dataset.for_schema(kb.schema.name) if isinstance(kb, KnowledgeBase) else dataset,
+                replace(self._setup, kb=source),
+                jobs=jobs,
+                progress=progress,
+                opened=kb,
             )
-            report = score(own, run := experiment.run(None))
+            for source, kb in zip(self._sources, self._kbs, strict=True)
+        ]
+        baselines = [one.baseline() for one in experiments]  # a KB that does not fit fails at once
+        runs, scores = [], []
+        for kb, experiment, baseline in zip(self._kbs, experiments, baselines, strict=True):
+            own = experiment.dataset
+            report = score(own, run := experiment.run(None), baseline=baseline)
             runs.append([prediction.row or {} for prediction in run.values()])
             scores.append(
                 {
                     "kb": kb.name,
                     "gold": own.gold,
                     **{name: report[name] for name in (*_FIGURES, "intervals", "errors")},
+                    **({"documents": report["documents"]} if baseline else {}),
                     "by_category": report["breakdown"].get("category", {}),
                     "mean_seconds": fmean(row["seconds"] for row in runs[-1]),
                     "trained_on": experiment.trained_on(),

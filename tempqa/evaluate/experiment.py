@@ -2,18 +2,28 @@
 
 import tempfile
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tempqa.errors import InputError
+from tempqa.evaluate.baseline import Baseline, baseline_on, documents_in
 from tempqa.evaluate.batch import Question, Setup, run_questions
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.given import Outputs, given_for, gold_up_to, stages_with_gold
+from tempqa.evaluate.pipelines import Opener
 from tempqa.evaluate.runs import Run, read_run
 from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
 from tempqa.evaluate.seen import trained_on
-from tempqa.kb.building import Progress
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.opening import open_source
+from tempqa.pipeline import Pipeline
+from tempqa.store import Progress
 from tempqa.tables.sources import CONTEXTS
 from tempqa.weights import load_weights
+
+if TYPE_CHECKING:  # it is slow to import
+    from tempqa.passages.collection import Collection
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,8 @@ class Experiment:
     resume: bool = False
     progress: Progress = lambda *_: None
     explain: bool = False
+    #: The setup's KB, if it is open already.
+    opened: "KnowledgeBase | Collection | None" = None
 
     def __post_init__(self) -> None:
         rule_of(self.dataset, self.exact)  # so that a long run does not fail at its end
@@ -36,8 +48,9 @@ class Experiment:
         if gold and gold not in stages:
             known = f"Choose among: {', '.join(stages)}, all." if stages else "It has only answers."
             raise InputError(f"{self.dataset.name} has no gold for {gold!r}. {known}")
+        baseline = self.baseline()  # first, since it finds gold that does not fit the documents
         run = self.run(gold, out)
-        return self._report(run, run if gold == "sparql" else self._ceiling(run)), run
+        return self._report(run, run if gold == "sparql" else self._ceiling(run), baseline), run
 
     def ablation(self, out: Path | None) -> tuple[Report, Run]:
         """A run with no gold, then one for each stage. Each has its own file beside `out`."""
@@ -74,12 +87,29 @@ class Experiment:
             self.dataset, settings.weights, is_cross_validated=settings.cross_validate
         )
 
+    def baseline(self) -> Baseline | None:
+        return None if self._documents is None else baseline_on(self.dataset, self._documents)
+
     @property
     def _setup(self) -> Setup:
         return replace(self.setup, base=self.dataset.format.pipeline)
 
-    def _report(self, run: Run, ceiling: Run | None) -> Report:
-        report = score(self.dataset, run, exact=self.exact, ceiling=ceiling)
+    @cached_property
+    def _documents(self) -> "Collection | None":
+        """Opened once, since a folder is indexed each time."""
+        if not self.dataset.has_paragraphs:
+            return None
+        return documents_in(
+            self.opened or open_source(self.setup.kb, self.setup.schema, self.setup.table)
+        )
+
+    def _opener(self) -> Opener:
+        if self._documents is None or self.jobs > 1:  # each process opens its own
+            return self._setup.open
+        return partial(Pipeline, self._documents, pipeline=self._setup.settings())
+
+    def _report(self, run: Run, ceiling: Run | None, baseline: Baseline | None = None) -> Report:
+        report = score(self.dataset, run, exact=self.exact, ceiling=ceiling, baseline=baseline)
         return {**report, "trained_on": self.trained_on()}
 
     def _ceiling(self, run: Run) -> Run | None:
@@ -113,7 +143,7 @@ class Experiment:
             run_questions(
                 questions,
                 path,
-                self._setup.open,
+                self._opener(),
                 table=self.setup.table,
                 jobs=self.jobs,
                 resume=self.resume,

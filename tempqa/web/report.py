@@ -8,8 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from tempqa.drawing.plots import calibration_svg, risk_coverage_svg
+from tempqa.evaluate.blame import is_among
 from tempqa.evaluate.calibration import Guessed, bands, risk_coverage
 from tempqa.evaluate.datasets import Dataset
+from tempqa.evaluate.document_scores import OUTCOMES
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import DateRule, spelled
 from tempqa.evaluate.runs import Prediction, Run
@@ -19,6 +21,8 @@ from tempqa.files import write_bytes
 from tempqa.supplied import link_fields
 from tempqa.web.views import render, scripts, stylesheet
 
+_WIDE_TABLES = ".scrolls { overflow-x: auto; }"
+
 
 def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exact: bool) -> None:
     rule, lost = rule_of(dataset, exact), {one["id"]: one for one in report["lost"]}
@@ -26,18 +30,20 @@ def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exac
     guesses = [
         Guessed(own.row["confidence"], example.overlap(own.best_guesses, rule).rank == 1)
         for example, own in pairs
-        if example.answers and own.row and own.best_guesses
+        if example.gold and own.row and own.best_guesses
     ]
     calibration, curve = bands(guesses), risk_coverage(guesses, report["questions"])
     share = report["answered"] / max(1, report["questions"])
     as_run = (share, max(0.0, 1 - report["hits_at_1"] / share)) if share else None
-    css, script = stylesheet(), scripts()
+    css, script = stylesheet() + _WIDE_TABLES, scripts()
     allowed = f"style-src {_hash(css)}; script-src {_hash(script)}"
     html = render(
         "report.html",
         name=Path(dataset.name).name,
         report=report,
         context_names=CONTEXT_NAMES,
+        outcomes=OUTCOMES,
+        is_among=is_among,
         questions=[_entry(example, own, lost.get(example.id), rule) for example, own in pairs],
         bands=calibration,
         calibration=Markup(calibration_svg([(b.mean, b.right, b.answers) for b in calibration])),
@@ -53,6 +59,10 @@ def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRul
     mark = example.overlap(own.answers, rule)
     outcome = "right" if mark.is_exact else "partly right" if mark.rank else "wrong"
     outcome = outcome if own.answers else own.status.replace("_", " ")
+    if example.paragraphs is None and not example.answers:
+        outcome = "no gold"
+    elif example.paragraphs == () and not own.has_failed:
+        outcome = "wrongly answered" if own.answers else "rightly unanswered"
     labels = {guess.value: guess.label for guess in own.best_guesses}
     return {
         "gold": example,
@@ -62,7 +72,7 @@ def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRul
         ],
         "steps": {stage: _as_text(value) for stage, value in example.steps.items()},
         "row": own.row,
-        "outcome": outcome if example.answers else "no gold",
+        "outcome": outcome,
         "loss": loss,
         "groups": [f"{name}: {one}" for name, values in example.groups.items() for one in values],
     }
