@@ -93,7 +93,12 @@ def load_weights(path: Path | None = None) -> Weights:
 
 @cache
 def _shipped() -> Weights:
-    return _read(SHIPPED, "shipped")
+    """Its checksum covers those for tables and documents too."""
+    files = (
+        SHIPPED,
+        *(SHIPPED.parent / n for n in ("table_weights.json", "passages/weights.json")),
+    )
+    return replace(_read(SHIPPED, ""), name=f"shipped@{checksum(''.join(map(read_text, files)))}")
 
 
 def _read(path: Path, name: str) -> Weights:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence, Set
 from functools import lru_cache
 
+import numpy as np
+
 from tempqa.passages.features import Candidate, candidates
 from tempqa.passages.index import Index
 from tempqa.passages.passage import Passage
@@ -15,14 +17,15 @@ _KEPT = 4_000  # paragraphs, as they were worked out
 class Collection:
     def __init__(self, name: str, index: Index, warnings: Sequence[str] = ()) -> None:
         self.name, self.index, self.warnings = name, index, tuple(warnings)
-        self._passage = lru_cache(_KEPT)(lambda at: Passage(at, index.paragraph(at)))
+        self.passage = lru_cache(_KEPT)(lambda at: Passage(at, index.paragraph(at)))
 
     def rename(self, name: str) -> None:
         self.name = name
 
+    @np.errstate(invalid="ignore")  # some builds of BLAS raise that flag on finite numbers
     def candidates(self, question: Question, without: Set[str] = frozenset()) -> list[Candidate]:
         """`without` names documents to pass over."""
         found = retrieve(self.index, question, without) if question.terms else None
         if found is None or not len(found.ids):
             return []
-        return candidates(question, found, list(map(self._passage, found.ids.tolist())))
+        return candidates(question, found, list(map(self.passage, found.ids.tolist())))

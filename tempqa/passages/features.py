@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from tempqa.passages.kinds import TELLING, WITH_SPANS
 from tempqa.passages.passage import Passage
 from tempqa.passages.question import Question
 from tempqa.passages.retrieval import Floats, Retrieved, saturated
-from tempqa.passages.timing import fit, time_features
+from tempqa.passages.timing import fit, holds, time_features
 from tempqa.passages.tokens import sound_of
 
 _WINDOWS = (8, 25)  # words
@@ -43,6 +43,7 @@ class Candidate(NamedTuple):
 def candidates(
     question: Question, found: Retrieved, passages: Sequence[Passage]
 ) -> list[Candidate]:
+    found = _with_implied_dates(question, found, passages)
     matcher, columns = _Matcher(question, found), _of_terms(question, found)
     listed = [matcher.candidate(at, passage) for at, passage in enumerate(passages)]
     for at, one in enumerate(listed):
@@ -52,6 +53,24 @@ def candidates(
         for one in listed:
             one.features[f"{name}, short of the best"] = one.features.get(name, 0) - best
     return listed
+
+
+def _implying(question: Question, passage: Passage) -> list[int]:
+    """The places of the periods that say the question's date without spelling it: 2004–2007."""
+    if not (when := question.when):
+        return []
+    is_told = when.relation != "overlap"  # "before 1950" is said by any earlier date
+    return [p.at for p in passage.periods if (is_told or p.role != "point") and holds(p, when)]
+
+
+def _with_implied_dates(
+    question: Question, found: Retrieved, passages: Sequence[Passage]
+) -> Retrieved:
+    is_time = np.array([term in question.time_terms for term in found.terms])
+    implied = np.outer([bool(_implying(question, one)) for one in passages], is_time)
+    counts = np.maximum(found.counts, implied)
+    scores = saturated(counts, found.lengths[:, None]) @ found.weights
+    return found._replace(counts=counts, scores=scores, is_known=found.is_known | is_time)
 
 
 def _shares(weights: Floats) -> Floats:
@@ -84,7 +103,7 @@ def _of_terms(question: Question, found: Retrieved) -> dict[str, Floats]:
         "heading": (found.in_heading * (1 - found.in_title)) @ topic,
         "rest": (has * rest).sum(1) / np.maximum(rest.sum(1), 1e-6),
         "document": found.document_scores,
-        "covered by the document": (found.in_document > 0) @ topic,
+        "covered by the document": np.sign(found.in_document) @ topic,
         "length": np.log(found.lengths + 0.05) / 2,
         "unknown words": same * (share @ ~found.is_known),
         "question's length": same * math.log(len(found.terms)) / 3,
@@ -112,7 +131,9 @@ class _Matcher:
         return [sound[at : at + _GRAM] for at in range(0, max(1, len(sound) - _GRAM + 1), 2)]
 
     def candidate(self, at: int, passage: Passage) -> Candidate:
-        hits = sorted((p, term) for term in self._shares for p in passage.places.get(term, ()))
+        hits = [(p, term) for term in self._shares for p in passage.places.get(term, ())]
+        implied = self._question.time_terms.intersection(self._shares)
+        hits = sorted({*hits, *product(_implying(self._question, passage), implied)})
         sentences, terms = self._by_sentence(passage, hits), passage.tokens.terms
         covered = np.array([self._share(own) for own in sentences], np.float32)
         stored, title = passage.stored, passage.title_terms
@@ -124,7 +145,7 @@ class _Matcher:
             ),
             **{f"window {size}": self._window(hits, size) for size in _WINDOWS},
             **self._in_order(passage),
-            "covered, by sound": self._by_sound(passage),
+            "covered, by sound": self._by_sound(passage, {term for _, term in hits}),
             "letters": sum(gram in passage.sound for gram in self._grams) / len(self._grams),
             "its words asked": len({term for _, term in hits}) / max(1, len(passage.places)),
             "words": math.log(1 + len(terms)) / 5,
@@ -196,10 +217,10 @@ class _Matcher:
             "near pairs": near,
         }
 
-    def _by_sound(self, passage: Passage) -> float:
+    def _by_sound(self, passage: Passage, matched: set[str]) -> float:
         share = 0.0
         for term, weight in self._shares.items():
-            if term in passage.places:
+            if term in matched:
                 share += weight
             elif len(sound := self._sounds.get(term, "")) >= 5:
                 ratio = fuzz.partial_ratio(sound, passage.sound, score_cutoff=_SOUNDS_ALIKE)

@@ -8,6 +8,11 @@ from tempqa.passages.question import Question
 
 _WINDOW = 64  # words. The encoder's time goes by these.
 _HEADING = 80  # characters
+#: How much meaning counts depends on these. With more of the words' features, it overfits.
+_BESIDE = (
+    *("time", "is spoken", "question's length", "unknown words", "bm25", "covered, with context"),
+    *("words", "is a heading", "is short"),
+)
 
 
 def meaning_features(
@@ -28,7 +33,9 @@ def meaning_features(
         )
     best = {name: max(row[name] for row in rows) for name in rows[0]}
     return [
-        candidate.features | row | {f"{n}, short of the best": 3 * (row[n] - best[n]) for n in best}
+        {name: candidate.features.get(name, 0) for name in _BESIDE}
+        | row
+        | {f"{n}, short of the best": 3 * (row[n] - best[n]) for n in best}
         for candidate, row in zip(candidates, rows, strict=True)
     ]
 

@@ -15,9 +15,9 @@ from tempqa.understand.stated import stated_times
 
 # Without one of these, a year is part of a name: "the 1973 oil crisis", "the Finance Act 2015".
 _PREPOSITIONS = word_set(
-    """in on during from between around of throughout circa im am um jahr jahre von zwischen en
+    """in on during from between around throughout circa im am um jahr jahre von zwischen en
     entre durante año de în din între anul la"""
-) - {"of"}
+)
 _SIGNALS = {
     **dict.fromkeys(word_set("vor antes înainte"), "before"),
     **dict.fromkeys(word_set("nach después după"), "after"),
@@ -65,7 +65,7 @@ def read_question(text: str, languages: Collection[str], as_of: Day) -> Question
     terms = dict.fromkeys(term for word, term in pairs if word not in FUNCTION_WORDS[language])
     kind = kind_of(tokens.words)
     when = _in_english(text, tokens, as_of) if language == "english" else None
-    when = when or _in_any_language(text, tokens) or _now(tokens, kind, as_of)
+    when = when or _in_any_language(text, tokens, language) or _now(tokens, kind, as_of)
     return Question(text, language, kind, tokens, tuple(terms), when, as_of)
 
 
@@ -81,11 +81,14 @@ def _in_english(text: str, tokens: Tokens, as_of: Day) -> When | None:
     return None
 
 
-def _in_any_language(text: str, tokens: Tokens) -> When | None:
+def _in_any_language(text: str, tokens: Tokens, language: str) -> When | None:
     for one in periods_in(text, tokens):
         before = tokens.words[max(0, one.at - 2) : one.at]
         signal = next((_SIGNALS[word] for word in before if word in _SIGNALS), None)
-        if signal or _PREPOSITIONS.intersection(before[-1:]):
+        # German needs no preposition: "Wer leitete 1970 den Hafen?", but "die Saison 2015 der NFL".
+        is_after_noun = one.at > 0 and text[tokens.starts[one.at - 1]].isupper()
+        is_bare = language == "german" and (not is_after_noun or one.end == len(tokens.words))
+        if signal or is_bare or _PREPOSITIONS.intersection(before[-1:]):
             return When(one.span, signal or "overlap", range(one.at, one.end))
     return None
 

@@ -28,6 +28,7 @@ def shortlist(scores: Matrix) -> list[int]:
     return list(map(int, order[: max(_FEWEST, within_reach)]))
 
 
+@np.errstate(invalid="ignore")  # as in Collection.candidates
 def rank(
     question: Question,
     candidates: Sequence[Candidate],
@@ -40,7 +41,8 @@ def rank(
     if encoder:
         best = shortlist(scores)
         rows = meaning_features(question, [candidates[at] for at in best], encoder)
-        candidates = [candidates[at]._replace(features=r) for at, r in zip(best, rows, strict=True)]
+        listed = zip((candidates[at] for at in best), rows, strict=True)
+        candidates = [one._replace(features=one.features | row) for one, row in listed]
         chances = shares(scores[best] + model.meaning(rows))
     ranked = map(Ranked, candidates, map(float, chances))
     return sorted(ranked, key=lambda one: -one.chance)

@@ -10,7 +10,7 @@ from tempqa.passages.network import Matrix, Network, matrix_of
 
 _BATCH = 64
 _STEPS = 2_500
-_RATE, _DECAY = 0.01, 0.03
+_RATE = 0.01
 _NEVER = -1e4
 
 
@@ -33,7 +33,7 @@ class Rivals(NamedTuple):
         return padded[:, [places.get(name, -1) for name in names]]
 
 
-def fit_network(lists: Sequence[Rivals], hidden: int) -> Network:
+def fit_network(lists: Sequence[Rivals], hidden: int, decay: float) -> Network:
     """By AdamW, on features that are scaled alike. It is seeded."""
     random = np.random.default_rng(0)
     names = sorted({name for one in lists for name in one.names})
@@ -60,7 +60,7 @@ def fit_network(lists: Sequence[Rivals], hidden: int) -> Network:
             speed[n] += 0.1 * (slope - speed[n])
             size[n] += 0.01 * (slope**2 - size[n])
             pace = speed[n] / (1 - 0.9**step) / (np.sqrt(size[n] / (1 - 0.99**step)) + 1e-6)
-            point[n] -= rate * (pace + _DECAY * point[n])
+            point[n] -= rate * (pace + decay * point[n])
     scaled = point[0][:-1] / spread[:, None]
     fitted = Network(tuple(names), np.vstack([scaled, point[0][-1] - mean @ scaled]), point[1])
     return Network.from_json(fitted.to_json())  # rounded, as it will be used

@@ -18,11 +18,12 @@ from tempqa.train.passage_marking import Asked, Marked, Marker
 from tempqa.train.plan import Source
 from tempqa.weights import fingerprint, fold_of
 
-_HIDDEN = {"words": 16, "meaning": 4, "spans": 16}
+#: The hidden units of each network, and the decay of its weights.
+_SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "spans": (12, 0.2)}
 _BEREFT = 12  # one question in so many is also asked without its documents
 _FEWEST = 50  # lists of rivals. With fewer, a part stays as it was shipped.
 #: Set by hand. The best for c@1 is a little under the accuracy, which differs by collection.
-_THRESHOLD = 0.4
+_THRESHOLD = 0.35
 
 
 class Lesson(NamedTuple):
@@ -84,11 +85,11 @@ class Folded:
         ]
         shipped = partial(_shipped, part)
         kept = ([r for r, folds in known if n not in folds] for n in range(self._folds + 1))
-        return [fit_network(k, _HIDDEN[part]) if len(k) >= _FEWEST else shipped() for k in kept]
+        return [fit_network(k, *_SHAPES[part]) if len(k) >= _FEWEST else shipped() for k in kept]
 
 
 def _shipped(part: str) -> Network:
-    return load_passage_weights().model()._asdict()[part]  # type: ignore[no-any-return]
+    return load_passage_weights().model()[PassageModel._fields.index(part)]
 
 
 def _lessons(source: Source, setup: Setup, jobs: int, progress: Progress) -> Iterator[Lesson]:
