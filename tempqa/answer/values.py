@@ -172,7 +172,7 @@ def _clipped(span: Span, outcome: Outcome, as_of: Day) -> list[Span]:
     today = Date.around(as_of)
     parts = [Span(span.start, min(span.end, today))] if span.start < today else [span]
     for condition, anchors in zip(outcome.plan.conditions, outcome.anchors, strict=True):
-        is_stated = isinstance(condition.anchor.source, Span)
+        is_stated = condition.anchor.is_stated
         clipped = []
         for part, anchor in product(parts, anchors):
             close = Date.around(anchor.end.last.plus_days(1)) if is_stated else anchor.end
@@ -189,7 +189,7 @@ def _clipped(span: Span, outcome: Outcome, as_of: Day) -> list[Span]:
 def _ages(outcome: Outcome, time: Time, matches: Sequence[Match]) -> Iterator[_Found]:
     """The age when an event began, or every age that was held within a stated date."""
     assert outcome.plan.at is not None
-    is_stated = isinstance(outcome.plan.at.source, Span)
+    is_stated = outcome.plan.at.is_stated
     for match in matches:
         life = match.periods[time.clock]
         if life is None or life.start is None:

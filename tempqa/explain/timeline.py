@@ -103,4 +103,4 @@ def anchor_name(anchor: Anchor, kb: KnowledgeBase, spans: Sequence[Span] = ()) -
         ages = " at ages {} to {}".format(*anchor.ages) if anchor.ages else ""
         return describe(anchor.source, kb) + ages
     span = spans[0] if spans else anchor.source
-    return "now" if anchor.is_now else with_eras(stated(span))
+    return "now" if anchor.is_now else anchor.name or with_eras(stated(span))

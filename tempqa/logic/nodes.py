@@ -14,7 +14,7 @@ QUERIES = FORMULAS | {"argmin", "argmax", "min", "max", "count", "exists", "amon
 #: Every call that is neither a frame nor a relation. docs/lambda.md explains them.
 OPERATORS = QUERIES | {
     *("interval", "start", "end", "year", "teenager", "child", "aged"),
-    *("date", "now", "ago", "whole", "any"),
+    *("date", "now", "ago", "whole", "occasion", "any"),
     *("overlap", "before", "after", "duration", "old", "within", "subclass"),
     *("greater", "less", "at_least", "at_most", "equal", "unequal", "tally", "total"),
 }

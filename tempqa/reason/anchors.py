@@ -30,7 +30,8 @@ def resolve_anchor(
 ) -> Resolved:
     if isinstance(anchor.source, Span):
         span = _cut(anchor.source, anchor.cuts)
-        return Resolved(Dated((span,), stated(span) + " (now)" * anchor.is_now))
+        said = f"{anchor.name}: {span}" if anchor.name else stated(span)
+        return Resolved(Dated((span,), said + " (now)" * anchor.is_now))
     plan, outcome = anchor.source, run(anchor.source)
     assert plan.time is not None
     spans = set()

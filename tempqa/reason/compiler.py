@@ -280,7 +280,7 @@ class _Compiler:
     def _is_strict(self, condition: Condition) -> bool:
         """Whether the anchor is a period that the fact has to do more than touch."""
         anchor = condition.anchor
-        is_period = isinstance(anchor.source, Plan) and not (anchor.ages or anchor.cuts)
+        is_period = not (anchor.is_stated or anchor.ages or anchor.cuts)
         is_overlap = condition.relation == "overlap"
         return is_period and is_overlap and not self._settings.touching_periods_overlap
 

@@ -83,6 +83,12 @@ class Anchor:
     ages: tuple[int, int] | None = None
     cuts: tuple[Cut, ...] = ()
     is_now: bool = False
+    #: If the source is the span of an event that the KB does not date, what it is called.
+    name: str = ""
+
+    @property
+    def is_stated(self) -> bool:
+        return isinstance(self.source, Span) and not self.name
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from tempqa.logic import (
     stated_date,
     variables,
 )
+from tempqa.logic.stated import read_occasion
 from tempqa.reason import plan as p
 from tempqa.reason.measures import LIMITS, formula_plan, quantity
 from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Time, Trait
@@ -309,6 +310,9 @@ class _Planner:
         match self._definitions.get(time):
             case Call("interval", (_, *terms)) if all(map(is_stated, terms)):
                 return self._stated(terms)
+            case Call("interval", (_, Call("occasion") as term)):
+                name, span = read_occasion(term, self._settings.today)
+                return Anchor(span, name=name)
             case Call("year", (_, whole, Number(years))):
                 anchor = self._anchor(whole, depth + 1)
                 side: p.Cut = "end" if years > 0 else "start"
