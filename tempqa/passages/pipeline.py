@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tempqa.drawing.timeline import Bar, Role, Timeline
+from tempqa.passages.anchored import by_its_anchor
 from tempqa.passages.collection import Collection
 from tempqa.passages.encoder import Encoder, load_encoder
 from tempqa.passages.evidence import evidence_of, period_of
@@ -21,9 +22,10 @@ _EXCERPT = 200  # characters
 def answer_from(collection: Collection, text: str, settings: Settings) -> Result:
     question = read_question(text, collection.index.languages, settings.today)
     encoder = load_encoder(settings.encoder) if question.language == "english" else ""
-    result = _answer(collection, question, settings, None if isinstance(encoder, str) else encoder)
+    usable = None if isinstance(encoder, str) else encoder
+    result = by_its_anchor(collection, question, lambda q: _answer(collection, q, settings, usable))
     lacking = [encoder] if encoder and isinstance(encoder, str) else []
-    return replace(result, warnings=(*collection.warnings, *lacking))
+    return replace(result, warnings=(*collection.warnings, *lacking, *result.warnings))
 
 
 def _answer(

@@ -60,7 +60,7 @@ def _constraints_at(items: Items, at: int) -> Iterator[tuple[Items, int, float]]
     elif isinstance(date := (*items, None)[at + 1], Dates):
         whole = Dates(date.looser, date.words) if date.looser else date
         yield (Constraint(signal.relation, whole, signal.years_on),), at + 2, 0.0
-    for end, cost in _anchor_ends(items, at, signal):
+    for end, cost in anchor_ends(items, at, signal):
         phrase = items[at + 1 : end]
         if signal.relation == "between":
             yield from ((pair, end, cost + more) for pair, more in _between(phrase))
@@ -70,7 +70,7 @@ def _constraints_at(items: Items, at: int) -> Iterator[tuple[Items, int, float]]
             yield (constraint,), end, cost + more + 0.5 * signal.weak
 
 
-def _anchor_ends(items: Items, at: int, signal: Signal) -> Iterator[tuple[int, float]]:
+def anchor_ends(items: Items, at: int, signal: Signal) -> Iterator[tuple[int, float]]:
     """Where the anchor may end: at a comma, at another constraint, or where the main verb comes."""
     if at + 1 == len(items) or isinstance(items[at + 1], Ask):
         return

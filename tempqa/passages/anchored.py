@@ -1,0 +1,82 @@
+"""On documents, a question whose time is an event: "who was mayor during the harbour strike?"."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tempqa.passages.collection import Collection
+from tempqa.passages.occasions import Occasion, date_occasion, with_paragraphs
+from tempqa.passages.question import Question, read_question
+from tempqa.passages.tokens import tokens_of
+from tempqa.result import Result
+from tempqa.understand.anchor_phrases import AnchorPhrase, anchor_phrases
+
+_RELATIONS = ("overlap", "before", "after", "since")
+
+
+def by_its_anchor(
+    collection: Collection, question: Question, answer: Callable[[Question], Result]
+) -> Result:
+    """The direct answer, unless the anchor's date leads to a better one."""
+    direct = answer(question)
+    if question.when or question.language != "english":
+        return direct
+    for phrase in (phrase for own in anchor_phrases(question.text)[:1] for phrase in own):
+        if phrase.signal.relation not in _RELATIONS or phrase.signal.years_on is not None:
+            continue
+        if not phrase.is_surely_of_time:
+            continue
+        occasion = date_occasion(collection, phrase, question.as_of)
+        if not isinstance(occasion, Occasion):
+            continue
+        dated = read_question(_dated(question.text, phrase, occasion), ["english"], question.as_of)
+        asked = set(dated.terms) - dated.time_terms
+        if not (dated.when and asked):
+            continue
+        anchor = set(question.terms).intersection(_terms(phrase.event))
+        has_anchor, share = _share(direct, anchor) >= 0.5, _share(direct, asked)
+        if has_anchor and share == 1:
+            return direct
+        timed = answer(dated)
+        if timed.answers and not _share(timed, asked):
+            message = f'No paragraph has its words for the time of "{phrase.said}".'
+            timed = replace(
+                timed, status="declined", answers=(), withheld=timed.answers, message=message
+            )
+        is_better = timed.answers and timed.answers[0].certain and _share(timed, asked) > share
+        # A paragraph that speaks of only one half of the question is no answer to it.
+        if is_better or not (has_anchor and share):
+            return _shown(timed, question, phrase, occasion)
+        break
+    return direct
+
+
+def _dated(text: str, phrase: AnchorPhrase, occasion: Occasion) -> str:
+    start, end = occasion.span.start.label, occasion.span.end.label
+    during = f"in {start}" if start == end else f"from {start} to {end}"
+    sides = {"before": f"before {start}", "after": f"after {end}", "since": f"since {end}"}
+    return text[: phrase.opening] + sides.get(phrase.signal.relation, during) + text[phrase.end :]
+
+
+def _terms(text: str) -> list[str]:
+    return tokens_of(text, "english").terms
+
+
+def _share(result: Result, terms: set[str]) -> float:
+    """How many of the terms the answer's paragraph has, with its title and headings."""
+    facts = [answer.evidence[0] for answer in (*result.answers, *result.withheld)]
+    said = " ".join(f"{fact.subject} {fact.relation} {fact.object}" for fact in facts)
+    return len(terms.intersection(_terms(said))) / max(1, len(terms))
+
+
+def _shown(timed: Result, question: Question, phrase: AnchorPhrase, occasion: Occasion) -> Result:
+    steps, message = timed.steps, timed.message
+    if timeline := steps.timeline:
+        label = f"{phrase.signal.relation.replace('overlap', 'during')} {phrase.said}"
+        bars = (replace(bar, label=label) if bar.role == "anchor" else bar for bar in timeline.bars)
+        steps = replace(steps, timeline=replace(timeline, bars=tuple(bars)))
+    if timed.status == "no_answer":
+        message = (
+            f'{message} That is the time of "{phrase.said}", by {occasion.evidence[0].source}.'
+        )
+    timed = replace(timed, question=question.text, steps=steps, message=message)
+    return with_paragraphs(timed, [occasion])
