@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tempqa.passages.collection import Collection
 
 Source = Union[KBSource, "Collection"]
+Documents = Union[str, os.PathLike[str], "Collection"]
 
 
 def open_source(
@@ -34,7 +35,7 @@ def open_source(
     return open_kb(source, schema, table)
 
 
-def open_documents(source: "str | os.PathLike[str] | Collection") -> "Collection":
+def open_documents(source: Documents) -> "Collection":
     """A store of documents, a folder of them, or one."""
     if not isinstance(source, str | os.PathLike):
         return source

@@ -3,8 +3,9 @@
 import datetime
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, rivals, validate
@@ -14,7 +15,7 @@ from tempqa.files import checksum
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schemas import SchemaChoice
 from tempqa.link import Corrections, Unlinked
-from tempqa.opening import Source, open_source
+from tempqa.opening import Documents, Source, open_documents, open_source
 from tempqa.request import Request
 from tempqa.result import Provenance, Result, Steps
 from tempqa.search import Search
@@ -30,7 +31,8 @@ class Pipeline:
     `kb` is "sample", "sample-freebase", "wikidata", a store's folder, an RDF file, a table
     file, a folder of documents, the URL of an endpoint or an `rdflib.Graph`. `pipeline` is the
     name of a shipped pipeline or a TOML file, `weights` a file from `tempqa train`, and `table`
-    says how to read a table. Bad input raises InputError, and a KB that fails KBError.
+    says how to read a table. `docs` are documents, to date the anchors that the KB cannot. Bad
+    input raises InputError, and a KB that fails KBError.
     """
 
     def __init__(
@@ -42,11 +44,15 @@ class Pipeline:
         schema: SchemaChoice = None,
         weights: str | os.PathLike[str] | None = None,
         table: TableOptions | None = None,
+        docs: Documents | None = None,
     ) -> None:
         self._settings = load_settings(pipeline, as_of, weights)
         self._weights = load_weights(self._settings.weights)
         self._stages = {stage: load_stage(name) for stage, name in self._settings.stages}
         self._kb = open_source(kb, schema, table)
+        if docs is not None and not isinstance(self._kb, KnowledgeBase):
+            raise InputError("--docs stands behind a KB of facts, and this KB is documents itself.")
+        self._docs = None if docs is None else open_documents(docs)
 
     def ask(
         self,
@@ -126,6 +132,7 @@ class Pipeline:
             given_checksum=checksum(repr(given)) if given else "",
             cross_validated=settings.cross_validate,
             schema=self._kb.schema.name if isinstance(self._kb, KnowledgeBase) else "documents",
+            docs=self._docs.name if self._docs else "",
         )
 
     def _answer(
@@ -134,7 +141,7 @@ class Pipeline:
         question, weights = request.question, self._weights
         model = weights.held_out(question) if settings.cross_validate else weights.model
         corrections = Corrections.read(kb, request.entities, request.relations)
-        search = Search(kb, settings, weights.wordings, model, corrections)
+        search = self._search()(kb, settings, weights.wordings, model, corrections)
         try:
             # Understand, link, reason: each candidate with its answers, best first.
             ranked = search.candidates(question, supplied, run_all=supplied.is_swapped("rank"))
@@ -146,11 +153,19 @@ class Pipeline:
                 question, ranked, kb, settings, search.model, supplied, search.failure
             )
             outcome = ranked[0].outcome if result.steps.kb_lambda else None
+        result = search.concluded(result)
         steps = explained(
             result, outcome, search.reasoner, kb, settings.today, in_full=request.is_explained
         )
         notes = notes_on_order(outcome, kb) if outcome else ()
-        return replace(result, steps=steps, warnings=(*search.warnings, *notes))
+        return replace(result, steps=steps, warnings=(*search.warnings, *result.warnings, *notes))
+
+    def _search(self) -> Callable[..., Search]:
+        if not self._docs:
+            return Search
+        from tempqa.backed_search import BackedSearch  # numpy is slow to import
+
+        return partial(BackedSearch, self._docs)
 
 
 def _reranked(ranked: list[Ranked], supplied: Supplied) -> list[Ranked]:
@@ -170,12 +185,13 @@ def ask(
     schema: SchemaChoice = None,
     weights: str | os.PathLike[str] | None = None,
     table: TableOptions | None = None,
+    docs: Documents | None = None,
     entities: Mapping[str, str] | None = None,
     relations: Mapping[str, str] | None = None,
     explain: bool | None = None,
 ) -> Result:
     """Answer one question. For many, open a `Pipeline` once."""
     opened = Pipeline(
-        kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights, table=table
+        kb, as_of=as_of, pipeline=pipeline, schema=schema, weights=weights, table=table, docs=docs
     )
     return opened.ask(question, entities=entities, relations=relations, explain=explain)

@@ -117,6 +117,8 @@ class Provenance:
     cross_validated: bool = False
     version: str = VERSION
     schema: str = ""
+    #: The documents that stood behind the KB.
+    docs: str = ""
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from tempqa.link import Candidate, Corrections, Hints, Linker, Unlinked
 from tempqa.link.weights import GOOD_ENOUGH, score
 from tempqa.logic import parse
 from tempqa.reason import Reasoner
-from tempqa.result import Steps
+from tempqa.result import Result, Steps
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
-from tempqa.table_weights import load_table_weights
+from tempqa.table_weights import TableModel, load_table_weights
 from tempqa.understand import Reading, understand
 from tempqa.understand.foreign import in_own_frames
 from tempqa.understand.reader import MAX_CHARACTERS
@@ -50,10 +50,10 @@ class Search:
 
     def candidates(self, question: str, supplied: Supplied, *, run_all: bool) -> list[Ranked]:
         """Raises Unlinked if there are none."""
-        names, is_bound = self._kb.lexicon.whole_names, "kb-lambda" in supplied.given
-        written = _written_beside(supplied) if is_bound else _supplied_readings(supplied)
+        is_bound = "kb-lambda" in supplied.given
+        written = _written_beside(supplied) if is_bound else self._supplied_readings(supplied)
         try:
-            readings = understand(question, names) if written is None else written
+            readings = self._readings(question) if written is None else written
         except InputError:  # in a table, what looks like a bad date may be a cell
             if len(question) <= MAX_CHARACTERS and (
                 by_rows := self._by_rows(question, [], only_if_sure=True)
@@ -77,7 +77,7 @@ class Search:
         if not (bound or is_good) and (self._kb.has_rdf or is_written):
             # The grammar's own readings are trusted further only with help from outside.
             is_helped = is_written or self._linker.hints != Hints()
-            looser = [] if is_written else understand(question, names, loosely=True)
+            looser = [] if is_written else self._readings(question, loosely=True)
             looser = sorted(looser + readings[:_LOOSENED] * is_helped, key=lambda one: one.cost)
             known = {candidate.expression for candidate in found}
             found += [c for c in self._linked(looser, loosely=True) if c.expression not in known]
@@ -85,6 +85,22 @@ class Search:
         if not ranked:
             raise self.failure or Unlinked("The question was not understood.", None)
         return ranked
+
+    def concluded(self, result: Result) -> Result:
+        """The result, with what else the search has to say of it."""
+        return result
+
+    def _readings(self, question: str, *, loosely: bool = False) -> list[Reading]:
+        return understand(question, self._kb.lexicon.whole_names, loosely=loosely)
+
+    def _supplied_readings(self, supplied: Supplied) -> list[Reading] | None:
+        return _supplied_readings(supplied)
+
+    def _row_candidates(self, question: str, learned: TableModel) -> list[Candidate]:
+        from tempqa.row_search import row_candidates  # numpy is slow to import
+
+        stages, today = (self._linker, self.reasoner), self._settings.today
+        return row_candidates(question, self._kb, *stages, learned, self._corrections, today)
 
     def _by_rows(
         self, question: str, ranked: list[Ranked], *, only_if_sure: bool = False
@@ -96,11 +112,10 @@ class Search:
         # Where each row has one date, the grammar leaves ties that the order of the rows settles.
         if not kb.sheets or (is_plain and (kb.has_rdf or any(s.has_ranges for s in kb.sheets))):
             return []
-        from tempqa.row_search import no_such_rows, row_candidates  # numpy is slow to import
+        from tempqa.row_search import no_such_rows  # numpy is slow to import
 
         learned = load_table_weights(settings.weights).model(question * settings.cross_validate)
-        model, stages = learned.for_ranking, (self._linker, self.reasoner)
-        found = row_candidates(question, kb, *stages, learned, self._corrections, settings.today)
+        model, found = learned.for_ranking, self._row_candidates(question, learned)
         own = rank(found, self.reasoner, kb, settings, model) if found else []
         is_sure = bool(own) and model.probability(doubts(own[0], own, model)) >= model.threshold
         if not is_sure and (only_if_sure or kb.has_rdf or is_plain):

@@ -35,6 +35,7 @@ def run(
         Path, typer.Option(metavar="FILE", help="Gets one line of JSON for each question.")
     ],
     kb: o.KB = None,
+    docs: o.Docs = None,
     as_of: o.AsOf = None,
     jobs: o.Jobs = 1,
     resume: o.Resume = False,
@@ -57,11 +58,11 @@ def run(
     outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     tables = [question.table for question in asked if isinstance(question.table, Path)]
-    _check_output(out, [questions, kb, pipeline, weights, *_files(given), *tables])
+    _check_output(out, [questions, kb, docs, pipeline, weights, *_files(given), *tables])
     if kb and have_own_tables(asked):
         note(_UNUSED_KB)
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=context)
-    setup = Setup(kb, as_of, pipeline, schema, weights, table=table)
+    setup = Setup(kb, as_of, pipeline, schema, weights, table=table, docs=docs)
     with progress() as report:
         statuses = run_questions(
             asked, out, setup.open, table=table, jobs=jobs, resume=resume, progress=report
@@ -100,6 +101,7 @@ def score(
 def evaluate(
     dataset: _Dataset,
     kb: o.KB = None,
+    docs: o.Docs = None,
     ids: o.Ids = None,
     gold: Annotated[
         str | None,
@@ -157,6 +159,7 @@ def evaluate(
     questions = load_dataset(dataset, ids, note)
     outputs = read_outputs(given or (), (example.id for example in questions.examples), note)
     inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
+    inputs += [docs]
     inputs += [example.table for example in questions.examples if isinstance(example.table, Path)]
     if out:
         _check_output(out, inputs)
@@ -170,7 +173,7 @@ def evaluate(
             note(_UNUSED_KB)
     elif not (kb or os.environ.get("TEMPQA_KB")):
         note("No --kb is named, so the questions go to the small sample.")
-    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate, table=table)
+    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate, table=table, docs=docs)
     if questions.has_freebase_gold:
         questions = questions.for_schema(setup.open()._provenance().schema)
     with progress() as tell:

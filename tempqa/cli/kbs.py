@@ -99,6 +99,7 @@ def compare(
     kbs: Annotated[
         list[str] | None, typer.Option("--kb", metavar="KB", help="Give it two or more times.")
     ] = None,
+    docs: o.Docs = None,
     id_map: o.IdMap = None,
     ids: o.Ids = None,
     cross_validate: o.CrossValidate = False,
@@ -122,7 +123,7 @@ def compare(
         raise InputError("--ids picks from a data set, and this is a question.")
     dataset = load_dataset(subject, ids, note) if is_dataset else None
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
-    setup = Setup(None, as_of, pipeline, None, weights, cross_validate, table=table)
+    setup = Setup(None, as_of, pipeline, None, weights, cross_validate, table=table, docs=docs)
     comparison = Comparison(kbs or [], setup, Identities(read_id_map(id_map) if id_map else {}))
     if dataset is None:
         report = comparison.of_question(subject)

@@ -20,6 +20,7 @@ from tempqa.cli.options import (
     AsOf,
     Dates,
     DecimalMark,
+    Docs,
     Entities,
     Explain,
     Json,
@@ -50,6 +51,7 @@ app = typer.Typer(
 def ask(
     question: Annotated[str | None, typer.Argument(help="Without one, a prompt opens.")] = None,
     kb: KB = None,
+    docs: Docs = None,
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
@@ -68,7 +70,13 @@ def ask(
     """Answer a question."""
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     opened = tempqa.Pipeline(
-        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights, table=table
+        kb,
+        as_of=as_of,
+        pipeline=pipeline or "default",
+        schema=schema,
+        weights=weights,
+        table=table,
+        docs=docs,
     )
     answer = partial(
         opened.ask,
@@ -94,6 +102,7 @@ def ask(
 def execute(
     expression: Annotated[str, typer.Argument(metavar="LAMBDA", help="As --explain prints it.")],
     kb: KB = None,
+    docs: Docs = None,
     as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
@@ -109,7 +118,13 @@ def execute(
     """Run a λ-expression, KB-neutral or KB-specific."""
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     opened = tempqa.Pipeline(
-        kb, as_of=as_of, pipeline=pipeline or "default", schema=schema, weights=weights, table=table
+        kb,
+        as_of=as_of,
+        pipeline=pipeline or "default",
+        schema=schema,
+        weights=weights,
+        table=table,
+        docs=docs,
     )
     entities, relations = corrections(entity or ()), corrections(relation or ())
     result = opened.execute(expression, entities=entities, relations=relations, explain=explain)

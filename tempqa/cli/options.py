@@ -14,6 +14,12 @@ KB = Annotated[
         "XLSX), a folder of documents or an endpoint's URL. Default: $TEMPQA_KB, or sample.",
     ),
 ]
+Docs = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DIR", help="Documents, or a store of them, to date anchors that the KB cannot."
+    ),
+]
 AsOf = Annotated[
     str | None,
     typer.Option(metavar="DATE", help='The day that is "now". Default: the pipeline\'s.'),

@@ -29,6 +29,7 @@ def serve(
             min=0.1, max=3600, metavar="SECONDS", help="For a request: 30, or 120 with a remote KB."
         ),
     ] = None,
+    docs: o.Docs = None,
     id_map: o.IdMap = None,
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
@@ -47,7 +48,7 @@ def serve(
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     catalogue, setup = (
         Catalogue(kbs or []),
-        Setup(None, as_of, pipeline, schema, weights, table=table),
+        Setup(None, as_of, pipeline, schema, weights, table=table, docs=docs),
     )
     same = read_id_map(id_map) if id_map else {}
 

@@ -7,20 +7,24 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.formats import question_of, table_of
 from tempqa.evaluate.pipelines import Opener, Pipelines
 from tempqa.evaluate.records import Record, field, read_records, record_ids
 from tempqa.evaluate.workers import in_order
+from tempqa.opening import open_documents
 from tempqa.pipeline import Pipeline
 from tempqa.result import Provenance, Result
 from tempqa.settings import Settings, load_settings
 from tempqa.store import Progress
 from tempqa.tables.sources import Grid, TableOptions
+
+if TYPE_CHECKING:
+    from tempqa.passages.collection import Collection
 
 _KB_FAILURES = 3  # in a row, after which the run stops
 _AS_DETECTED = TableOptions()
@@ -54,6 +58,7 @@ class Setup:
     #: The data set's own pipeline. A file changes only the settings that it has.
     base: str = "default"
     table: TableOptions = _AS_DETECTED
+    docs: str | None = None
 
     def settings(self) -> Settings:
         settings = load_settings(self.pipeline or self.base, self.as_of, self.weights, self.base)
@@ -66,7 +71,17 @@ class Setup:
     def open(self, table: Path | Grid | None = None) -> Pipeline:
         """On the KB, or else on a question's own table."""
         kb, schema = (table, None) if table else (self.kb, self.schema)
-        return Pipeline(kb, pipeline=self.settings(), schema=schema, table=self.table)
+        docs = self.documents
+        return Pipeline(kb, pipeline=self.settings(), schema=schema, table=self.table, docs=docs)
+
+    @cached_property
+    def documents(self) -> "Collection | None":
+        """Opened once, however many tables or KBs they stand behind."""
+        return None if self.docs is None else open_documents(self.docs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process opens the documents for itself."""
+        return {name: value for name, value in vars(self).items() if name != "documents"}
 
 
 class _Row(NamedTuple):

@@ -9,6 +9,7 @@ from tempqa.compare.alignment import aligned
 from tempqa.compare.identities import Identities
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.batch import Setup
+from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.opening import open_source
 from tempqa.pipeline import Pipeline
 from tempqa.settings import load_settings
@@ -48,8 +49,13 @@ class Desk:
         }
         for name, kb in self._kbs.items():
             kb.rename(name)  # a path is the operator's own business
+        if docs := setup.documents:
+            docs.rename("documents")
         self._pipelines = {
-            name: Pipeline(kb, pipeline=self._settings) for name, kb in self._kbs.items()
+            name: Pipeline(
+                kb, pipeline=self._settings, docs=docs if isinstance(kb, KnowledgeBase) else None
+            )
+            for name, kb in self._kbs.items()
         }
 
     def __call__(self, job: Job) -> str | Refusal:

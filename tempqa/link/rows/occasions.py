@@ -59,11 +59,14 @@ def occasion_in(expression: Node) -> Occasion | None:
     )
 
 
-def dated_question(question: str, phrase: re.Match[str], relation: str, span: Span) -> str:
+def dated_words(relation: str, span: Span) -> str:
     first, last = span.start.first, span.end.last
     said = {"before": f"before {first}", "after": f"after {last}"}.get(relation)
-    said = said or (f"on {first}" if first == last else f"between {first} and {last}")
-    return question[: phrase.start(1)] + said + question[phrase.end(1) :]
+    return said or (f"on {first}" if first == last else f"between {first} and {last}")
+
+
+def dated_question(question: str, phrase: re.Match[str], relation: str, span: Span) -> str:
+    return question[: phrase.start(1)] + dated_words(relation, span) + question[phrase.end(1) :]
 
 
 def with_occasion(expression: Node, query: Node, span: Span) -> Node:
