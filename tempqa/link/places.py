@@ -12,6 +12,7 @@ from tempqa.link.kinds import Kinds
 from tempqa.link.links import FrameLink
 from tempqa.link.mentions import Mention, mention_of
 from tempqa.link.thesaurus import CLASS_NAMES
+from tempqa.link.venues import places_around
 from tempqa.logic import Name, Var, call
 from tempqa.text import content, fold, stem
 from tempqa.understand.vocabulary import singular
@@ -39,6 +40,7 @@ _BODIES = ("organization", "university", "company", "club", "team", "band")
 _TITLED = re.compile(rf"(?:{'|'.join(_AREAS)}) of (.+)")
 _BY_ALIAS = WHOLE - 0.02
 _TRIED = 6
+_LONGEST_NAME = 3
 _BYGONE = 0.2  # "Bavarian" is of Bavaria sooner than of its former kingdom
 
 
@@ -122,6 +124,15 @@ def _searches(kb: KnowledgeBase, name: str) -> Iterator[list[Hit]]:
     yield recorded + _named(kb, [name])
     titled = _TITLED.fullmatch(name)
     yield _named(kb, [titled[1]] if titled else list(place_names(name)), exactly=True)
+    yield from _qualified(kb, name.split())
+
+
+def _qualified(kb: KnowledgeBase, words: Sequence[str]) -> Iterator[list[Hit]]:
+    """For "Paris, Texas": those of the first name that lie in one of the second."""
+    for at in range(1, min(len(words), _LONGEST_NAME + 1)):
+        inner, outer = " ".join(words[:at]), " ".join(words[at:]).removeprefix("in ")
+        if wholes := {hit.entity for hit in _named(kb, [outer])}:
+            yield [hit for hit in _named(kb, [inner]) if wholes & places_around(kb, [hit.entity])]
 
 
 def _named(kb: KnowledgeBase, names: Sequence[str], *, exactly: bool = False) -> list[Hit]:

@@ -14,13 +14,13 @@ from tempqa.link.links import FrameLink, best_links, term_for, write_atoms
 from tempqa.link.mentions import Mention
 from tempqa.link.routes import Route, Step, find_routes, own_dates
 from tempqa.link.timing import cued_date, date_fit, name_time_mismatch, route_timing
-from tempqa.link.venues import hosts_around
+from tempqa.link.venues import hosts_around, places_around
 from tempqa.link.weights import WEIGHTS, combined
 from tempqa.logic import Var, call
 from tempqa.result import Link
 from tempqa.text import STOPWORDS, fold, stem, stems
 from tempqa.understand.verbs import LIGHT_VERBS
-from tempqa.understand.vocabulary import KINDS, singular
+from tempqa.understand.vocabulary import KINDS, TENURES, singular
 
 _CASTINGS = 12
 _CLOSE = 1.4
@@ -30,8 +30,8 @@ _SURVEY = 40  # and to choose its filter
 _LIGHT = frozenset(map(stem, LIGHT_VERBS | {"be", "have", "office", "happen", "do", "use"}))
 # A national side runs beside a club career, and is not a step in it.
 _CONCURRENT = "national"
-# "X's career" did not begin when X did.
-_NO_LIFETIME = frozenset({"career", "job", "work"})
+# "X's career" and "the presidency of X" did not begin when X did.
+_NO_LIFETIME = TENURES | {"career", "job", "work"}
 
 _Names = Mapping[str, tuple[str, ...]]
 
@@ -75,7 +75,8 @@ class FrameLinker:
 
     def _name(self, casting: Casting) -> Iterator[FrameLink]:
         mismatch = name_time_mismatch(self._kb, casting.origin.entities[0], self._frame.time)
-        if mismatch is not None and _NO_LIFETIME.isdisjoint(casting.left):
+        beside = self._frame.words(self._frame.content - casting.origin.span)
+        if mismatch is not None and _NO_LIFETIME.isdisjoint(beside):
             features = {"undated_name": mismatch, "loose_words": len(casting.left)}
             term = term_for(self._kb, casting.origin)
             yield FrameLink((), term, combined(casting.features, features), casting.mentions)
@@ -142,10 +143,19 @@ class FrameLinker:
         return casting.other is None or frame.may_be_false or self._reaches(route, casting.other)
 
     def _reaches(self, route: Route, other: Mention) -> bool:
-        if set(other.entities).intersection(route.ends):
+        if set(other.entities).intersection(route.ends) or self._surrounds(route, other):
             return True
         targets = [(entity, route.last.relation) for entity in other.entities if route.middles]
         return any(self._kb.incoming(targets).values())
+
+    def _surrounds(self, route: Route, other: Mention | None) -> bool:
+        """Whether the editions of a series were held within the place that is named as a host."""
+        if not (other and other.query is None and route.middles and self._is_where(route)):
+            return False
+        return other.entities[0] in places_around(self._kb, route.ends[:_SURVEY])
+
+    def _is_where(self, route: Route) -> bool:
+        return route.last.forward and route.last.relation in self._marks.containers
 
     def _fit(self, route: Route, casting: Casting, cues: Cues, names: _Names) -> Fit:
         frame, step, marks = self._frame, route.last, self._marks
@@ -241,7 +251,8 @@ class FrameLinker:
         filters = traits if hosts else filters
         if frame.target and self._has_rival and not filters:
             filters = self._same_series(ends)
-        atoms, time = write_atoms(kb, frame, casting, route, timing, filters, by_venue=bool(hosts))
+        by_venue = bool(hosts) or self._surrounds(route, casting.other)
+        atoms, time = write_atoms(kb, frame, casting, route, timing, filters, by_venue=by_venue)
         words = (*fold(frame.verb or ""), *frame.words(frame.role), *self._kind)
         said = " ".join(
             dict.fromkeys(w for w in words if stem(w) in fit.explained or not fit.explained)
@@ -254,8 +265,7 @@ class FrameLinker:
         )
 
     def _hosts(self, route: Route) -> list[str]:
-        is_where = route.last.forward and route.last.relation in self._marks.containers
-        if not (self._frame.is_placed and self._kind and is_where):
+        if not (self._frame.is_placed and self._kind and self._is_where(route)):
             return []
         return hosts_around(self._kb, route.ends[:_SURVEY], self._kind[-1])
 

@@ -40,6 +40,8 @@ class _Path(NamedTuple):
     #: It went by way of a river or the like, which may reach into other districts.
     has_strayed: bool = False
     certain: bool = True
+    #: The thing lies somewhere in `at`, and so need not be wherever `at` reaches.
+    is_inside: bool = False
 
 
 class Chains:
@@ -131,7 +133,9 @@ class Chains:
 
     def _keep(self, row: t.Row, fact: Fact, dial: Dial) -> None:
         inner, outer, node = row["inner"], row["outer"], row.get("statement")
-        if isinstance(outer, Iri) and outer != inner and self._kb.schema.is_known(outer):
+        # A country that is its own country has settled the matter, whatever its continent says.
+        is_idle = outer == inner and fact.relation not in self._marks.regions
+        if isinstance(outer, Iri) and not is_idle and self._kb.schema.is_known(outer):
             subject, value = (inner, outer) if fact.subject == _INNER else (outer, inner)
             source = node.value if isinstance(node, Iri) else None
             period = dial.period(self._kb.schema, row)
@@ -167,19 +171,22 @@ class Chains:
             is_loose = relation in marks.parts
             if relation in path.settled or (path.has_strayed and not is_loose):
                 continue
-            # Of a country on two continents, nothing says on which a given town is.
+            # Of a sea with several shores, nothing says off which a given battle was.
             straddles = relation in marks.regions and len({step.outer for step in own}) > 1
-            is_sure = path.certain and not (straddles and path.settled and not is_bygone)
+            is_sure = path.certain and not (straddles and path.is_inside and not is_bygone)
             has_strayed = path.has_strayed or (is_loose and is_sited)
+            is_inside = relation not in marks.origins
             for outer, fact in own:
-                yield _Path(outer, settled, has_strayed, is_sure), fact
+                if outer != path.at:
+                    yield _Path(outer, settled, has_strayed, is_sure, is_inside), fact
 
     def _present(self, steps: list[_Step]) -> list[_Step]:
-        """Those that have not ended, and of several regions those that the KB prefers."""
+        """Those that have not ended, and of several regions the dated and the preferred."""
         steps = [s for s in steps if not (s.fact.period and s.fact.period.end)] or steps
         thing, relation, *_ = steps[0].fact
         if len(steps) == 1 or relation not in self._marks.regions:
             return steps
+        steps = [step for step in steps if step.fact.period] or steps
         preferred = {edge.entity for edge in self._kb.glance([thing], self._marks.regions)[thing]}
         return [step for step in steps if step.outer in preferred] or steps
 

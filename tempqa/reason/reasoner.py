@@ -199,7 +199,9 @@ class Reasoner:
         if not rivals:
             return Outcome(plan, (), sparql, failure=f"The KB has no facts for {about}.")
         is_undated = all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions)
-        if is_undated and any(map(self._has_dated_holders, plan.facts)):
+        if is_undated and (
+            any(map(self._has_dated_holders, plan.facts)) or self._is_dated_elsewhere(plan, known)
+        ):
             failure = f"The KB has no date for {about}."
             return Outcome(plan, (), sparql, failure=failure, is_blocked=True)
         if is_undated:
@@ -248,6 +250,14 @@ class Reasoner:
     def _unconstrained(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
         clocks = tuple(condition.time.clock for condition in plan.conditions)
         return self._query(replace(plan, conditions=(), also_dated=clocks), known)
+
+    def _is_dated_elsewhere(self, plan: Plan, known: Known) -> bool:
+        """What lies outside the place is a rival too."""
+        classes = tuple(one for one in plan.enclosures if one.is_class)
+        if classes == plan.enclosures or plan.needs_a_start:
+            return plan.needs_a_start
+        rivals = self._unconstrained(replace(plan, enclosures=classes), known)[1]
+        return any(m.periods[c.time.clock] for m in rivals for c in plan.conditions)
 
     def _has_dated_holders(self, fact: Fact) -> bool:
         """A fact between two known entities has rivals that its own query does not see."""

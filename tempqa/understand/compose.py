@@ -118,6 +118,8 @@ class _Composer:
             else:
                 atoms += self.event(event, var, timed=False)[0]
         atoms.sort(key=lambda atom: atom.name == "type")
+        venues = [event.place_kind for event in events if event.place_kind]
+        atoms += [call("type", self.var("t"), _PLACE, _text(venue)) for venue in venues]
         places = [(var, description.place), *((_PLACE, event.place) for event in events)]
         atoms += [call("within", thing, _text(place)) for thing, place in places if place]
         members = Lambda(var, conjoin(atoms))

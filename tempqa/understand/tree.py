@@ -101,8 +101,9 @@ class Event:
     constraints: tuple[Constraint, ...] = ()
     ordinal: Ordinal | None = None
     words: Words | None = None
-    #: It took place somewhere within this.
+    #: It took place somewhere within this, and maybe at a place of some kind.
     place: Words | None = None
+    place_kind: Words | None = None
 
     @property
     def is_post(self) -> bool:
