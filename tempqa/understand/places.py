@@ -11,7 +11,15 @@ from itertools import pairwise
 from tempqa.logic import Words
 from tempqa.text import word_set
 from tempqa.understand import vocabulary as v
-from tempqa.understand.tree import Constraint, Description, Event, Gap, Question
+from tempqa.understand.tree import (
+    Constraint,
+    Description,
+    Event,
+    Gap,
+    Ordinal,
+    Question,
+    marks_within,
+)
 from tempqa.understand.words import Word
 
 _LYING = "located|situated|based|lying"
@@ -19,6 +27,7 @@ _AFTER_THE_NOUN = re.compile(rf"(.+?) (?:(?:{_LYING}) )?(in|within|inside|of|fro
 _IN = word_set("in within inside at")
 #: These say where something is by a place that it is not in.
 _RELATIVE = word_set("outside near around beyond bordering")
+_BEFORE_THE_HEAD = v.DETERMINERS | v.BE | word_set("of all me us name names other different")
 _LONGEST_ADJECTIVE = 3
 _NO_NAME = v.NOUNS | v.MODIFIERS | v.DETERMINERS | v.PREPOSITIONS
 #: Frames that say only where their subject is; that date it too; that have a place of their own.
@@ -41,13 +50,21 @@ def placings(question: Question, words: Sequence[Word]) -> Iterator[Question]:
         return
     by_verb = [*_by_verb(about, follow_in), *_by_anchor(about, follow_in)]
     by_noun = (found for one in (about, *by_verb) if not one.place for found in _by_noun(one))
-    # In "people who like music", an unknown verb stands where an adjective would.
-    verbs = {b.start for a, b in pairwise(words) if a.text in ("who", "that")}
-    by_noun = (one for one in by_noun if not (one.place and one.place.start in verbs))
+    if about.kind and not _is_the_head(about.kind, question, words):
+        by_noun = (x for x in by_noun if not (x.place and x.place.start == about.kind.start))
     for placed in (*by_verb, *by_noun):
         # λ has one variable for where an event took place.
         if sum(bool(event.place) for event in placed.events) < 2:
             yield replace(question, about=_numbered(placed))
+
+
+def _is_the_head(kind: Words, question: Question, words: Sequence[Word]) -> bool:
+    """Deeper in a question, the word before a noun is more often a verb or part of a name."""
+    asked = question.ask.words.end if question.ask.words else kind.start
+    between = [word.text for word in words if asked <= word.start < kind.start]
+    ordinals = [mark for mark in marks_within(question) if isinstance(mark, Ordinal)]
+    allowed = sum(1 + (ordinal.count > 1 or ordinal.place < -1) for ordinal in ordinals)
+    return sum(word not in _BEFORE_THE_HEAD for word in between) <= allowed
 
 
 def _by_verb(about: Description, follow_in: set[int]) -> Iterator[Description]:
