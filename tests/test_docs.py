@@ -31,7 +31,7 @@ def test_the_python_example_holds(path):
 
 
 @pytest.mark.parametrize(
-    "path", [f"docs/{name}.md" for name in ("extending", "own-rdf", "tables", "workbench")]
+    "path", [f"docs/{name}.md" for name in ("documents", "extending", "own-rdf", "tables", "workbench")]
 )
 def test_the_commands_print_what_is_shown_of_the_files_that_are_shown(tmp_path, path):
     page = (ROOT / path).read_text(encoding="utf-8")

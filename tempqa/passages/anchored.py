@@ -8,9 +8,15 @@ from tempqa.passages.occasions import Occasion, date_occasion, with_paragraphs
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.tokens import tokens_of
 from tempqa.result import Result
+from tempqa.temporal import Date, Span
+from tempqa.text import stems
 from tempqa.understand.anchor_phrases import AnchorPhrase, anchor_phrases
 
 _RELATIONS = ("overlap", "before", "after", "since")
+#: A sentence with one of these may name the neighbour itself.
+_SUCCESSION = frozenset(
+    stems("before after succeeded successor predecessor replaced followed preceded previously then")
+)
 
 
 def by_its_anchor(
@@ -25,7 +31,8 @@ def by_its_anchor(
             continue
         if not phrase.is_surely_of_time:
             continue
-        occasion = date_occasion(collection, phrase, question.as_of)
+        term = _term_of_the_anchor(direct, phrase)
+        occasion = term or date_occasion(collection, phrase, question.as_of)
         if not isinstance(occasion, Occasion):
             continue
         dated = read_question(_dated(question.text, phrase, occasion), ["english"], question.as_of)
@@ -34,7 +41,7 @@ def by_its_anchor(
             continue
         anchor = set(question.terms).intersection(_terms(phrase.event))
         has_anchor, share = _share(direct, anchor) >= 0.5, _share(direct, asked)
-        if has_anchor and share == 1:
+        if has_anchor and share == 1 and not term:
             return direct
         timed = answer(dated)
         if timed.answers and not _share(timed, asked):
@@ -44,10 +51,23 @@ def by_its_anchor(
             )
         is_better = timed.answers and timed.answers[0].certain and _share(timed, asked) > share
         # A paragraph that speaks of only one half of the question is no answer to it.
-        if is_better or not (has_anchor and share):
+        if term or is_better or not (has_anchor and share):
             return _shown(timed, question, phrase, occasion)
         break
     return direct
+
+
+def _term_of_the_anchor(direct: Result, phrase: AnchorPhrase) -> Occasion | None:
+    """Asked "who was mayor after Ann Lee?", the best paragraph is often that of her own term."""
+    is_in_a_series = phrase.signal.relation in ("before", "after") and not phrase.is_clause
+    for answer in (*direct.answers, *direct.withheld) if is_in_a_series else ():
+        fact, named = answer.evidence[0], set(_terms(phrase.event))
+        said = _terms(direct.steps.candidates[0].outcome)
+        is_only_its_own = named <= set(said) and _SUCCESSION.isdisjoint(said)
+        if fact.start and fact.start != fact.end and is_only_its_own:
+            span = Span(Date.read(fact.start), Date.read(fact.end or fact.start))
+            return Occasion(span, 1.0, (replace(fact, anchor=True),))
+    return None
 
 
 def _dated(text: str, phrase: AnchorPhrase, occasion: Occasion) -> str:

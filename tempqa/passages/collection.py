@@ -25,7 +25,11 @@ class Collection:
     @np.errstate(invalid="ignore")  # some builds of BLAS raise that flag on finite numbers
     def candidates(self, question: Question, without: Set[str] = frozenset()) -> list[Candidate]:
         """`without` names documents to pass over."""
-        found = retrieve(self.index, question, without) if question.terms else None
+        found = (
+            retrieve(self.index, question, without)
+            if question.terms and self.index.documents
+            else None
+        )
         if found is None or not len(found.ids):
             return []
         return candidates(question, found, list(map(self.passage, found.ids.tolist())))

@@ -120,6 +120,10 @@ class _Matcher:
         )
         terms = question.tokens.terms
         self._content = [term for term in terms if term in self._shares]
+        starts = list(zip(terms, question.tokens.starts, strict=True))[1:]
+        self._names = sorted(
+            {t for t, at in starts if question.text[at].isupper()} & {*self._shares}
+        )
         pairs = zip(terms, question.tokens.words, strict=True)
         self._sounds = {
             t: sound_of(word) for t, word in pairs if t in self._shares and word.isalpha()
@@ -145,7 +149,7 @@ class _Matcher:
             ),
             **{f"window {size}": self._window(hits, size) for size in _WINDOWS},
             **self._in_order(passage),
-            "covered, by sound": self._by_sound(passage, {term for _, term in hits}),
+            **self._by_sound(passage, {term for _, term in hits}),
             "letters": sum(gram in passage.sound for gram in self._grams) / len(self._grams),
             "its words asked": len({term for _, term in hits}) / max(1, len(passage.places)),
             "words": math.log(1 + len(terms)) / 5,
@@ -217,18 +221,26 @@ class _Matcher:
             "near pairs": near,
         }
 
-    def _by_sound(self, passage: Passage, matched: set[str]) -> float:
-        share = 0.0
-        for term, weight in self._shares.items():
-            if term in matched:
-                share += weight
-            elif len(sound := self._sounds.get(term, "")) >= 5:
-                ratio = fuzz.partial_ratio(sound, passage.sound, score_cutoff=_SOUNDS_ALIKE)
-                is_within = len(passage.sound) >= len(sound)
-                share += (
-                    weight * max(0.0, ratio - _SOUNDS_ALIKE) / (100 - _SOUNDS_ALIKE) * is_within
-                )
-        return share
+    def _by_sound(self, passage: Passage, matched: set[str]) -> Features:
+        """What is met, if only by its sound; and what is not, even by the title or a heading."""
+        met = {
+            term: 1.0 if term in matched else self._heard(term, passage) for term in self._shares
+        }
+        own = [term for term in met if term not in passage.context_terms]
+        unmet = {term: 1 - met[term] for term in own}
+        return {
+            "covered, by sound": math.fsum(self._shares[term] * met[term] for term in met),
+            "unmet names": sum(unmet.get(term, 0) for term in self._names)
+            / max(1, len(self._names)),
+            "unmet words": sum(unmet.values()) / max(1, len(unmet)),
+            "only its title's words": bool(own) and not any(met[term] for term in own),
+        }
+
+    def _heard(self, term: str, passage: Passage) -> float:
+        if not 5 <= len(sound := self._sounds.get(term, "")) <= len(passage.sound):
+            return 0.0
+        ratio = fuzz.partial_ratio(sound, passage.sound, score_cutoff=_SOUNDS_ALIKE)
+        return max(0.0, ratio - _SOUNDS_ALIKE) / (100 - _SOUNDS_ALIKE)
 
     def _of_kind(self, passage: Passage, sentence: range) -> Features:
         """Whether the paragraph, and its best sentence, have the kind of thing asked for."""

@@ -46,6 +46,7 @@ FUNCTION_WORDS = {
         van voor waar waarom wanneer was wat welke werd wie worden wordt zijn"""
     ),
 }
+_LETTERS = {"german": "äöüß", "spanish": "áéíóúñ", "romanian": "ăâîșț"}
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 20_000  # characters
 _COMMAS_BELOW = str.maketrans("şţ", "șț")  # Romanian is typed with either
@@ -56,6 +57,12 @@ def lowered(text: str) -> str:
 
 
 def detect(text: str, among: Collection[str] = FUNCTION_WORDS) -> str:
-    """The one whose function words are commonest. A tie goes to the first."""
+    """The one whose function words and letters are commonest. A tie goes to the first."""
     words = _WORD.findall(lowered(text[:_SAMPLE]))
-    return max(among, key=lambda name: sum(word in FUNCTION_WORDS[name] for word in words))
+    accented = [word for word in words if not word.isascii()]
+
+    def signs(name: str) -> float:
+        spelled = sum(not set(_LETTERS.get(name, "")).isdisjoint(word) for word in accented)
+        return sum(word in FUNCTION_WORDS[name] for word in words) + spelled / 4
+
+    return max(among, key=signs)

@@ -11,7 +11,7 @@ _HEADING = 80  # characters
 #: How much meaning counts depends on these. With more of the words' features, it overfits.
 _BESIDE = (
     *("time", "is spoken", "question's length", "unknown words", "bm25", "covered, with context"),
-    *("words", "is a heading", "is short"),
+    *("words", "is a heading", "is short", "unmet names", "unmet words"),
 )
 
 

@@ -84,6 +84,11 @@ class Passage:
         return frozenset(tokens_of(self.stored.title, self.stored.language).terms)
 
     @cached_property
+    def context_terms(self) -> frozenset[str]:
+        headings = " ".join(self.stored.paragraph.headings)
+        return self.title_terms.union(tokens_of(headings, self.stored.language).terms)
+
+    @cached_property
     def capitals(self) -> list[int]:
         """The places of capitalised words that do not open a sentence."""
         opening = set(self._sentence_starts)

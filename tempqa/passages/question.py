@@ -1,5 +1,6 @@
 """A question as it is put to documents: its language, its kind, its terms and its time."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -70,7 +71,11 @@ def read_question(text: str, languages: Collection[str], as_of: Day) -> Question
 
 
 def _in_english(text: str, tokens: Tokens, as_of: Day) -> When | None:
-    for one in stated_times(text, as_of).times:
+    stated = stated_times(text, as_of)
+    for start, _ in stated.impossible:
+        if re.search(r"(?i)\b(?:on|before|after|since|until) $", text[:start]):
+            raise InputError("The question's date does not exist, or could be either of two days.")
+    for one in stated.times:
         start, end = one.place
         own = [at for at, begins in enumerate(tokens.starts) if start <= begins < end]
         if not own or (one.is_relative and _NOW.intersection(tokens.words)):

@@ -13,6 +13,7 @@ from tempqa.passages.question import Question
 from tempqa.passages.weights import PassageModel
 
 _MOST, _FEWEST = 10, 3  # that the encoder reads
+_FOREIGN = 3  # off the score of a paragraph in another language, whose words match by chance
 _OUT_OF_REACH = 5.5  # below the best score: about 250 times less likely
 
 
@@ -37,6 +38,7 @@ def rank(
 ) -> list[Ranked]:
     """Best first."""
     scores = model.words([one.features for one in candidates])
+    scores -= [_FOREIGN * (c.passage.stored.language != question.language) for c in candidates]
     chances = shares(scores)
     if encoder:
         best = shortlist(scores)

@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 _K1, _B = 1.2, 0.75
 _BY_TEXT, _BY_CONTEXT, _BY_DOCUMENT = 24, 16, 24
 _MOST_TERMS = 60
+_UNSEEN = 20  # paragraphs. Among a handful, no word would seem rare enough to count.
 _MOST_YEARS = 60
 
 
@@ -42,7 +43,7 @@ def retrieve(index: Index, question: Question, without: Set[str]) -> Retrieved |
         [index.postings(field + term) for term in terms] for field in ("", IN_TITLE, IN_HEADING)
     )
     sizes = np.array([len(ids) for ids, _ in texts], np.float32)
-    weights = np.log1p((len(documents) - sizes + 0.5) / (sizes + 0.5))
+    weights = np.log1p((len(documents) + _UNSEEN - sizes + 0.5) / (sizes + 0.5))
     lengths = index.lengths / max(1.0, index.lengths.mean())
     by_text, by_context = np.zeros((2, len(documents)), np.float32)
     by_title = np.zeros(len(index.documents), np.float32)

@@ -26,6 +26,12 @@ _TIME_UNITS = re.compile(
 _ASKS_YEAR = word_set("year jahr año an")
 _ASKS_AMOUNT = word_set("long much far large big old lange hoch alt cuánto cât")
 _WITHIN_NAMES = word_set("of the for de del la von van der den du da di al bin y")
+#: No span begins or ends with one of these.
+_NO_NOUNS = word_set(
+    """shall must since after before until while although however also not only any all each
+    between during under over within without per about around upon against through because both
+    later today now still okay ok well yes um uh er i me my him us own other just very"""
+)
 _TO = word_set("to bis a")
 
 
@@ -37,7 +43,7 @@ class Words:
         text, tokens, language = passage.text, passage.tokens, passage.stored.language
         self.words, self.dates = tokens.words, [range(p.at, p.end) for p in passage.periods]
         self.dated = {at for span in self.dates for at in span}
-        self.is_function = [word in FUNCTION_WORDS[language] for word in tokens.words]
+        self.is_function = [w in FUNCTION_WORDS[language] or w in _NO_NOUNS for w in tokens.words]
         self.is_asked = [term in question.terms for term in tokens.terms]
         self.is_capital = [text[start].isupper() for start in tokens.starts]
         self.is_figure = [word[0].isdigit() or word in _NUMBERS for word in tokens.words]

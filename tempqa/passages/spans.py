@@ -31,7 +31,7 @@ _INSTITUTIONS = word_set(
     province republic river road saint san school sea society south square stadium state states
     station street theatre union united university valley war west world"""
 )
-_SIGNS = re.compile(r"[$€£] ?$"), re.compile(r" ?%")
+_SIGNS = re.compile(r"(?:[$€£]|\b(?:EUR|ECU|USD|GBP|CHF|AED|US\$)) ?$"), re.compile(r" ?%")
 _ASKS_SHARE = re.compile(r"(?i)per ?cent|pro[zc]ent|porcentaje|proportion")
 _ORDINAL = re.compile(r"(?i)first|second|third|.*(?:th|\dst|\dnd|\drd)")
 
@@ -47,10 +47,10 @@ def label_of(question: Question, candidate: Candidate, network: Network) -> str:
 
 
 def span_text(candidate: Candidate, span: range) -> str:
-    """With its currency or per cent sign."""
+    """With its currency, or its per cent sign."""
     text, tokens = candidate.passage.text, candidate.passage.tokens
     start, end = tokens.starts[span[0]], tokens.ends[span[-1]]
-    before, after = _SIGNS[0].search(text, max(0, start - 2), start), _SIGNS[1].match(text, end)
+    before, after = _SIGNS[0].search(text, max(0, start - 4), start), _SIGNS[1].match(text, end)
     return text[before.start() if before else start : after.end() if after else end]
 
 

@@ -19,6 +19,7 @@ _SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in (
         ("ph", "f"),
+        ("sz|sch", "sh"),
         ("c(?=[eiy])|z", "s"),
         ("ck|[cq]", "k"),
         ("x", "ks"),

@@ -1,18 +1,24 @@
 """Asks questions of documents, and marks the paragraphs and spans that come up against the gold."""
 
+import sqlite3
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.documents.model import Document
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.cells import token_f1
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import Guess
 from tempqa.opening import open_documents
+from tempqa.passages.collection import Collection
 from tempqa.passages.encoder import load_encoder
 from tempqa.passages.features import Candidate
+from tempqa.passages.index import Index, write_index
 from tempqa.passages.kinds import WITH_SPANS
 from tempqa.passages.meaning import meaning_features
 from tempqa.passages.network import Network
@@ -26,8 +32,10 @@ _LEAST_F1 = 0.6  # of a span that counts as right
 
 class Asked(NamedTuple):
     example: Example
-    #: Asked without the documents that answer it, it teaches when to decline.
+    #: Asked without what answers it, it teaches when to decline.
     is_bereft: bool = False
+    #: If not 0, it is asked of so many paragraphs from around its answer, as of a small file.
+    among: int = 0
 
 
 class Marked(NamedTuple):
@@ -77,8 +85,30 @@ class Marker:
             question = read_question(example.question, languages, self._settings.today)
         except InputError:
             return None
-        found = collection.candidates(question, _documents(example) if asked.is_bereft else set())
+        if asked.among:
+            found = _handful(collection, self._places, asked).candidates(question)
+        else:
+            found = collection.candidates(
+                question, _documents(example) if asked.is_bereft else set()
+            )
         return (question, found) if found else None
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {one.source: at for at, one in enumerate(self._collection.index)}
+
+
+def _handful(collection: Collection, places: dict[str, int], asked: Asked) -> Collection:
+    gold = [places[source] for source in asked.example.paragraphs or () if source in places]
+    near = (gold[0] + step for step in (0, 1, -1, 2, -2, 3, -3, 4, -4) if gold)
+    kept = [at for at in near if 0 <= at < len(places) and not (asked.is_bereft and at in gold)]
+    stored = map(collection.index.paragraph, sorted(kept[: asked.among]))
+    documents = (
+        Document(name, title, tuple(one.paragraph for one in own))
+        for (name, title), own in groupby(stored, key=lambda one: (one.name, one.title))
+    )
+    write_index(database := sqlite3.connect(":memory:"), documents)
+    return Collection("", Index("", database))
 
 
 def _documents(example: Example) -> set[str]:

@@ -1,5 +1,6 @@
 """Learns to rank paragraphs, and to find the span in one, from questions and their gold."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed
+from tempqa.evaluate.formats import Example
 from tempqa.evaluate.workers import in_order
 from tempqa.opening import open_documents
 from tempqa.passages.network import Network, shares
@@ -20,7 +22,8 @@ from tempqa.weights import fingerprint, fold_of
 
 #: The hidden units of each network, and the decay of its weights.
 _SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "spans": (12, 0.2)}
-_BEREFT = 12  # one question in so many is also asked without its documents
+_LOTS = 12  # a question's lot decides in which other way it is asked
+_RANGE = re.compile(r"(?i)\b(?:from|between) (?:\w+ )?(\d{4}) (?:to|and) (?:\w+ )?(\d{4})\b")
 _FEWEST = 50  # lists of rivals. With fewer, a part stays as it was shipped.
 #: Set by hand. The best for c@1 is a little under the accuracy, which differs by collection.
 _THRESHOLD = 0.35
@@ -95,14 +98,25 @@ def _shipped(part: str) -> Network:
 def _lessons(source: Source, setup: Setup, jobs: int, progress: Progress) -> Iterator[Lesson]:
     # By document, so that the paragraphs that were just read are still at hand.
     examples = sorted(source.dataset.examples, key=lambda example: example.paragraphs or ())
-    asked = [
-        Asked(example, is_bereft)
-        for example in examples
-        for is_bereft in (False, True)
-        if not is_bereft or (example.paragraphs and fold_of(example.question, _BEREFT) == 0)
-    ]
+    asked = [one for example in examples for one in _ways_to_ask(example)]
     found = zip(asked, _marked(source, setup, (), asked, jobs, progress), strict=True)
     return (Lesson(source, one, marked) for one, marked in found if marked)
+
+
+def _ways_to_ask(example: Example) -> Iterator[Asked]:
+    yield Asked(example)
+    if not example.paragraphs:
+        return
+    lot, few = fold_of(example.question, _LOTS), 1 + fold_of(example.question, 7) % 5
+    if lot == 0:
+        yield Asked(example, is_bereft=True)
+    elif lot <= 3:
+        yield Asked(example, is_bereft=lot > 1, among=few)
+    # What held from 2004 to 2008 is the answer for 2006, which its paragraph need not mention.
+    years = _RANGE.search(example.question)
+    if years and (first := int(years[1])) + 1 < (last := int(years[2])):
+        within = _RANGE.sub(f"in {(first + last) // 2}", example.question, count=1)
+        yield Asked(replace(example, question=within))
 
 
 def _marked(
