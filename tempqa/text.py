@@ -39,6 +39,7 @@ def fold(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(_APOSTROPHE.sub("", text.replace("&", " and "))))
 
 
+@lru_cache(maxsize=50_000)
 def content(words: tuple[str, ...]) -> tuple[str, ...]:
     """`words` less the stopwords, unless those are all there is."""
     return tuple(word for word in words if word not in STOPWORDS) or words

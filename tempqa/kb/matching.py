@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 
 from tempqa.text import content, word_set
@@ -123,6 +123,7 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
     return prod(fits) * score * (0.7 if CONTRASTS.intersection(left_out) else 1.0)
 
 
+@lru_cache(maxsize=50_000)
 def acronym(name: tuple[str, ...]) -> str:
     """ "fdr" for Franklin Delano Roosevelt. Two letters say too little."""
     return "".join(word[0] for word in content(name)) if len(content(name)) > 2 else ""

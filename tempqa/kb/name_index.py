@@ -24,6 +24,8 @@ _HITS = 24
 _NAMES_READ = 80  # for a phrase, most popular first
 _RESPELLINGS = 24
 _CACHED_ENTRIES = 100_000
+_CACHED_PHRASES = 2_000
+_LONGEST = 30  # words of a phrase whose beginnings are looked up first
 _RARE = 3  # a word in fewer names than this may itself be a slip
 _IN = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = "iri, text, rank, popularity"
@@ -37,6 +39,10 @@ class NameIndex:
         self._lock = threading.Lock()
         self._entries: dict[str, Entry | None] = {}
         self._relations = lru_cache(maxsize=5_000)(self._find_relations)
+        # A question's readings, and its stages, look the same phrases up many times over.
+        self._hits = lru_cache(_CACHED_PHRASES)(self._find_hits)
+        self._named_exactly = lru_cache(_CACHED_PHRASES)(self._find_exactly)
+        self._named_with = lru_cache(_CACHED_PHRASES)(self._find_with)
         self._spellings = lru_cache(maxsize=20_000)(self._find_spellings)
 
     @classmethod
@@ -57,36 +63,28 @@ class NameIndex:
     def find(
         self, phrases: Collection[str], among: Collection[str] | None = None
     ) -> dict[str, list[Hit]]:
+        if among is None:
+            return {phrase: list(self._hits(fold(phrase))) for phrase in phrases}
+        forms = {phrase: self._forms_among(fold(phrase)) for phrase in phrases}
+        sought = {form for own in forms.values() if own for form in own[0]}
         by_word = defaultdict(list)
-        for iri, (_, names, popularity) in self.entries(among or ()).items():
+        for iri, (_, names, popularity) in self.entries(among if sought else ()).items():
             for rank, name in enumerate(names):
-                for word in {*fold(name), matching.acronym(fold(name))}:
+                for word in sought.intersection((*(own := fold(name)), matching.acronym(own))):
                     by_word[word].append((iri, name, ALIAS if rank else 0, popularity))
-        found = {}
-        for phrase in phrases:
-            words = fold(phrase)
-            spellings = [self._spellings(word) for word in content(words)]
-            if among is not None and len(words) == 1 and not spellings[0]:
-                spellings = [{words[0]: 1.0}]  # in no name, but it may be the initials of one
-            if not spellings or not all(spellings):
-                rows = []
-            elif among is not None:
-                rows = [row for form in spellings[0] for row in by_word.get(form, ())]
-            else:
-                rows = self._named_exactly(spellings) + self._named_with(spellings)
-            found[phrase] = _best_hits(words, spellings, rows)
-        return found
+        return {
+            phrase: _best_hits(fold(phrase), own, (r for f in own[0] for r in by_word[f]))
+            if own
+            else []
+            for phrase, own in forms.items()
+        }
 
     def whole_names(self, phrases: Collection[str]) -> set[str]:
-        found = set()
-        for phrase in phrases:
-            words = fold(phrase)
-            spellings = [self._spellings(word) for word in content(words)]
-            if spellings and all(spellings):
-                names = (fold(text) for _, text, _, _ in self._named_exactly(spellings))
-                if any(self._same_words(words, name) for name in names):
-                    found.add(phrase)
-        return found
+        def is_whole(words: tuple[str, ...]) -> bool:
+            names = (fold(text) for _, text, _, _ in self._named_exactly(content(words)))
+            return any(self._same_words(words, name) for name in names)
+
+        return {phrase for phrase in phrases if is_whole(fold(phrase))}
 
     def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
         """`find` searches every name as it is."""
@@ -130,12 +128,33 @@ class NameIndex:
     def _names_of(self, iris: Collection[str]) -> list[_NameRow]:
         return self._query(f"SELECT {_COLUMNS} FROM names WHERE iri {_IN}", json.dumps(list(iris)))
 
-    def _named_exactly(self, spellings: list[dict[str, float]]) -> list[_NameRow]:
-        keys = [entity_key(words) for words in islice(product(*spellings), _RESPELLINGS)]
+    def _forms(self, words: tuple[str, ...]) -> list[dict[str, float]]:
+        """The spellings of each word. Nothing, if one of them is in no name."""
+        spellings = list(map(self._spellings, words))
+        return spellings if all(spellings) else []
+
+    def _forms_among(self, words: tuple[str, ...]) -> list[dict[str, float]]:
+        # A word that is in no name may be the initials of one.
+        return self._forms(content(words)) or ([{words[0]: 1.0}] if len(words) == 1 else [])
+
+    def _find_hits(self, words: tuple[str, ...]) -> list[Hit]:
+        own = content(words)
+        if not (rows := self._named_with(own)):
+            return []
+        return _best_hits(words, self._forms(own), self._named_exactly(own) + rows)
+
+    def _find_exactly(self, words: tuple[str, ...]) -> list[_NameRow]:
+        if not (spellings := self._forms(words)):
+            return []
+        keys = [entity_key(respelled) for respelled in islice(product(*spellings), _RESPELLINGS)]
         sql = f"SELECT {_COLUMNS} FROM names WHERE key {_IN} ORDER BY id LIMIT {_NAMES_READ}"
         return self._query(sql, json.dumps(keys))
 
-    def _named_with(self, spellings: list[dict[str, float]]) -> list[_NameRow]:
+    def _find_with(self, words: tuple[str, ...]) -> list[_NameRow]:
+        # If no name has all of a phrase's words, none has those of a longer one.
+        is_hopeless = 2 < len(words) < _LONGEST and not self._named_with(words[:-1])
+        if is_hopeless or not (spellings := self._forms(words)):
+            return []
         # Folded words hold only letters and digits, so quoting them is enough.
         groups = (" OR ".join(f'"{form}"' for form in forms) for forms in spellings)
         matches = f"SELECT rowid FROM search WHERE search MATCH ? LIMIT {_NAMES_READ}"
@@ -179,11 +198,14 @@ class NameIndex:
 def _best_hits(
     words: tuple[str, ...], spellings: list[dict[str, float]], rows: Iterable[_NameRow]
 ) -> list[Hit]:
-    best: dict[str, Hit] = {}
+    best: dict[str, tuple[float, float, str]] = {}
     for iri, text, rank, popularity in dict.fromkeys(rows):
         quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank >= ALIAS)
-        if quality > (best[iri].quality if iri in best else 0):
-            is_cut_short = matching.is_cut_short(spellings, fold(text))
-            best[iri] = Hit(iri, quality, popularity, is_cut_short, fold(text)[0] == "the")
-    ranked = sorted(best.values(), key=lambda hit: (-hit.merit, hit.entity))
-    return ranked[:_HITS]
+        if quality > (best[iri][0] if iri in best else 0):
+            best[iri] = quality, popularity, text
+    hits = (
+        Hit(iri, quality, popularity, matching.is_cut_short(spellings, name), name[0] == "the")
+        for iri, (quality, popularity, text) in best.items()
+        if (name := fold(text))
+    )
+    return sorted(hits, key=lambda hit: (-hit.merit, hit.entity))[:_HITS]

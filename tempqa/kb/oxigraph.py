@@ -23,10 +23,9 @@ class OxigraphEngine:
                 return
             assert isinstance(solutions, ox.QuerySolutions)
             names = [variable.value for variable in solutions.variables]
-            convert = lru_cache(maxsize=4096)(_value)  # reading a term is slow, and many repeat
             for solution in solutions:
                 terms = zip(names, solution, strict=True)
-                yield {name: convert(term) for name, term in terms if term is not None}
+                yield {name: _value(term) for name, term in terms if term is not None}
         except (OSError, RuntimeError, SyntaxError) as error:
             raise KBError(f"The store could not run a query: {error}") from error
 
@@ -36,6 +35,7 @@ def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:
     return ox.Quad(ox.NamedNode(subject), ox.NamedNode(predicate), term)
 
 
+@lru_cache(maxsize=20_000)  # reading a term is slow, and many repeat
 def _value(term: object) -> Value:
     if isinstance(term, ox.NamedNode):
         return Iri(term.value)

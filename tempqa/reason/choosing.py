@@ -1,6 +1,7 @@
 """Which of the query's rows are answers: certain before possible, the nearest, the nth."""
 
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -85,18 +86,18 @@ def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:
         starts.setdefault(match.identity(plan), (span.start, match))
     ranked = list(starts.values())
     last_place = order.offset + order.limit - 1
-    chosen = []
+    firsts, lasts = sorted(d.first for d, _ in ranked), sorted(d.last for d, _ in ranked)
+    uses, chosen = Counter(date for date, _ in ranked), []
     for date, match in ranked[: last_place + 200]:
-        level = [
-            other for other, _ in ranked if other.first <= date.last and date.first <= other.last
-        ]
-        ahead = sum(
-            other.first > date.last if order.descending else other.last < date.first
-            for other, _ in ranked
+        earlier, later = (
+            bisect_left(lasts, date.first),
+            len(ranked) - bisect_right(firsts, date.last),
         )
-        behind = ahead + len(level) - 1
+        level = len(ranked) - earlier - later  # those whose dates overlap this one, and itself
+        ahead = later if order.descending else earlier
+        behind = ahead + level - 1
         if ahead <= last_place and behind >= order.offset:
-            is_tie = all(other == date and other.precision == Precision.DAY for other in level)
+            is_tie = uses[date] == level and date.precision == Precision.DAY
             is_sure = is_tie or (ahead >= order.offset and behind <= last_place)
             chosen.append(match if is_sure else replace(match, certain=False))
     return chosen

@@ -1,6 +1,7 @@
 """Wikidata's namespaces, and the properties that mean something to the stages."""
 
 import re
+from functools import lru_cache
 
 from tempqa.kb.schema import Landmarks
 from tempqa.sparql.terms import XSD, Iri
@@ -74,6 +75,7 @@ LANDMARKS = Landmarks(
 )
 
 
+@lru_cache(maxsize=20_000)
 def form(namespace: str, relation: str) -> Iri:
     """The property of `relation` in another namespace: `p:P39` for `wdt:P39`."""
     return Iri(namespace + relation.rpartition("/")[2])
