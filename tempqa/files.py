@@ -1,17 +1,21 @@
 """Reads a user's text file, however it was saved, and writes one whole or not at all."""
 
 import codecs
+import errno
 import gzip
 import hashlib
 import os
 import tomllib
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tempqa.errors import InputError
 
 MAX_BYTES = 200_000_000
+#: The errors that mean that there is no room.
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_text(path: Path) -> str:
@@ -53,10 +57,32 @@ def write_bytes(path: Path, data: bytes) -> None:
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         draft.write_bytes(data)
+        sync(draft)
         draft.replace(path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        raise InputError(cannot_write(path, error)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, would survive a power cut."""
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some file systems cannot
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def cannot_write(what: object, error: OSError) -> str:
+    advice = " Free some space." * (error.errno in FULL)
+    return f"{what} cannot be written: {error.strerror or error}.{advice}"
 
 
 def check_writable(path: Path) -> None:

@@ -3,16 +3,21 @@
 A load fills a new subfolder and then replaces the manifest, so readers see the old KB or the new.
 """
 
+import gc
 import json
 import os
+import re
 import shutil
 import sqlite3
 import uuid
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import get_type_hints
 
 from tempqa.errors import InputError, KBError
+from tempqa.files import sync
+from tempqa.seal import SEAL, damage, seal
 
 FORMAT = 1
 MANIFEST = "tempqa-store.json"
@@ -43,7 +48,10 @@ class Manifest:
 
 
 def is_store(folder: Path) -> bool:
-    return os.path.isfile(folder / MANIFEST)
+    """Whole or not."""
+    return os.path.isfile(folder / MANIFEST) or (
+        os.path.isdir(folder) and any(folder.glob(f"{_DATA_PREFIX}*"))
+    )
 
 
 def write_store(folder: Path, fill: Callable[[Path], Manifest]) -> Manifest:
@@ -71,7 +79,10 @@ def write_store(folder: Path, fill: Callable[[Path], Manifest]) -> Manifest:
     except (NotADirectoryError, PermissionError) as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
     except (OSError, RuntimeError, sqlite3.Error) as error:
-        raise KBError(f"The store {folder} could not be written: {error}") from error
+        raise KBError(
+            f"The store {folder} could not be written ({error}). Check that there is room, both "
+            "there and in the folder for temporary files, and load again."
+        ) from error
 
 
 def stored_data(folder: Path, schema: object) -> tuple[Manifest, Path]:
@@ -82,33 +93,76 @@ def stored_data(folder: Path, schema: object) -> tuple[Manifest, Path]:
             f"The store {folder} was built with the schema {manifest.schema}. To change that, "
             "give --schema to `tempqa load`."
         )
+    try:
+        _check(folder, manifest)
+    except KBError:
+        if read_manifest(folder) == manifest:
+            raise
+        return stored_data(folder, schema)  # a load has just replaced it
     return manifest, folder / manifest.data
 
 
+def check_in_full(folder: Path) -> None:
+    """Read every byte, which opening a large store has no time for."""
+    _check(folder, read_manifest(folder), in_full=True)
+
+
+def _check(folder: Path, manifest: Manifest, *, in_full: bool = False) -> None:
+    try:
+        fault = damage(folder / manifest.data, manifest.schema, in_full=in_full)
+    except OSError as error:
+        raise KBError(_cannot_read(error)) from error
+    if fault:
+        raise KBError(f"The store {folder} is damaged ({fault}). Load it again.")
+
+
+def _cannot_read(error: OSError) -> str:
+    return f"{error.filename} cannot be read: {error.strerror}. Check its permissions and its disk."
+
+
 def _publish(manifest: Manifest, folder: Path) -> None:
+    """The new data is on the disk before the rename, and the rename before the old data goes."""
+    gc.collect()  # Oxigraph has no `close`, and writes for as long as anything refers to it
+    seal(folder / manifest.data, manifest.schema)
     draft = folder / manifest.data / MANIFEST
-    with draft.open("w", encoding="utf-8") as file:
-        json.dump(asdict(manifest), file, indent=2)
-        file.flush()
-        os.fsync(file.fileno())
+    draft.write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
+    sync(draft)
+    sync(folder)
     draft.replace(folder / MANIFEST)
+    sync(folder)
 
 
 def read_manifest(folder: Path) -> Manifest:
     try:
         fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
-        if fields["format"] != FORMAT:
-            raise InputError(
-                f"The store {folder} has format {fields['format']}, and this version of tempqa "
-                f"reads format {FORMAT}. Upgrade tempqa."
-            )
-        return Manifest(**fields)
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        if type(found := fields["format"]) is not int or found <= FORMAT:
+            return _validated(Manifest(**fields))
+    except FileNotFoundError:
+        raise KBError(
+            f"The store {folder} has no {MANIFEST}: it is damaged, or its load has not finished. "
+            "Load it again."
+        ) from None
+    except OSError as error:
+        raise KBError(_cannot_read(error)) from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise KBError(
             f"{folder / MANIFEST} is damaged ({error}). Load the KB again, into a new folder."
         ) from error
+    raise InputError(
+        f"The store {folder} has format {found}, and this version of tempqa reads format "
+        f"{FORMAT}. Upgrade tempqa."
+    )
+
+
+def _validated(manifest: Manifest) -> Manifest:
+    for name, kind in get_type_hints(Manifest).items():
+        if not isinstance(value := getattr(manifest, name), kind) or isinstance(value, bool):
+            raise ValueError(f"its {name} is {value!r}")
+    if manifest.format != FORMAT:
+        raise ValueError(f"there is no format {manifest.format}")
+    if not re.fullmatch(_DATA_PREFIX + r"[\w-]{1,64}", manifest.data):
+        raise ValueError(f"{manifest.data!r} is not one of the store's own folders")
+    return manifest
 
 
 def check_destination(folder: Path) -> None:
@@ -126,6 +180,9 @@ def check_destination(folder: Path) -> None:
 def _remove_unused_data(folder: Path) -> None:
     """Remove what a replaced store, or a load that did not finish, left behind."""
     in_use = read_manifest(folder).data if (folder / MANIFEST).exists() else None
-    for data in folder.glob(f"{_DATA_PREFIX}*"):
-        if data.name != in_use:
+    found = list(folder.glob(f"{_DATA_PREFIX}*"))
+    # If the manifest has lost track of the data, a sealed folder may be the only copy.
+    is_lost = in_use not in [data.name for data in found]
+    for data in found:
+        if data.name != in_use and not (is_lost and (data / SEAL).exists()):
             shutil.rmtree(data, ignore_errors=True)

@@ -7,9 +7,10 @@ import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -32,7 +33,7 @@ from tempqa.cli.options import (
 )
 from tempqa.cli.output import Notes
 from tempqa.errors import InputError, KBError
-from tempqa.files import read_text
+from tempqa.files import FULL, cannot_write, read_text
 from tempqa.request import corrections
 from tempqa.result import Result
 from tempqa.tables.sources import TableOptions
@@ -153,7 +154,7 @@ def _show(result: Result, explain: bool, as_json: bool) -> int:
     return int(result.status != "answered")
 
 
-def _complain(error: Exception) -> None:
+def _complain(error: Exception | str) -> None:
     print(f"tempqa: {printable(str(error))}", file=sys.stderr)
 
 
@@ -165,7 +166,32 @@ def main() -> None:
     gc.set_threshold(50_000)  # the default spends a tenth of the time rescanning the caches
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself
     try:
-        app(prog_name="tempqa")
+        try:
+            app(prog_name="tempqa")
+        finally:
+            _flush()
     except (InputError, KBError) as error:
-        _complain(error)
-        sys.exit(2 if isinstance(error, InputError) else 3)
+        _fail(str(error), 2 if isinstance(error, InputError) else 3)
+    except MemoryError:
+        _fail("Memory ran out. Use fewer --jobs, or load a large file into a store first.", 3)
+    except OSError as error:
+        if error.errno not in FULL:
+            raise
+        _fail(cannot_write(error.filename or "The output", error), 2)
+
+
+def _flush() -> None:
+    """At exit, a failure to write would be only an "Exception ignored"."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # `head` has read enough
+            raise
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    with suppress(OSError):
+        _complain(message)
+    sys.exit(status)

@@ -3,13 +3,12 @@
 import hashlib
 import json
 import os
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from tempqa.errors import InputError
-from tempqa.files import cache_folder
+from tempqa.files import cache_folder, cannot_write, write_bytes
 
 _HOME = "https://raw.githubusercontent.com/IBM/tempqa-wd/fa17fdbf0cd8/data"
 _MOST_BYTES = 20_000_000
@@ -41,11 +40,9 @@ def fetch(name: str, warn: Callable[[str], None]) -> Path:
             if found != (expected or found):
                 raise InputError(f"{url} does not have the checksum of {name}, so it was not kept.")
             cache.mkdir(parents=True, exist_ok=True)
-            draft = cache / f"{uuid.uuid4().hex}.part"
-            draft.write_bytes(data)
-            draft.replace(path)
+            write_bytes(path, data)
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        raise InputError(cannot_write(path, error)) from None
     if expected is None:
         warn(f"No checksum is on record for {name}. That of {path} is {found}.")
     return path

@@ -6,16 +6,15 @@ import logging
 import multiprocessing
 import queue
 import signal
-import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
 from tempqa.errors import KBError, TempQAError
+from tempqa.evaluate.workers import deaf_to_ctrl_c
 from tempqa.web.limits import WAIT_SECONDS, WAITING, Refusal
 
 #: Pickled, and called once in each process. What it makes does the jobs.
@@ -119,7 +118,7 @@ class _Worker:
         self._pipe, theirs = context.Pipe()
         arguments = (self._opener, theirs, self._speaks)
         process = context.Process(target=_work, args=arguments, daemon=True)
-        with _deaf_to_ctrl_c():
+        with deaf_to_ctrl_c():
             process.start()
         self._process = process
         theirs.close()
@@ -149,20 +148,6 @@ class _Worker:
         if self._process:
             self._process.kill()
             self._process.join()
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A child inherits this, so Ctrl-C cannot reach it while it is still importing."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # its first start would undo the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(opener: Opener, pipe: Connection, speaks: bool) -> None:
