@@ -12,8 +12,8 @@ from tempqa.result import Answer, Evidence, Link, Result, Steps
 from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
-    from tempqa.loading import load
-    from tempqa.pipeline import Pipeline, ask
+    from tempqa.api import Pipeline, ask
+    from tempqa.sources.loading import load
     from tempqa.supplied import Lookup
 
 __all__ = [
@@ -36,9 +36,9 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())  # a library print
 
 # Imported on first use, so that `tempqa --help` and `tempqa score` start at once.
 _LAZY = {
-    "Pipeline": "tempqa.pipeline",
-    "ask": "tempqa.pipeline",
-    "load": "tempqa.loading",
+    "Pipeline": "tempqa.api",
+    "ask": "tempqa.api",
+    "load": "tempqa.sources.loading",
     "Lookup": "tempqa.supplied",
 }
 

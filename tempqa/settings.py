@@ -42,6 +42,9 @@ class Settings:
     def today(self) -> Day:
         return self.as_of or Day(*datetime.date.today().timetuple()[:3])
 
+    def threshold_or(self, learned: float) -> float:
+        return learned if self.threshold is None else self.threshold
+
 
 def load_settings(
     pipeline: str | os.PathLike[str] | Settings = "default",

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import tempqa
-from tempqa.opening import open_documents
 from tempqa.passages.occasions import Occasion, date_occasion
+from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
 from tempqa.understand.anchor_phrases import anchor_phrases
 

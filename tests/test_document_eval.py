@@ -16,7 +16,7 @@ from tempqa.evaluate.bm25 import best_texts
 from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.runs import read_run
 from tempqa.evaluate.scoring import difference, score
-from tempqa.opening import open_source
+from tempqa.sources.opening import open_source
 
 TOWN = (
     "The harbour of Port Selm was built by Ada Brook in 1902.",

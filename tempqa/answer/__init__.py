@@ -2,7 +2,8 @@
 
 from tempqa.answer.foreign import answer_by_query
 from tempqa.answer.ranking import Ranked, rank
+from tempqa.answer.rivals import reranked
 from tempqa.answer.row_order import notes_on_order
-from tempqa.answer.validation import rivals, validate
+from tempqa.answer.validation import validate
 
-__all__ = ["Ranked", "answer_by_query", "notes_on_order", "rank", "rivals", "validate"]
+__all__ = ["Ranked", "answer_by_query", "notes_on_order", "rank", "reranked", "validate"]

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from tempqa.answer.confidence import doubts
 from tempqa.answer.ranking import Ranked
+from tempqa.answer.rivals import rivals
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.reason import Outcome
 from tempqa.reason.anchors import describe
-from tempqa.result import Result, Rival, Steps, answered_if_sure
+from tempqa.result import Result, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
 from tempqa.weights import Model
@@ -42,7 +43,7 @@ def validate(
         ignored=best.candidate.ignored,
     )
     confidence = model.probability(doubts(best, ranked, model))
-    threshold = model.threshold if settings.threshold is None else settings.threshold
+    threshold = settings.threshold_or(model.threshold)
     if best.answers and (own := supplied.numbers("confidence", steps, 1)):
         if not 0 <= (confidence := own[0]) <= 1:
             raise InputError("The stage confidence has to return a number from 0 to 1.")
@@ -64,10 +65,6 @@ def _says_more(best: Ranked, confidence: float, threshold: float) -> bool:
     return has_facts and confidence >= threshold
 
 
-def rivals(ranked: Sequence[Ranked]) -> tuple[Rival, ...]:
-    return tuple(map(_rival, ranked))
-
-
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
     plan = outcome.plan
     if outcome.failure:
@@ -80,17 +77,3 @@ def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
         return f"The KB's dates for {describe(plan, kb)} do not give that length of time."
     part = "" if plan.time is None or plan.time.part == "whole" else f"{plan.time.part} "
     return f"The KB has no {part}date for {describe(plan, kb)}."
-
-
-def _rival(ranked: Ranked) -> Rival:
-    candidate = ranked.candidate
-    labels = ", ".join(answer.label for answer in ranked.answers[:3]) + ", ..." * (
-        len(ranked.answers) > 3
-    )
-    return Rival(
-        kb_lambda=str(candidate.expression),
-        gloss=" | ".join(link.label for link in (*candidate.entities, *candidate.relations)),
-        score=round(ranked.score, 3),
-        outcome=(labels or "no answer") if ranked.outcome else "not run",
-        features=dict(ranked.features),
-    )

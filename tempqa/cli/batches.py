@@ -11,6 +11,7 @@ from tempqa.cli import options as o
 from tempqa.cli import reports
 from tempqa.cli.output import note, print_report, warn_of_training
 from tempqa.cli.progress import progress
+from tempqa.cli.stopping import stoppable
 from tempqa.errors import InputError
 from tempqa.tables.sources import TableOptions
 
@@ -23,6 +24,7 @@ _Dataset = Annotated[
     ),
 ]
 _CONTEXT = "How much of the text about a table to read. A description comes with its caption."
+_GO_ON = "The finished rows are kept. Go on with --resume."
 _UNUSED_KB = "Every question has its own table, so --kb is not used."
 _Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]
 
@@ -63,7 +65,7 @@ def run(
         note(_UNUSED_KB)
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=context)
     setup = Setup(kb, as_of, pipeline, schema, weights, table=table, docs=docs)
-    with progress() as report:
+    with stoppable(_GO_ON), progress() as report:
         statuses = run_questions(
             asked, out, setup.open, table=table, jobs=jobs, resume=resume, progress=report
         )
@@ -141,6 +143,7 @@ def evaluate(
     ] = "description",
 ) -> None:
     """Run a data set by its own conventions, score it, and say which stage lost each question."""
+    from tempqa.api import provenance_of
     from tempqa.evaluate.batch import Setup
     from tempqa.evaluate.datasets import load_dataset
     from tempqa.evaluate.experiment import Experiment
@@ -175,8 +178,8 @@ def evaluate(
         note("No --kb is named, so the questions go to the small sample.")
     setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate, table=table, docs=docs)
     if questions.has_freebase_gold:
-        questions = questions.for_schema(setup.open()._provenance().schema)
-    with progress() as tell:
+        questions = questions.for_schema(provenance_of(setup.open()).schema)
+    with stoppable(_GO_ON if out else "With --out, it could be resumed."), progress() as tell:
         experiment = Experiment(questions, setup, outputs, exact, jobs, resume, tell, bool(html))
         warn_of_training(experiment.trained_on(), cross_validate)
         if gold == "all":

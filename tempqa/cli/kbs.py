@@ -12,6 +12,7 @@ from tempqa.cli import kb_reports
 from tempqa.cli import options as o
 from tempqa.cli.output import note, print_report, warn_of_training
 from tempqa.cli.progress import progress
+from tempqa.cli.stopping import stoppable
 from tempqa.errors import InputError
 from tempqa.tables.sources import TableOptions
 
@@ -31,7 +32,7 @@ def load(
 ) -> None:
     """Build a store from RDF, a dump, tables or documents; or index an endpoint's names."""
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
-    with progress() as report:
+    with stoppable("No store is left half written. Load again."), progress() as report:
         built = tempqa.load(
             sources, into, schema=schema, languages=languages, table=table, progress=report
         )
@@ -56,11 +57,15 @@ def info(
     """Say what was detected in a KB: its schema, its size, its dated relations or columns."""
     from tempqa.kb.info import describe_kb
     from tempqa.kb.knowledge_base import KnowledgeBase
-    from tempqa.opening import open_source
+    from tempqa.kb.sample import SAMPLES
     from tempqa.passages.info import describe_documents
+    from tempqa.sources.opening import open_source
+    from tempqa.store import check_in_full, is_store
 
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     found = open_source(named or kb, schema, table)
+    if found.name not in (*SAMPLES, "wikidata") and is_store(Path(found.name)):
+        check_in_full(Path(found.name))
     report = describe_kb(found) if isinstance(found, KnowledgeBase) else describe_documents(found)
     print_report(report, as_json, lambda: kb_reports.info(report))
 
@@ -78,7 +83,7 @@ def pull(
     """Build a store from the part of live Wikidata that some questions lead to."""
     from tempqa.evaluate.batch import Setup, read_questions
     from tempqa.evaluate.datasets import chosen_ids, dataset_path
-    from tempqa.pull import pull as pull_slice
+    from tempqa.sources.pull import pull as pull_slice
 
     path = dataset_path(questions, note)
     asked = [
@@ -89,7 +94,7 @@ def pull(
     for question in (question for question in asked if question.fault):
         note(f"Left out {question.id}: {question.fault}")
     texts = [question.text for question in asked if question.id in wanted and not question.fault]
-    with progress() as report:
+    with stoppable("The same command goes on from here."), progress() as report:
         built = pull_slice(texts, into, kb, Setup(None, as_of, pipeline).settings(), report)
     print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from tempqa.api import Pipeline
 from tempqa.compare.alignment import aligned
 from tempqa.compare.causes import Fields
 from tempqa.compare.identities import Identities
@@ -15,8 +16,7 @@ from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.experiment import Experiment
 from tempqa.evaluate.scoring import Report, score
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.opening import open_source
-from tempqa.pipeline import Pipeline
+from tempqa.sources.opening import open_source
 from tempqa.store import Progress
 
 _FIGURES = ("macro_precision", "macro_recall", "f1", "hits_at_1", "questions", "answered", "wrong")

@@ -57,7 +57,7 @@ def _reopened(kbs: Names[tuple[object, object]]) -> "Collection":
     if not os.path.exists(str(kb)):  # so a row cannot have a URL asked
         where = "" if os.path.isabs(str(kb)) else " from this folder"
         raise InputError(f"The run was made on {kb}, which cannot be found{where}.")
-    from tempqa.opening import open_source
+    from tempqa.sources.opening import open_source
 
     return documents_in(open_source(str(kb)))
 

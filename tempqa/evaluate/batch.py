@@ -11,15 +11,17 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tempqa.api import Pipeline, provenance_of
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.formats import question_of, table_of
 from tempqa.evaluate.pipelines import Opener, Pipelines
-from tempqa.evaluate.records import Record, field, read_records, record_ids
+from tempqa.evaluate.records import Record, read_records, record_ids
+from tempqa.evaluate.row_file import RowFile, finished_rows
 from tempqa.evaluate.workers import in_order
-from tempqa.opening import open_documents
-from tempqa.pipeline import Pipeline
+from tempqa.files import cannot_write
 from tempqa.result import Provenance, Result
 from tempqa.settings import Settings, load_settings
+from tempqa.sources.opening import open_documents
 from tempqa.store import Progress
 from tempqa.tables.sources import Grid, TableOptions
 
@@ -117,25 +119,22 @@ def run_questions(
     needs_kb = not have_own_tables(questions)
     pipelines = Pipelines(open_pipeline, needs_kb=needs_kb)
     pipeline = pipelines.common  # before `out` is touched
-    kept = _finished_rows(out) if resume and out.exists() else {}
+    kept = finished_rows(out) if resume and out.is_file() else {}
     _check_same_run(out, kept, questions, pipeline, table)
     statuses = Counter(str(row.get("status")) for row in kept.values())
     left = [question for question in questions if question.id not in kept]
     failures = warned = 0
+    go_on = " Go on later with --resume." * is_kept
     try:
-        if kept:
-            draft = out.with_name(out.name + ".part")
-            draft.write_text("".join(map(_line, kept.values())), encoding="utf-8")
-            draft.replace(out)
+        file = RowFile(out, kept.values(), resume=resume)
         afresh = partial(Pipelines, open_pipeline, needs_kb=needs_kb)
         opener = afresh if jobs > 1 else lambda: pipelines
         rows = in_order(partial(_answerer, opener), left, jobs)
-        with out.open("a" if kept else "w", encoding="utf-8") as file, closing(rows):
+        with closing(file), closing(rows):
             for done, (result, kb_failed) in enumerate(rows, 1):
                 row = result.to_dict()
                 row["provenance"] = _recorded(result.provenance, table)
-                file.write(_line(row))
-                file.flush()
+                file.add(row)
                 statuses[result.status] += 1
                 has_table = bool(left[done - 1].table)  # hundreds of tables would bury the rest
                 warned += has_table and bool(result.warnings)
@@ -145,10 +144,12 @@ def run_questions(
                 failures = failures + 1 if kb_failed else 0
                 if failures >= min(_KB_FAILURES, len(left)):
                     raise KBError(f"{result.message} The KB keeps failing.")
+            file.finish()
     except KBError as error:
-        raise KBError(str(error) + " Go on later with --resume." * is_kept) from None
+        advice = f" {out} is as it was." if file.has_earlier_result else go_on
+        raise KBError(f"{error}{advice}") from None
     except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror or error}.") from None
+        raise InputError(cannot_write(out, error) + go_on * bool(statuses)) from None
     if warned:
         logging.getLogger("tempqa").warning(
             'Answers from tables whose rows have "warnings": %d.', warned
@@ -198,7 +199,7 @@ def _answer(pipelines: Pipelines, question: Question) -> _Row:
 
 def _provenance(common: Pipeline, question: Question, as_of: str | None = None) -> Provenance:
     """Without opening the question's table."""
-    provenance, table = common._provenance(question.given, as_of), question.table
+    provenance, table = provenance_of(common, question.given, as_of), question.table
     if not table:
         return provenance
     return replace(
@@ -212,18 +213,6 @@ def _recorded(provenance: Provenance | None, table: TableOptions) -> dict[str, A
         return None
     options = asdict(table) if provenance.schema == "table" else {}
     return asdict(provenance) | {name: value or "" for name, value in options.items()}
-
-
-def _line(row: dict[str, Any]) -> str:
-    return json.dumps(row) + "\n"
-
-
-def _finished_rows(out: Path) -> dict[str, dict[str, Any]]:
-    records = [record for record in read_records(out) if not record.fault]
-    rows = dict(zip(record_ids(records), (record.value for record in records), strict=True))
-    if not all(field(row, "status") for row in rows.values()):
-        raise InputError(f"{out} was not written by `tempqa run`, so it cannot be resumed.")
-    return {id_: row for id_, row in rows.items() if row["status"] != "error"}
 
 
 def _check_same_run(

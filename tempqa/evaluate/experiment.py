@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tempqa.api import Pipeline
 from tempqa.errors import InputError
 from tempqa.evaluate.baseline import Baseline, baseline_on, documents_in
 from tempqa.evaluate.batch import Question, Setup, run_questions
@@ -16,8 +17,7 @@ from tempqa.evaluate.runs import Run, read_run
 from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
 from tempqa.evaluate.seen import trained_on
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.opening import open_source
-from tempqa.pipeline import Pipeline
+from tempqa.sources.opening import open_source
 from tempqa.store import Progress
 from tempqa.tables.sources import CONTEXTS
 from tempqa.weights import load_weights

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from tempqa.api import Pipeline
 from tempqa.errors import InputError, KBError
-from tempqa.pipeline import Pipeline
 from tempqa.tables.sources import SUFFIXES, Grid, is_table_file
 
 #: With no argument it opens the batch's KB, and with one, that table.

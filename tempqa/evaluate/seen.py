@@ -5,8 +5,8 @@ from pathlib import Path
 from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.runs import Run
-from tempqa.table_weights import load_table_weights
 from tempqa.weights import fingerprint, load_weights
+from tempqa.weights.tables import TableWeights
 
 
 def trained_on(dataset: Dataset, file: Path | None, *, is_cross_validated: bool) -> int:
@@ -21,7 +21,7 @@ def trained_on(dataset: Dataset, file: Path | None, *, is_cross_validated: bool)
 
 def _folds(dataset: Dataset, file: Path | None) -> dict[str, int]:
     if dataset.has_tables:
-        return load_table_weights(file).folds
+        return TableWeights.load(file).folds
     from tempqa.passages.weights import load_passage_weights  # numpy is slow to import
 
     return load_passage_weights(file).folds

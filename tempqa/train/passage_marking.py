@@ -14,7 +14,6 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.cells import token_f1
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import Guess
-from tempqa.opening import open_documents
 from tempqa.passages.collection import Collection
 from tempqa.passages.encoder import load_encoder
 from tempqa.passages.features import Candidate
@@ -25,6 +24,7 @@ from tempqa.passages.network import Network
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.ranking import shortlist
 from tempqa.passages.spans import span_text, spans_of
+from tempqa.sources.opening import open_documents
 from tempqa.train.networks import Rivals
 
 _LEAST_F1 = 0.6  # of a span that counts as right

@@ -11,9 +11,9 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.workers import in_order
-from tempqa.opening import open_documents
 from tempqa.passages.network import Network, shares
 from tempqa.passages.weights import PassageModel, PassageWeights, load_passage_weights
+from tempqa.sources.opening import open_documents
 from tempqa.store import Progress
 from tempqa.train.networks import Rivals, fit_network
 from tempqa.train.passage_marking import Asked, Marked, Marker

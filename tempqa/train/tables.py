@@ -16,9 +16,9 @@ from scipy.special import expit
 
 from tempqa.evaluate.calibration import Guessed
 from tempqa.link.rows.linker import CONSIDERED, Weighed, doubts
-from tempqa.table_weights import TableModel, TableWeights
 from tempqa.train.marking import Marked
 from tempqa.weights import fingerprint, fold_of
+from tempqa.weights.tables import TableModel, TableWeights
 
 _Vector = NDArray[np.float64]
 

@@ -23,7 +23,8 @@ from tempqa.train.plan import Plan, Source
 from tempqa.train.tables import fit_tables
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
-from tempqa.weights import FORMAT, Weights, Wordings, fingerprint, fold_of, load_weights
+from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
+from tempqa.weights.parts import FORMAT
 
 
 class Trained(NamedTuple):
@@ -84,7 +85,7 @@ def _learn_tables(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Pro
         raise InputError("No sketch gives a gold answer, so there is nothing to learn.")
     progress("Fitting", None)
     weights, guesses = fit_tables(marked, folds)
-    text = _text({"format": FORMAT, "tables": weights.table})
+    text = _text(weights.to_json())
     return Learned(text, len(weights.folds), weights.model().threshold, bands(guesses))
 
 

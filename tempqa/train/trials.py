@@ -12,6 +12,7 @@ from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
 from tempqa.kb.opening import open_kb
 from tempqa.link import Unlinked
 from tempqa.link.weights import WEIGHTS
+from tempqa.pipeline import candidates
 from tempqa.search import Search
 from tempqa.settings import load_settings
 from tempqa.supplied import Supplied
@@ -39,11 +40,12 @@ def examiner(setup: Setup, rule: DateRule, wordings: Wordings) -> Callable[[Exam
             own = load_settings(settings, None if is_dated else example.as_of)
             view = kb.for_question(question)
             supplied = Supplied(question, {}, {}, view, own)
-            ranked = Search(view, own, wordings, prior).candidates(question, supplied, run_all=True)
-        except (InputError, Unlinked):
+            found = candidates(Search(question, supplied, view, own, wordings, prior, run_all=True))
+        except InputError:
             return Trial(question, bool(example.answers))
+        ranked = [] if isinstance(found, Unlinked) else found
         guesses = ([Guess(a.value, a.label) for a in one.answers] for one in ranked if one.outcome)
-        marks = tuple(overlap(example.answers, found, rule) for found in guesses)
+        marks = tuple(overlap(example.answers, guessed, rule) for guessed in guesses)
         bare = tuple(replace(one, outcome=None, answers=()) for one in ranked)
         return Trial(question, bool(example.answers), bare, marks)
 

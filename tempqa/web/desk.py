@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tempqa.api import Pipeline
 from tempqa.compare.alignment import aligned
 from tempqa.compare.identities import Identities
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.batch import Setup
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.opening import open_source
-from tempqa.pipeline import Pipeline
 from tempqa.settings import load_settings
+from tempqa.sources.opening import open_source
 from tempqa.web.examples import examples
 from tempqa.web.limits import RESULT_BYTES, Refusal
 

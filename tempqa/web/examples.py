@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from tempqa.api import Pipeline
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.passages.collection import Collection
-from tempqa.pipeline import Pipeline
 from tempqa.sparql.terms import Iri, Select, Var
 
 _SHOWN, _TRIED = 6, 16

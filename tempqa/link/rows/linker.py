@@ -17,9 +17,9 @@ from tempqa.link.rows.sketches import sketches
 from tempqa.link.rows.view import view_of
 from tempqa.link.rows.wording import Wording
 from tempqa.result import Link
-from tempqa.table_weights import TableModel
 from tempqa.temporal import Day
 from tempqa.understand.reader import MAX_WORDS
+from tempqa.weights.tables import TableModel
 
 #: How many of the best sketches the confidence is computed from.
 CONSIDERED = 60

@@ -1,6 +1,5 @@
-"""What `tempqa train` learns, and the file that holds it."""
+"""What `tempqa train` learns from questions on a KB of facts."""
 
-import hashlib
 import json
 import math
 from collections.abc import Mapping
@@ -11,22 +10,10 @@ from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.files import checksum, read_text
-from tempqa.text import fold
-
-FORMAT = 1
-SHIPPED = Path(__file__).parent / "weights.json"
+from tempqa.weights.folds import fingerprint, fold_of
+from tempqa.weights.parts import FORMAT, SHIPPED, faults_of
 
 Features = Mapping[str, float]
-
-
-def fingerprint(question: str) -> str:
-    """The same for two questions that differ only in case, accents or punctuation."""
-    return hashlib.sha256(" ".join(fold(question)).encode()).hexdigest()[:10]
-
-
-def fold_of(question: str, folds: int) -> int:
-    """By its text, since data sets share questions and not ids."""
-    return int(fingerprint(question), 16) % folds
 
 
 @dataclass(frozen=True)
@@ -94,16 +81,13 @@ def load_weights(path: Path | None = None) -> Weights:
 @cache
 def _shipped() -> Weights:
     """Its checksum covers those for tables and documents too."""
-    files = (
-        SHIPPED,
-        *(SHIPPED.parent / n for n in ("table_weights.json", "passages/weights.json")),
-    )
-    return replace(_read(SHIPPED, ""), name=f"shipped@{checksum(''.join(map(read_text, files)))}")
+    texts = "".join(map(read_text, SHIPPED.values()))
+    return replace(_read(SHIPPED["facts"], ""), name=f"shipped@{checksum(texts)}")
 
 
 def _read(path: Path, name: str) -> Weights:
     text = read_text(path)
-    try:
+    with faults_of(path):
         table = json.loads(text)
         if (found := table["format"]) == FORMAT:
             if table.keys() in ({"format", "tables"}, {"format", "passages"}):
@@ -120,8 +104,6 @@ def _read(path: Path, name: str) -> Weights:
                 frozenset(table["questions"].split()),
                 f"{name}@{checksum(text)}",
             )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path} is not a file that `tempqa train` wrote: {error!r}.") from None
     raise InputError(f"{path} has format {found}, and this tempqa reads {FORMAT}. Upgrade tempqa.")
 
 

@@ -20,15 +20,15 @@ from tempqa.logic.stated import occasion_term
 from tempqa.passages.collection import Collection
 from tempqa.passages.occasions import Occasion, Undated, date_occasion, with_paragraphs
 from tempqa.result import Link, Result, answered_if_sure
-from tempqa.search import Search
+from tempqa.search.facts import Search
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
-from tempqa.table_weights import TableModel
 from tempqa.temporal import Precision, Span
 from tempqa.text import stems
 from tempqa.understand import Reading, understand
 from tempqa.understand.anchor_phrases import AnchorPhrase, anchor_phrases
 from tempqa.weights import Model, Wordings
+from tempqa.weights.tables import TableModel
 
 _READINGS = 3  # of an anchor by itself
 _FOR_ROWS = {"overlap": "overlap", "before": "before", "after": "after", "since": "after"}
@@ -47,38 +47,33 @@ class BackedSearch(Search):
     def __init__(
         self,
         docs: Collection,
+        question: str,
+        supplied: Supplied,
         kb: KnowledgeBase,
         settings: Settings,
         wordings: Wordings,
         model: Model,
         corrections: Corrections,
     ) -> None:
-        super().__init__(kb, settings, wordings, model, corrections)
-        self._docs = docs
+        super().__init__(question, supplied, kb, settings, wordings, model, corrections)
+        self._docs, self._own_model = docs, model
         self._dated: list[_Dated] = []
         self._undated: list[Undated] = []
         #: What stands for each name of a written λ.
         self._written: dict[str, Call] = {}
 
-    def candidates(self, question: str, supplied: Supplied, *, run_all: bool) -> list[Ranked]:
-        model, gap, ranked = self.model, None, []
-        try:
-            ranked = super().candidates(question, supplied, run_all=run_all)
-        except Unlinked as error:
-            gap = error
-        if not supplied.given.keys() & {"lambda", "kb-lambda", "amr"}:
-            names = gap.entities if gap else ranked[0].candidate.entities
-            self._consult(question, ranked[:1], names)
-        elif not (ranked and ranked[0].answers):
-            self._consult_for(supplied)
+    def dates_anchors_from_text(self, found: list[Ranked] | Unlinked) -> bool:
+        best = [] if isinstance(found, Unlinked) else found[:1]
+        if not self.supplied.given.keys() & {"lambda", "kb-lambda", "amr"}:
+            names = found.entities if isinstance(found, Unlinked) else best[0].candidate.entities
+            self._consult(self.question, best, names)
+        elif not (best and best[0].answers):
+            self._consult_for_written()
         if self._dated:
-            self.model, self.failure = model, None
-            return super().candidates(question, supplied, run_all=run_all)
-        if gap:
-            raise gap
-        return ranked
+            self.model, self.failure = self._own_model, None
+        return bool(self._dated)
 
-    def concluded(self, result: Result) -> Result:
+    def annotated(self, result: Result) -> Result:
         if self._undated and not result.answers:
             said = ", and ".join(dict.fromkeys(one.reason for one in self._undated))
             message = f"{result.message} The documents were searched too: they {said}."
@@ -89,8 +84,7 @@ class BackedSearch(Search):
             reasons = (one.reason for one in self._undated if one.is_mentioned)
             warnings += tuple(f"The KB's match is loose, and the documents {r}." for r in reasons)
         if self._dated and result.answers:  # the text may be less sure than the KB
-            own = self._settings.threshold
-            threshold = self.model.threshold if own is None else own
+            threshold = self.settings.threshold_or(self.model.threshold)
             result = answered_if_sure(
                 result.question, result.answers, result.confidence, threshold, result.steps
             )
@@ -119,15 +113,15 @@ class BackedSearch(Search):
         for phrase in phrases:
             before = question[: phrase.opening].lower()
             name = next((link.label for link in names if link.words and link.words in before), "")
-            found = date_occasion(self._docs, phrase, self._settings.today, name)
+            found = date_occasion(self._docs, phrase, self.settings.today, name)
             if isinstance(found, Occasion):
                 return _Dated(phrase, found)
             refusals.append(found)
         return max(refusals, key=lambda one: one.is_mentioned)
 
-    def _consult_for(self, supplied: Supplied) -> None:
+    def _consult_for_written(self) -> None:
         """In a λ that is written, the anchors that are names: `interval(i, "the strike")`."""
-        readings = super()._supplied_readings(supplied) or ()
+        readings = super()._supplied_readings() or ()
         parts = (part for one in readings for part in walk(one.expression))
         for name in dict.fromkeys(filter(None, map(_name_in, parts))):
             question = f"{CARRIER}during {name}"
@@ -147,7 +141,7 @@ class BackedSearch(Search):
                 return True
         signal = "when" if phrase.is_clause else "during"
         alone = f"{CARRIER}{signal} {question[phrase.start : phrase.end]}"
-        names = self._kb.lexicon.whole_names
+        names = self.kb.lexicon.whole_names
         with suppress(InputError):
             for reading in understand(alone, names)[:_READINGS]:
                 if not (anchor := occasion_in(reading.expression)):
@@ -156,7 +150,7 @@ class BackedSearch(Search):
                     linked = self._linker.link([Reading(anchor.query, reading.cost)])[0]
                     if self._covers(linked, phrase):
                         outcome = self.reasoner.run(linked.expression)
-                        time, today = outcome.plan.time, self._settings.today
+                        time, today = outcome.plan.time, self.settings.today
                         if time and any(match.span(time, today) for match in outcome.matches):
                             return True
         return False
@@ -172,7 +166,7 @@ class BackedSearch(Search):
     def _covers(self, candidate: Candidate, phrase: AnchorPhrase) -> bool:
         own = set(stems(phrase.event))
         links = [link for link in candidate.entities if own.intersection(stems(link.words))]
-        entries = self._kb.lexicon.entries({link.iri for link in links})
+        entries = self.kb.lexicon.entries({link.iri for link in links})
         for link in links:
             names = (link.label, *(entries[link.iri].names if link.iri in entries else ()))
             if not any(_spelled(link.words) <= _spelled(name) for name in names):
@@ -196,8 +190,8 @@ class BackedSearch(Search):
         dated = (_with_terms(reading, terms) for reading in readings)
         return [one for one in dated if _has_all(one.expression, terms)]
 
-    def _supplied_readings(self, supplied: Supplied) -> list[Reading] | None:
-        readings = super()._supplied_readings(supplied)
+    def _supplied_readings(self) -> list[Reading] | None:
+        readings = super()._supplied_readings()
         return readings and [_with_terms(one, self._written) for one in readings]
 
     def _row_candidates(self, question: str, learned: TableModel) -> list[Candidate]:

@@ -16,9 +16,9 @@ from tempqa.link.rows.view import view_of
 from tempqa.link.rows.wording import Wording
 from tempqa.link.weights import GOOD_ENOUGH
 from tempqa.reason import Reasoner
-from tempqa.table_weights import TableModel
 from tempqa.temporal import Day, Span
 from tempqa.understand import Reading, understand
+from tempqa.weights.tables import TableModel
 
 _READINGS = 4
 _COLUMNS_SHOWN = 12

@@ -15,11 +15,12 @@ from tempqa.files import write_bytes
 from tempqa.kb.opening import open_kb
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.remote.slices import property_triples, triples_around
-from tempqa.loading import load
 from tempqa.logic import Call, Name, parse, walk
-from tempqa.pipeline import Pipeline
+from tempqa.pipeline import answer
 from tempqa.request import Request
+from tempqa.search import Equipment
 from tempqa.settings import Settings
+from tempqa.sources.loading import load
 from tempqa.store import MANIFEST, PULLED, Manifest, Progress, check_destination
 
 
@@ -40,21 +41,27 @@ def pull(
         kb = open_kb(source)
         if not (isinstance(kb, RemoteKB) and kb.schema.name == "wikidata"):
             raise InputError(f"{kb.name} is not Wikidata, nor an endpoint in Wikidata's layout.")
-        pipeline = Pipeline(kb, pipeline=settings)
+        equipment = Equipment.load(settings)
         try:
             _save(parts / "properties.nt.gz", property_triples(kb.remote))
             for done, text in enumerate(left, len(files) - len(left) + 1):
-                _save(files[text], _around(text, pipeline, kb.for_question(text)))
+                _save(files[text], _around(text, kb.for_question(text), settings, equipment))
                 progress(f"Pulled {done:,} of {len(files):,}", done / len(files))
         except KBError as error:
             raise KBError(f"{error} The same command goes on from where this stopped.") from None
-    return load(parts, into, schema="wikidata", progress=progress)
-
-
-def _around(question: str, pipeline: Pipeline, kb: RemoteKB) -> Iterator[ox.Quad]:
     try:
-        candidates = pipeline._from_facts(
-            kb, Request(question, explain=False), pipeline._settings
+        return load(parts, into, schema="wikidata", progress=progress)
+    except InputError as error:
+        advice = " Delete that file, and pull again." * (".nt.gz" in str(error))
+        raise InputError(f"{error}{advice}") from None
+
+
+def _around(
+    question: str, kb: RemoteKB, settings: Settings, equipment: Equipment
+) -> Iterator[ox.Quad]:
+    try:
+        candidates = answer(
+            Request(question, explain=False), kb, settings, equipment
         ).steps.candidates
     except InputError:  # such a question has no answer offline either
         return iter(())
