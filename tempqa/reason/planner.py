@@ -1,10 +1,5 @@
-"""Reads a KB-specific λ as a plan.
+"""Reads a KB-specific λ as a plan: its facts in join order, its conditions, and their anchors."""
 
-The atoms fall into groups that share variables. A group that is only compared with, by
-`overlap`, `before` or `after`, is an anchor and gets a plan of its own; the rest is the query.
-"""
-
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
@@ -25,30 +20,19 @@ from tempqa.logic import (
     is_query,
     is_stated,
     stated_date,
-    variables,
 )
 from tempqa.logic.stated import read_occasion
 from tempqa.reason import plan as p
+from tempqa.reason.atoms import ENCLOSING, Atoms
 from tempqa.reason.measures import LIMITS, formula_plan, quantity
+from tempqa.reason.naming import Naming
 from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Time, Trait
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
-from tempqa.text import word_set
 
-_COMPARISONS = {"overlap": "overlap", "before": "after", "after": "before"}  # and their converses
 _CUTS = ("start", "end", "year")
-_MEASURES = ("old", "duration")  # whose third argument is an anchor
 _STAGES = ("teenager", "child", "aged")
-_ENCLOSING = ("within", "subclass")
-_ARITIES = {
-    **dict.fromkeys((*_COMPARISONS, "start", "end", "teenager", "child"), (2,)),
-    **dict.fromkeys((*LIMITS, *_ENCLOSING, "tally", "total"), (2,)),
-    **dict.fromkeys(("interval", "old", "duration", "year"), (2, 3)),
-    "aged": (4,),
-}
-_TELLING_NAMES = word_set("statement found edition value row cell number place class venue")
-MAX_ATOMS = 60
 
 
 def make_plan(query: Node, kb: KnowledgeBase, settings: Settings) -> Plan:
@@ -102,64 +86,37 @@ class _Planner:
         self, atoms: Iterable[Call], answer: logic.Var | None, kb: KnowledgeBase, settings: Settings
     ) -> None:
         self._kb, self._settings, self._answer = kb, settings, answer
-        self._all = list(dict.fromkeys(atoms))
-        if len(self._all) > MAX_ATOMS:
-            raise InputError(f"The λ-expression joins more than the limit of {MAX_ATOMS} atoms.")
-        for atom in self._all:
-            _check(atom)
-        self._definitions = {a.args[0]: a for a in reversed(self._all) if _defines(a)}
-        self._names: dict[Node, Var] = {answer: Var("answer")} if answer else {}
-        self._inputs: dict[Var, Plan] = {}
-
-        self._links: nx.Graph[Node] = nx.Graph()
-        for atom in self._all:
-            joined = [] if atom.name in _COMPARISONS else variables(atom)
-            joined = [var for var in joined if atom.name not in _MEASURES or var in atom.args[:2]]
-            nx.add_star(self._links, [atom, *joined])
-        home = self._group(answer) if answer else set()
-        self._comparisons = [
-            Call(_COMPARISONS[a.name], a.args[::-1]) if a.args[1] in home else a
-            for a in self._all
-            if a.name in _COMPARISONS
-        ]
-        compared_with = [atom.args[1] for atom in self._comparisons]
-        compared_with += [a.args[2] for a in self._all if a.name in _MEASURES and len(a.args) == 3]
-        self._attach_loose_facts(home)
-        self._anchored = {node for time in compared_with for node in self._group(time)}
-        if self._anchored & home:
-            raise InputError("A time cannot be compared with another that depends on the answer.")
-        self._atoms = [
-            a for a in self._all if a not in self._anchored and a.name not in _COMPARISONS
-        ]
-        self._facts = {atom: self._fact(atom) for atom in self._atoms if self._is_fact(atom)}
+        self._atoms = Atoms(atoms, answer, kb)
+        self._naming = Naming(answer, kb, lambda query: make_plan(query, kb, settings))
+        self._facts = {a: self._fact(a) for a in self._atoms.own if self._atoms.is_fact(a)}
 
     def plan(self, order: p.Order | None = None, ranking: p.Ranking | None = None) -> Plan:
-        match self._answer and self._definitions.get(self._answer):
+        match self._answer and self._atoms.definitions.get(self._answer):
             case Call("duration", (_, of, *other)) if chosen := self._chosen(of):
                 at = self._anchor(other[0]) if other else None
                 return replace(chosen, output="duration", at=at)
             case Call("old", (_, of)) if chosen := self._chosen(of):
                 return replace(chosen, output="age", at=self._stated([Call("now", ())]))
         output, time, at = self._output()
-        enclosing = [self._enclosure(atom) for atom in self._atoms if atom.name in _ENCLOSING]
+        enclosing = [self._enclosure(atom) for atom in self._atoms.own if atom.name in ENCLOSING]
         enclosures = tuple(one for one in enclosing if isinstance(one, p.Enclosure))
         surroundings = tuple(one for one in enclosing if isinstance(one, p.Surrounding))
         ends = (term for fact in self._facts.values() for term in _terms(fact))
-        is_tied = any(isinstance(term, Iri) or term in self._inputs for term in ends)
+        is_tied = any(isinstance(term, Iri) or term in self._naming.inputs for term in ends)
         starts = [] if is_tied else [one.var for one in enclosures]
         facts = self._in_join_order(starts)
         conditions = tuple(
             self._condition(atom)
-            for atom in self._comparisons
-            if atom.args[0] not in self._anchored
+            for atom in self._atoms.comparisons
+            if atom.args[0] not in self._atoms.anchored
         )
-        traits = tuple(self._trait(atom) for atom in self._atoms if self._is_trait(atom))
-        dates = tuple(self._date(atom) for atom in self._atoms if self._is_date(atom))
-        limits = tuple(self._limit(atom) for atom in self._atoms if atom.name in LIMITS)
+        traits = tuple(self._trait(atom) for atom in self._atoms.own if self._atoms.is_trait(atom))
+        dates = tuple(self._date(atom) for atom in self._atoms.own if self._atoms.is_date(atom))
+        limits = tuple(self._limit(atom) for atom in self._atoms.own if atom.name in LIMITS)
         key = ranking and ranking.key
         answer = Var("answer") if output == "value" else None
-        inputs = tuple(self._inputs.items())
-        bound = {term for fact in facts for term in _terms(fact)} | {*self._inputs, *starts}
+        inputs = tuple(self._naming.inputs.items())
+        bound = {term for fact in facts for term in _terms(fact)} | {*self._naming.inputs, *starts}
         if any(one.inner not in bound or starts for one in surroundings):
             raise InputError("within(x, y) with no entity needs a fact that ties x to one.")
         bound |= {one.outer for one in surroundings}
@@ -169,7 +126,7 @@ class _Planner:
         tested = (key, *(trait.subject for trait in traits), *(limit.value for limit in limits))
         for term in (answer, *things, *tested, *(one.var for one in enclosures)):
             if isinstance(term, Var) and term not in bound:
-                name = next(node for node, var in self._names.items() if var == term)
+                name = self._naming.origin(term)
                 raise InputError(f"No fact ties the variable {name} to an entity.")
         if not (facts or things or starts):
             raise InputError("The λ-expression asks nothing of the KB.")
@@ -188,17 +145,19 @@ class _Planner:
     def ranking(self, key: Node, descending: bool, offset: int, limit: int) -> p.Ranking | None:
         """None if the key is a time."""
         place = descending, offset, limit
-        match self._definitions.get(key):
+        match self._atoms.definitions.get(key):
             case Call("tally" | "total" as by, (_, logic.Var() as of)):
-                return p.Ranking("tally" if by == "tally" else "total", self._var(of), *place)
+                return p.Ranking(
+                    "tally" if by == "tally" else "total", self._naming.var(of), *place
+                )
             case Call("duration", (_, time)):
                 return p.Ranking("length", self.time(time), *place)
             case None if any(atom.args[2] == key for atom in self._facts):
-                return p.Ranking("value", self._var(key), *place)
+                return p.Ranking("value", self._naming.var(key), *place)
         return None
 
     def _limit(self, atom: Call) -> p.Limit:
-        value, bound = self._var(atom.args[0]), atom.args[1]
+        value, bound = self._naming.var(atom.args[0]), atom.args[1]
         if isinstance(bound, Name) and atom.name in ("equal", "unequal"):
             return p.Limit(value, LIMITS[atom.name], Iri(self._kb.expand(bound.value)))
         number = quantity(bound, lambda query: make_plan(query, self._kb, self._settings))
@@ -207,14 +166,16 @@ class _Planner:
     def _enclosure(self, atom: Call) -> p.Enclosure | p.Surrounding:
         thing, whole = atom.args
         if atom.name == "within" and isinstance(whole, logic.Var) and whole != thing:
-            return p.Surrounding(self._var(thing), self._var(whole))
-        if not isinstance(place := self._term(whole), Iri):
+            return p.Surrounding(self._naming.var(thing), self._naming.var(whole))
+        if not isinstance(place := self._naming.term(whole), Iri):
             raise InputError(f"The second argument of {atom.name} has to be an entity.")
-        return p.Enclosure(self._var(thing), place, atom.name == "subclass", thing == self._answer)
+        return p.Enclosure(
+            self._naming.var(thing), place, atom.name == "subclass", thing == self._answer
+        )
 
     def time(self, var: Node, depth: int = 0) -> Time:
         """The time, within this query, that a variable stands for."""
-        match self._definitions.get(var) if depth <= len(self._definitions) else None:
+        match self._atoms.definitions.get(var) if depth <= len(self._atoms.definitions) else None:
             case Call("interval", (_, source)) if not is_stated(source):
                 return Time(self._clock(source))
             case Call("start" | "end" as part, (_, whole)):
@@ -222,53 +183,47 @@ class _Planner:
                 return time if time.part != "whole" else Time(time.clock, cast(p.Part, part))
             case Call("year", (_, whole)):
                 return self.time(whole, depth + 1)
-            case None if any(self._is_date(a) and a.args[2] == var for a in self._atoms):
+            case None if any(self._atoms.is_date(a) and a.args[2] == var for a in self._atoms.own):
                 return Time(self._clock(var))
         raise InputError(f"{var} is not the time of a fact. Define it with interval({var}, ...).")
-
-    def _attach_loose_facts(self, home: set[Node]) -> None:
-        """A fact between two entities belongs with the atom that dates one of them."""
-        dating = [a for a in self._all if self._is_date(a) or a.name == "interval"]
-        for atom in (a for a in self._all if a.is_relation and a not in home):
-            if not any(other in self._group(atom) for other in dating):
-                things = [arg for arg in atom.args if not isinstance(arg, logic.Var)]
-                self._links.add_edges_from([(atom, d) for d in dating if d.args[1] in things][-1:])
 
     def _output(self) -> tuple[p.Output, Time | None, Anchor | None]:
         answer = self._answer
         if answer is None:
             return "truth", None, None
-        match self._definitions.get(answer):
+        match self._atoms.definitions.get(answer):
             case Call("duration", (_, time, *other)):
                 return "duration", self.time(time), self._anchor(other[0]) if other else None
             case Call("old", (_, who, *when)):
                 at = self._anchor(when[0]) if when else self._stated([Call("now", ())])
-                is_time = who in self._definitions
+                is_time = who in self._atoms.definitions
                 return "age", self.time(who) if is_time else Time(self._clock(who, True)), at
             case Call("year"):
                 return "year", self.time(answer), None
-            case None if not any(self._is_date(a) and a.args[2] == answer for a in self._atoms):
+            case None if not any(
+                self._atoms.is_date(a) and a.args[2] == answer for a in self._atoms.own
+            ):
                 return "value", None, None
         return "date", self.time(answer), None
 
     def _chosen(self, time: Node) -> Plan | None:
         """The plan of `interval(time, min(...))`: one of several times, picked by its order."""
-        match self._definitions.get(time):
+        match self._atoms.definitions.get(time):
             case Call("interval", (_, source)) if is_query(source):
                 plan = make_plan(source, self._kb, self._settings)
                 return plan if plan.output == "date" else None
         return None
 
     def _clock(self, source: Node, from_birth: bool = False) -> p.Clock:
-        for atom in self._atoms:
-            if self._is_date(atom) and atom.args[2] == source:
+        for atom in self._atoms.own:
+            if self._atoms.is_date(atom) and atom.args[2] == source:
                 return self._date(atom)
-        for atom in self._atoms:
+        for atom in self._atoms.own:
             if atom.is_relation and len(atom.args) == 3 and atom.args[0] == source:
-                if self._is_trait(atom):
+                if self._atoms.is_trait(atom):
                     raise InputError(f"{atom} is only a filter, and has no time.")
-                return self._date(atom) if self._is_date(atom) else self._facts[atom]
-        return OwnTime(self._term(source), from_birth=from_birth)
+                return self._date(atom) if self._atoms.is_date(atom) else self._facts[atom]
+        return OwnTime(self._naming.term(source), from_birth=from_birth)
 
     def _condition(self, atom: Call) -> Condition:
         time, anchor = self.time(atom.args[0]), self._anchor(atom.args[1])
@@ -284,7 +239,9 @@ class _Planner:
             or (source.time and source.time.part != "whole")
         ):
             return None
-        theirs = [node for node in self._all if node in self._group(time) and node.is_relation]
+        theirs = [
+            node for node in self._atoms.all if node in self._atoms.group(time) and node.is_relation
+        ]
         for mine in self._facts:
             for other in (
                 atom for atom in theirs if atom.name == mine.name and len(atom.args) == 3
@@ -299,15 +256,15 @@ class _Planner:
                         and is_parallel
                         and not isinstance(member, logic.Var)
                     ):
-                        return self._term(member)
+                        return self._naming.term(member)
         return None
 
     def _anchor(self, time: Node, depth: int = 0) -> Anchor:
-        if depth > len(self._definitions):
+        if depth > len(self._atoms.definitions):
             raise InputError(f"{time} is defined by way of itself.")
         if (chosen := self._chosen(time)) is not None:
             return Anchor(chosen)
-        match self._definitions.get(time):
+        match self._atoms.definitions.get(time):
             case Call("interval", (_, *terms)) if all(map(is_stated, terms)):
                 return self._stated(terms)
             case Call("interval", (_, Call("occasion") as term)):
@@ -330,15 +287,12 @@ class _Planner:
         return Anchor(self._anchor_plan(time))
 
     def _anchor_plan(self, time: Node, definition: Call | None = None) -> Plan:
-        """The plan for the group of `time`, with the groups that it is compared with in turn."""
-        reached, comparisons = self._group(time), []
-        for _ in self._comparisons:
-            comparisons = [atom for atom in self._comparisons if atom.args[0] in reached]
-            reached |= {node for atom in comparisons for node in self._group(atom.args[1])}
-        atoms = [atom for atom in self._all if atom in reached and atom.name not in _COMPARISONS]
+        atoms, comparisons = self._atoms.behind(time)
         if definition:
-            atoms = [definition if atom == self._definitions[time] else atom for atom in atoms]
-        if not isinstance(time, logic.Var) or len(atoms) + len(comparisons) >= len(self._all):
+            atoms = [
+                definition if atom == self._atoms.definitions[time] else atom for atom in atoms
+            ]
+        if not isinstance(time, logic.Var) or len(atoms) + len(comparisons) >= len(self._atoms.all):
             raise InputError(f"{time} is not a time. Define it with interval({time}, ...).")
         plan = _Planner([*atoms, *comparisons], time, self._kb, self._settings).plan()
         if plan.time is None:
@@ -349,69 +303,36 @@ class _Planner:
         first, last = (stated_date(term, self._settings.today) for term in (terms[0], terms[-1]))
         return Anchor(Span.covering(first.first, last.last), is_now=terms == [Call("now", ())])
 
-    def _group(self, node: Node) -> set[Node]:
-        return (
-            set(nx.node_connected_component(self._links, node)) if node in self._links else {node}
-        )
-
-    def _is_date(self, atom: Call) -> bool:
-        if not (atom.is_relation and len(atom.args) == 3 and isinstance(atom.args[2], logic.Var)):
-            return False
-        return self._kb.expand(atom.name) in self._kb.date_relations
-
-    def _is_trait(self, atom: Call) -> bool:
-        """An undated type or the like, of something that another fact finds, is only a filter."""
-        if not (atom.is_relation and len(atom.args) == 3) or isinstance(atom.args[2], logic.Var):
-            return False
-        if isinstance(atom.args[2], Call) and atom.args[2].name == "any":
-            return True
-        is_timed = any(a.name == "interval" and a.args[1] == atom.args[0] for a in self._atoms)
-        if is_timed or self._kb.expand(atom.name) not in self._kb.schema.landmarks.traits:
-            return False
-        starts = [
-            other
-            for other in self._atoms
-            if other in self._group(atom)
-            and other.is_relation
-            and len(variables(other)) < len(other.args)
-        ]
-        ordinary = [
-            a for a in starts if self._kb.expand(a.name) not in self._kb.schema.landmarks.traits
-        ]
-        return atom != (ordinary or starts)[0] and not is_query(atom.args[2])
-
-    def _is_fact(self, atom: Call) -> bool:
-        is_statement = atom.is_relation and len(atom.args) == 3
-        return is_statement and not (self._is_date(atom) or self._is_trait(atom))
-
     def _fact(self, atom: Call) -> Fact:
         handle, subject, value = atom.args
         details = tuple(
-            (self._kb.expand(other.name), self._term(other.args[1]))
-            for other in self._atoms
+            (self._kb.expand(other.name), self._naming.term(other.args[1]))
+            for other in self._atoms.own
             if other.is_relation and len(other.args) == 2 and other.args[0] == handle
         )
-        relation, holder = self._kb.expand(atom.name), self._term(subject)
+        relation, holder = self._kb.expand(atom.name), self._naming.term(subject)
         is_own_record = isinstance(holder, Var) and self._kb.is_of_a_row(relation)
-        node = self._var(subject) if is_own_record else self._fresh(atom, "statement")
-        return Fact(relation, holder, self._term(value), node, details)
+        node = self._naming.var(subject) if is_own_record else self._naming.fresh(atom, "statement")
+        return Fact(relation, holder, self._naming.term(value), node, details)
 
     def _trait(self, atom: Call) -> Trait:
         _, subject, value = atom.args
         values = value.args if isinstance(value, Call) and value.args else (value,)
         return Trait(
-            self._kb.expand(atom.name), self._term(subject), tuple(map(self._term, values))
+            self._kb.expand(atom.name),
+            self._naming.term(subject),
+            tuple(map(self._naming.term, values)),
         )
 
     def _date(self, atom: Call) -> OwnTime:
-        return OwnTime(self._term(atom.args[1]), self._kb.expand(atom.name))
+        return OwnTime(self._naming.term(atom.args[1]), self._kb.expand(atom.name))
 
     def _in_join_order(self, starts: list[Var]) -> tuple[Fact, ...]:
         """Outwards from the entities that are known, so that no pattern ranges over the KB."""
         graph: nx.Graph[Fact | Term | str] = nx.Graph()
         graph.add_node("known")
         for fact in self._facts.values():
-            known = (*self._inputs, *starts)
+            known = (*self._naming.inputs, *starts)
             ends = (t if isinstance(t, Var) and t not in known else "known" for t in _terms(fact))
             nx.add_star(graph, [fact, *ends])
         ordered = tuple(node for node in nx.bfs_tree(graph, "known") if isinstance(node, Fact))
@@ -421,50 +342,13 @@ class _Planner:
                     f"{atom} is not tied to any entity, so it would read the whole KB."
                 )
         handles = {atom.args[0] for atom in self._facts}
-        for atom in self._atoms:
+        for atom in self._atoms.own:
             if atom.is_relation and len(atom.args) == 2 and atom.args[0] not in handles:
                 raise InputError(
                     f"{atom} qualifies no fact. A fact reads relation(e, subject, value)."
                 )
         return ordered
 
-    def _term(self, node: Node) -> Term:
-        if isinstance(node, Name):
-            return Iri(self._kb.expand(node.value))
-        return self._var(node)
-
-    def _var(self, node: Node) -> Var:
-        if isinstance(node, logic.Var):
-            return self._fresh(node, re.sub(r"[^a-z]", "", node.name.rpartition("_")[2].lower()))
-        if not is_query(node):
-            raise InputError(f"{node} is neither an entity nor a variable.")
-        var = self._fresh(node, "found")
-        if var not in self._inputs:
-            self._inputs[var] = make_plan(node, self._kb, self._settings)
-        return var
-
-    def _fresh(self, node: Node, name: str) -> Var:
-        if node not in self._names:
-            name = name if name in _TELLING_NAMES else "thing"
-            taken = sum(var.name.rstrip("0123456789") == name for var in self._names.values())
-            self._names[node] = Var(name + (str(taken + 1) if taken else ""))
-        return self._names[node]
-
 
 def _terms(fact: Fact) -> list[Term]:
     return [fact.subject, fact.value, *(value for _, value in fact.details)]
-
-
-def _defines(atom: Call) -> bool:
-    return atom.name in _ARITIES and atom.name not in (*_COMPARISONS, *LIMITS, *_ENCLOSING)
-
-
-def _check(atom: Call) -> None:
-    arities = (2, 3) if atom.is_relation else _ARITIES.get(atom.name)
-    if arities is None:
-        raise InputError(f"{atom.name}(...) cannot be one of the parts that ^ joins.")
-    if len(atom.args) not in arities or not isinstance(atom.args[0], logic.Var):
-        count = " or ".join(map(str, arities))
-        raise InputError(f"{atom.name} takes {count} arguments, a variable first, in {atom}.")
-    if atom.name == "interval" and len(atom.args) == 3 and not all(map(is_stated, atom.args[1:])):
-        raise InputError(f"Both ends of a range must be dates, in {atom}.")
