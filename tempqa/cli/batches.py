@@ -1,32 +1,23 @@
-"""The commands for files of questions. Each has its own imports, so that `ask` starts fast."""
+"""The commands that answer many questions. Their imports are late, so that `ask` starts fast."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tempqa.cli import options as o
 from tempqa.cli import reports
-from tempqa.cli.output import note, print_report, warn_of_training
+from tempqa.cli.output import check_output, note, print_report, warn_of_training
 from tempqa.cli.progress import progress
+from tempqa.cli.scores import export, warn_of_gaps
 from tempqa.cli.stopping import stoppable
 from tempqa.errors import InputError
 from tempqa.tables.sources import TableOptions
 
-_Dataset = Annotated[
-    str,
-    typer.Argument(
-        metavar="DATASET",
-        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, SciTabQA, WikiTableQuestions, "
-        "QALD JSON or JSON Lines; or tempqa-wd-dev or tempqa-wd-test, to download it.",
-    ),
-]
 _CONTEXT = "How much of the text about a table to read. A description comes with its caption."
 _GO_ON = "The finished rows are kept. Go on with --resume."
 _UNUSED_KB = "Every question has its own table, so --kb is not used."
-_Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]
 
 
 def run(
@@ -60,7 +51,7 @@ def run(
     outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     tables = [question.table for question in asked if isinstance(question.table, Path)]
-    _check_output(out, [questions, kb, docs, pipeline, weights, *_files(given), *tables])
+    check_output(out, [questions, kb, docs, pipeline, weights, *_files(given), *tables])
     if kb and have_own_tables(asked):
         note(_UNUSED_KB)
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=context)
@@ -73,35 +64,8 @@ def run(
     note(f"Wrote {out}: {counts}.")
 
 
-def score(
-    gold: _Dataset,
-    predictions: Annotated[Path, typer.Argument(help="What `tempqa run` wrote, or QALD JSON.")],
-    as_json: o.Json = False,
-    ids: o.Ids = None,
-    exact: o.Exact = False,
-    lost: _Lost = False,
-    qald: o.Qald = None,
-) -> None:
-    """Score predictions, and their steps, against the gold."""
-    from tempqa.evaluate import scoring
-    from tempqa.evaluate.datasets import load_dataset
-    from tempqa.evaluate.runs import read_run, schema_of
-    from tempqa.evaluate.seen import trained_on_by_run
-
-    dataset, rows = load_dataset(gold, ids, note), read_run(predictions, note)
-    dataset = dataset.for_schema(schema_of(rows))
-    report = scoring.score(dataset, rows, exact=exact)
-    report["trained_on"] = trained_on_by_run(dataset, rows)
-    warn_of_training(report["trained_on"])
-    _warn_of_gaps(report)
-    if not report["provenance"] and any(own.provenance for own in read_run(dataset.path).values()):
-        note(f"Warning: {gold} is a run of tempqa. The gold comes first, then the predictions.")
-    _export(dataset, rows, qald, [predictions])
-    print_report(report, as_json, lambda: reports.scores(report, lost))
-
-
 def evaluate(
-    dataset: _Dataset,
+    dataset: o.Dataset,
     kb: o.KB = None,
     docs: o.Docs = None,
     ids: o.Ids = None,
@@ -121,7 +85,7 @@ def evaluate(
     resume: o.Resume = False,
     jobs: o.Jobs = 1,
     exact: o.Exact = False,
-    lost: _Lost = False,
+    lost: o.Lost = False,
     qald: o.Qald = None,
     html: Annotated[
         Path | None,
@@ -165,10 +129,10 @@ def evaluate(
     inputs += [docs]
     inputs += [example.table for example in questions.examples if isinstance(example.table, Path)]
     if out:
-        _check_output(out, inputs)
+        check_output(out, inputs)
     if html:
         check_writable(html)
-        _check_output(html, inputs)
+        check_output(html, inputs)
         if out and html.resolve() == out.resolve():
             raise InputError("--report and --out need two different files.")
     if all(example.table for example in questions.examples):
@@ -188,104 +152,15 @@ def evaluate(
             report, rows = experiment.in_each_context(gold, out)
         else:
             report, rows = experiment.evaluate(gold, out)
-            _export(questions, rows, qald, [out, *inputs])
+            export(questions, rows, qald, [out, *inputs])
     if html:
         from tempqa.web.report import write_report
 
         write_report(html, questions, rows, report, exact=exact)
         note(f"Wrote {html}.")
-    _warn_of_gaps(report)
+    warn_of_gaps(report)
     print_report(report, as_json, lambda: reports.scores(report, lost))
-
-
-def diff(
-    gold: _Dataset,
-    before: Annotated[Path, typer.Argument(help="The rows of one run.")],
-    after: Annotated[Path, typer.Argument(help="Those of another.")],
-    ids: o.Ids = None,
-    exact: o.Exact = False,
-    as_json: o.Json = False,
-) -> None:
-    """List the questions that one run won, and lost, against another."""
-    from tempqa.evaluate.datasets import load_dataset
-    from tempqa.evaluate.runs import read_run
-    from tempqa.evaluate.scoring import difference
-
-    report = difference(
-        load_dataset(gold, ids, note), read_run(before, note), read_run(after, note), exact=exact
-    )
-    for path, side in ((before, report["before"]), (after, report["after"])):
-        if side["missing"]:
-            note(f"Questions with no row in {path} count as unanswered: {side['missing']}.")
-    print_report(report, as_json, lambda: reports.changes(report))
-
-
-def train(
-    datasets: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="DATASET_OR_PLAN...", help="Questions with answers, or a TOML plan."
-        ),
-    ],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Gets the weights, for --weights.")],
-    kb: o.KB = None,
-    ids: o.Ids = None,
-    folds: Annotated[
-        int, typer.Option(min=2, max=20, metavar="K", help="For `eval --cross-validate`.")
-    ] = 5,
-    jobs: o.Jobs = 1,
-    as_of: o.AsOf = None,
-    pipeline: o.PipelineName = None,
-    schema: o.Schema = None,
-) -> None:
-    """Learn the ranker, the confidence and its threshold from questions and answers."""
-    from tempqa.evaluate.batch import Setup
-    from tempqa.files import check_writable, write_text
-    from tempqa.train import training
-    from tempqa.train.plan import read_plan
-
-    plan = read_plan(datasets, ids, note)
-    _check_output(
-        out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
-    )
-    check_writable(out)
-    with progress() as tell:
-        trained = training.learn(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
-    write_text(out, trained.text)
-    count, threshold = trained.questions, trained.threshold
-    print(f"Wrote {out}: trained on {count:,} questions. The threshold is {threshold}.")
-    print("\n".join(reports.calibration(trained.calibration)))
 
 
 def _files(given: list[str] | None) -> list[str]:
     return [option.partition("=")[2] for option in given or ()]
-
-
-def _check_output(out: Path, inputs: Iterable[str | Path | None]) -> None:
-    if out.exists() and any(p and os.path.exists(p) and out.samefile(p) for p in inputs):
-        raise InputError(f"{out} is an input of this command. Choose another place to write to.")
-
-
-def _export(dataset: Any, rows: Any, folder: Path | None, inputs: list[Any]) -> None:
-    from tempqa.evaluate.qald import FILES, export_qald
-
-    if folder:
-        for name in FILES:
-            _check_output(folder / name, [dataset.path, *inputs])
-        export_qald(dataset, rows, folder)
-        note(f"Wrote {' and '.join(FILES)} in {folder}.")
-
-
-def _warn_of_gaps(report: dict[str, Any]) -> None:
-    if report["missing"]:
-        note(f"Questions with no row count as unanswered: {report['missing']}.")
-    if report["errors"]:
-        note(f"Rows that are errors count as unanswered: {report['errors']}.")
-    if not report["questions"] and "documents" not in report:
-        note("No question has a gold answer, so only GERBIL's metrics mean anything.")
-    for stage, ids in report["malformed_gold"].items():
-        note(
-            f"The gold {stage} cannot be read for the id {ids[0]}"
-            + f" and {len(ids) - 1} more" * (len(ids) > 1)
-            + "."
-        )

@@ -15,7 +15,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import tempqa
-from tempqa.cli import batches, kbs, prompt, render, serving
+from tempqa.cli import batches, kbs, prompt, render, scores, serving, training
 from tempqa.cli.options import (
     KB,
     AsOf,
@@ -138,10 +138,10 @@ app.command()(kbs.info)
 app.command()(kbs.pull)
 app.command()(kbs.compare)
 app.command()(batches.run)
-app.command()(batches.score)
+app.command()(scores.score)
 app.command("eval")(batches.evaluate)
-app.command()(batches.diff)
-app.command()(batches.train)
+app.command()(scores.diff)
+app.command()(training.train)
 
 
 def _show(result: Result, explain: bool, as_json: bool) -> int:

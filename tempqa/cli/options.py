@@ -90,3 +90,12 @@ CrossValidate = Annotated[
     bool,
     typer.Option("--cross-validate", help="Answer each question by weights that never saw it."),
 ]
+Dataset = Annotated[
+    str,
+    typer.Argument(
+        metavar="DATASET",
+        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, SciTabQA, WikiTableQuestions, "
+        "QALD JSON or JSON Lines; or tempqa-wd-dev or tempqa-wd-test, to download it.",
+    ),
+]
+Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]

@@ -2,10 +2,13 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
+from tempqa.errors import InputError
 from tempqa.text import printable
 
 
@@ -36,3 +39,8 @@ class Notes(logging.Handler):
         if (message := record.getMessage()) not in self._seen:
             self._seen.add(message)
             note(message)
+
+
+def check_output(out: Path, inputs: Iterable[str | Path | None]) -> None:
+    if out.exists() and any(p and os.path.exists(p) and out.samefile(p) for p in inputs):
+        raise InputError(f"{out} is an input of this command. Choose another place to write to.")

@@ -1,0 +1,48 @@
+"""The command `train`. It has its own imports, so that `ask` starts fast."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tempqa.cli import options as o
+from tempqa.cli import reports
+from tempqa.cli.output import check_output, note
+from tempqa.cli.progress import progress
+
+
+def train(
+    datasets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="DATASET_OR_PLAN...", help="Questions with answers, or a TOML plan."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Gets the weights, for --weights.")],
+    kb: o.KB = None,
+    ids: o.Ids = None,
+    folds: Annotated[
+        int, typer.Option(min=2, max=20, metavar="K", help="For `eval --cross-validate`.")
+    ] = 5,
+    jobs: o.Jobs = 1,
+    as_of: o.AsOf = None,
+    pipeline: o.PipelineName = None,
+    schema: o.Schema = None,
+) -> None:
+    """Learn the ranker, the confidence and its threshold from questions and answers."""
+    from tempqa.evaluate.batch import Setup
+    from tempqa.files import check_writable, write_text
+    from tempqa.train.plan import read_plan
+    from tempqa.train.training import learn
+
+    plan = read_plan(datasets, ids, note)
+    check_output(
+        out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
+    )
+    check_writable(out)
+    with progress() as tell:
+        trained = learn(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
+    write_text(out, trained.text)
+    count, threshold = trained.questions, trained.threshold
+    print(f"Wrote {out}: trained on {count:,} questions. The threshold is {threshold}.")
+    print("\n".join(reports.calibration(trained.calibration)))
