@@ -1,24 +1,11 @@
 """Writes a parsed question as λ, in TempQA-WD's notation."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from tempqa.logic import (
-    Call,
-    Lambda,
-    Node,
-    Number,
-    Text,
-    Var,
-    Words,
-    call,
-    conjoin,
-    date_term,
-    read_date,
-)
-from tempqa.temporal import Date
+from tempqa.logic import Call, Lambda, Node, Number, Text, Var, Words, call, conjoin
+from tempqa.understand import implied
 from tempqa.understand.dates import Dates
 from tempqa.understand.tree import (
     CONFLICT,
@@ -33,12 +20,10 @@ from tempqa.understand.tree import (
     Question,
     Rival,
 )
-from tempqa.understand.verbs import STATES, lemma
-from tempqa.understand.vocabulary import ROLES, WINNERS, singular
+from tempqa.understand.verbs import lemma
+from tempqa.understand.vocabulary import ROLES, singular
 
-_NOW = Constraint("overlap", Dates((call("now"),), Words("", 0, 0)))
 _PLACE = Var("place")
-_AT_THAT_TIME = ("sitting", "reigning", "incumbent", "still")
 
 
 class Unsayable(Exception):
@@ -55,7 +40,7 @@ class _Composer:
         self._question = question
         self._about_now = about_now
         self._used: Counter[str] = Counter(a=1)
-        self._antecedent = question.subject or next(_named(question.about), None)
+        self._antecedent = question.subject or next(implied.antecedents(question.about), None)
 
     def question(self) -> Node:
         ask, about, subject = self._question.ask, self._question.about, self._question.subject
@@ -69,8 +54,11 @@ class _Composer:
             assert subject is not None
             return Lambda(answer, conjoin(self.age(answer, subject, about)))
         if ask.asked == "truth":
-            claim = replace(about, constraints=tuple(chain(*map(_as_claimed, about.constraints))))
-            return call("exists", conjoin(self.event(self.present(claim), timed=False)[0]))
+            claim = replace(
+                about, constraints=tuple(chain(*map(implied.as_claimed, about.constraints)))
+            )
+            claim = implied.present(claim, about_now=self._about_now)
+            return call("exists", conjoin(self.event(claim, timed=False)[0]))
         if ask.asked == "gap":
             return Lambda(answer, conjoin(self.gap(answer, about)))
         atoms, time = self.event(about, time=answer if ask.asked == "date" else None)
@@ -99,15 +87,22 @@ class _Composer:
         sides = [c for c in event.constraints if c.relation in ("before", "after")][-1:]
         others = tuple(c for c in event.constraints if c not in sides)
         atoms, time = self.anchor_event(replace(event, constraints=others))
-        more, origin = self.anchor(sides[0] if sides else _NOW, event)
+        more, origin = self.anchor(sides[0] if sides else implied.NOW, event)
         return [*atoms, *more, call("duration", answer, time, origin)]
 
     def description(self, description: Description, var: Var) -> Node:
         is_dated = any(event.constraints for event in description.events)
-        events = [_latest_if_won(self.present(e, is_dated=is_dated)) for e in description.events]
+        events = [
+            implied.latest_if_won(implied.present(e, about_now=self._about_now, is_dated=is_dated))
+            for e in description.events
+        ]
         if description.plural:
-            events = [replace(e, constraints=tuple(map(_up_to, e.constraints))) for e in events]
-        ordered = next((event for event in events if _order(event, description.plural)), None)
+            events = [
+                replace(e, constraints=tuple(map(implied.up_to, e.constraints))) for e in events
+            ]
+        ordered = next(
+            (event for event in events if implied.order_of(event, description.plural)), None
+        )
         kind = description.kind
         atoms = [call("type", self.var("t"), var, _text(kind))] if kind else []
         key: list[Call] = []
@@ -125,17 +120,9 @@ class _Composer:
         members = Lambda(var, conjoin(atoms))
         if ordered is None:
             return members
-        order = _order(ordered, description.plural)
+        order = implied.order_of(ordered, description.plural)
         assert order is not None
         return _nth(members, order, Lambda(var, Lambda(time, conjoin(key))))
-
-    def present(self, event: Event, *, is_dated: bool = False) -> Event:
-        # In "the sitting president in 1933" and "still king in 1933", the other date is meant.
-        firm = tuple(c for c in event.constraints if not _is_relative(c))
-        event = replace(event, constraints=firm) if firm else event
-        is_state = event.role is not None or event.frame in STATES
-        is_timeless = not (is_dated or event.constraints or event.ordinal or event.aspect)
-        return event.marked((_NOW,)) if self._about_now and is_state and is_timeless else event
 
     def event(
         self,
@@ -277,75 +264,12 @@ class _Composer:
         return Var(letter + (str(self._used[letter]) if self._used[letter] > 1 else ""))
 
 
-def _is_relative(constraint: Constraint) -> bool:
-    anchor = constraint.anchor
-    return isinstance(anchor, Dates) and anchor.words.text in _AT_THAT_TIME
-
-
-def _as_claimed(constraint: Constraint) -> tuple[Constraint, ...]:
-    """To claim "since 2009" or "from 2005 to 2012" is to claim both ends."""
-    dates = constraint.anchor
-    if not isinstance(dates, Dates):
-        return (constraint,)
-    if constraint.relation == "since":
-        return Constraint("overlap", dates), _NOW
-    if constraint.relation == "overlap" and dates.words.text.startswith("from "):
-        return tuple(Constraint("overlap", Dates((term,), dates.words)) for term in dates.terms)
-    return (constraint,)
-
-
-def _latest_if_won(event: Event) -> Event:
-    """The current champion is the latest: a win is a moment, and holds at no other."""
-    now = [
-        c
-        for c in event.constraints
-        if isinstance(c.anchor, Dates)
-        and c.anchor.terms == (call("now"),)
-        and c.relation == "overlap"
-        and c is not _NOW
-    ]
-    if not (now and event.role and singular(event.role.text.split()[-1]) in WINNERS):
-        return event
-    others = tuple(c for c in event.constraints if c not in now)
-    return replace(event, constraints=others).marked((Ordinal(-1),))
-
-
-def _up_to(constraint: Constraint) -> Constraint:
-    """Of several things, "by 2005" and "until 2005" ask for all before 2006."""
-    match constraint:
-        case Constraint("by" | "until", Dates((*_, Call("date", (Text(text),))), words)):
-            following = Date.around(read_date(text).last.plus_days(1))
-            return Constraint("before", Dates((date_term(following),), words))
-    return constraint
-
-
-def _order(event: Event, plural: bool) -> Ordinal | None:
-    """The ordinal that is stated, or the nearest one where one thing before or after is asked."""
-    sides = {c.relation for c in event.constraints} & {"before", "after"}
-    if event.ordinal or plural or len(sides) != 1:
-        return event.ordinal
-    return Ordinal(-1 if "before" in sides else 1)
-
-
 def _nth(members: Node, ordinal: Ordinal | None, key: Node | None = None) -> Node:
     if ordinal is None:
         return members
     name = ("arg" if key else "") + ("min" if ordinal.place > 0 else "max")
     window = Number(abs(ordinal.place) - 1), Number(ordinal.count)
     return call(name, members, *([key] if key else []), *window)
-
-
-def _named(about: Description | Event) -> Iterator[Argument]:
-    """Those to whom a pronoun may refer, likeliest first."""
-    for event in about.events if isinstance(about, Description) else (about,):
-        args = event.args[:1] if event.is_post else event.args
-        if Pronoun() not in args:
-            yield from (arg for arg in args if isinstance(arg, Words | Description))
-        for constraint in event.constraints:
-            if isinstance(constraint.anchor, Event):
-                yield from _named(constraint.anchor)
-            elif isinstance(constraint.anchor, LifeStage):
-                yield constraint.anchor.person
 
 
 def _text(words: Words) -> Text:
