@@ -14,13 +14,13 @@ from tempqa.answer.confidence import doubts
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Unlinked
-from tempqa.link.rows.occasions import CARRIER, dated_words, occasion_in, with_occasion
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, call, conjoin, walk
 from tempqa.logic.stated import occasion_term
 from tempqa.passages.collection import Collection
 from tempqa.passages.occasions import Occasion, Undated, date_occasion, with_paragraphs
 from tempqa.result import Link, Result, answered_if_sure
 from tempqa.search.facts import Search
+from tempqa.search.stand_ins import CARRIER, dated_words, lone_anchor, with_anchor
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
 from tempqa.temporal import Precision, Span
@@ -144,7 +144,7 @@ class BackedSearch(Search):
         names = self.kb.lexicon.whole_names
         with suppress(InputError):
             for reading in understand(alone, names)[:_READINGS]:
-                if not (anchor := occasion_in(reading.expression)):
+                if not (anchor := lone_anchor(reading.expression)):
                     continue
                 with suppress(Unlinked):
                     linked = self._linker.link([Reading(anchor.query, reading.cost)])[0]
@@ -214,7 +214,7 @@ class BackedSearch(Search):
         for candidate in super()._row_candidates(question, learned):
             whole = candidate.expression
             for query, span in spans:
-                whole = with_occasion(whole, query, span)
+                whole = with_anchor(whole, query, span)
             found.append(replace(candidate, neutral=whole, expression=whole))
         return found
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Linker, Unlinked
-from tempqa.link.rows import occasions
 from tempqa.link.rows.context import Context
 from tempqa.link.rows.leftovers import Leftovers
 from tempqa.link.rows.linker import link_rows
@@ -16,6 +15,7 @@ from tempqa.link.rows.view import view_of
 from tempqa.link.rows.wording import Wording
 from tempqa.link.weights import GOOD_ENOUGH
 from tempqa.reason import Reasoner
+from tempqa.search import stand_ins
 from tempqa.temporal import Day, Span
 from tempqa.understand import Reading, understand
 from tempqa.weights.tables import TableModel
@@ -34,17 +34,17 @@ def row_candidates(
     as_of: Day,
 ) -> list[Candidate]:
     """Best first. `linker` and `reasoner` serve an anchor that the rows do not date."""
-    phrase = occasions.anchor_phrase(question)
+    phrase = stand_ins.anchor_phrase(question)
     anchors = _anchors(phrase[1], kb, linker, reasoner, as_of) if phrase else iter(())
     if not (phrase and (anchor := next(anchors, None))):
         found = link_rows(question, kb, as_of, model, corrections)
     else:
         relation, linked, span = anchor
-        dated = occasions.dated_question(question, phrase, relation, span)
+        dated = stand_ins.dated_question(question, phrase, relation, span)
         found = [
             replace(
                 one,
-                neutral=(whole := occasions.with_occasion(one.expression, linked.expression, span)),
+                neutral=(whole := stand_ins.with_anchor(one.expression, linked.expression, span)),
                 expression=whole,
                 entities=one.entities + linked.entities,
                 relations=one.relations + linked.relations,
@@ -70,21 +70,21 @@ def _anchors(
 ) -> Iterator[tuple[str, Candidate, Span]]:
     readings = []
     with suppress(InputError):
-        readings = understand(occasions.CARRIER + phrase, kb.lexicon.whole_names)[:_READINGS]
+        readings = understand(stand_ins.CARRIER + phrase, kb.lexicon.whole_names)[:_READINGS]
     for reading in readings:
-        if (occasion := occasions.occasion_in(reading.expression)) is None:
+        if (anchor := stand_ins.lone_anchor(reading.expression)) is None:
             continue
         with suppress(Unlinked, InputError):
-            best = linker.link([Reading(occasion.query, reading.cost)])[0]
+            best = linker.link([Reading(anchor.query, reading.cost)])[0]
             # Before and after a row come its neighbours, which the rows know best.
             is_dated_apart = any(link.iri in kb.date_relations for link in best.relations)
             is_a_row = not is_dated_apart and any(_is_a_cell(e.iri, kb) for e in best.entities)
-            if best.score < GOOD_ENOUGH or (is_a_row and occasion.relation != "overlap"):
+            if best.score < GOOD_ENOUGH or (is_a_row and anchor.relation != "overlap"):
                 continue
             outcome = reasoner.run(best.expression)
             for match in outcome.matches[:1]:
                 if span := outcome.plan.time and match.span(outcome.plan.time, as_of):
-                    yield occasion.relation, best, span
+                    yield anchor.relation, best, span
 
 
 def _is_a_cell(iri: str, kb: KnowledgeBase) -> bool:

@@ -32,7 +32,7 @@ _LEADING = re.compile(rf"(?i)^((?:{_SIGNAL})\b[^,?]+),")
 _TRAILING = re.compile(rf"(?i)(?<=\w )((?:{_SIGNAL})\b[^,?]+)")
 
 
-class Occasion(NamedTuple):
+class LoneAnchor(NamedTuple):
     relation: str
     #: A query for its time.
     query: Lambda
@@ -42,7 +42,7 @@ def anchor_phrase(question: str) -> re.Match[str] | None:
     return _LEADING.search(question) or _TRAILING.search(question)
 
 
-def occasion_in(expression: Node) -> Occasion | None:
+def lone_anchor(expression: Node) -> LoneAnchor | None:
     """The one anchor of a reading, if it has words to link."""
     atoms = atoms_of(expression)
     comparisons = [atom for atom in atoms if atom.name in _COMPARISONS]
@@ -55,7 +55,9 @@ def occasion_in(expression: Node) -> Occasion | None:
     own = [atom for atom in atoms if atom in nx.node_connected_component(graph, time)]
     is_stated = any(isinstance(arg, Call) and not arg.args[1:] for a in own for arg in a.args)
     return (
-        Occasion(comparisons[0].name, Lambda(time, conjoin(own))) if own and not is_stated else None
+        LoneAnchor(comparisons[0].name, Lambda(time, conjoin(own)))
+        if own and not is_stated
+        else None
     )
 
 
@@ -69,8 +71,8 @@ def dated_question(question: str, phrase: re.Match[str], relation: str, span: Sp
     return question[: phrase.start(1)] + dated_words(relation, span) + question[phrase.end(1) :]
 
 
-def with_occasion(expression: Node, query: Node, span: Span) -> Node:
-    """`query`, the occasion's once it is linked, in place of the dates that stood in for it."""
+def with_anchor(expression: Node, query: Node, span: Span) -> Node:
+    """`query`, the anchor's once it is linked, in place of the dates that stood in for it."""
     assert isinstance(query, Lambda)
     stand_ins = {date_term(Date.around(day)) for day in (span.start.first, span.end.last)}
 
