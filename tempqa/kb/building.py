@@ -1,17 +1,32 @@
-"""The two steps that make a KB of RDF: filling an Oxigraph store, and indexing its names."""
+"""Fills a store: with the triples of files, and with an index of their names."""
 
+import json
+import logging
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import pyoxigraph as ox
 
-from tempqa.kb.engine import Engine, runner
-from tempqa.kb.name_tables import build_tables
+from tempqa.errors import InputError
+from tempqa.kb.engine import Engine
+from tempqa.kb.freebase import FreebaseSchema
+from tempqa.kb.layout import PlainSchema
+from tempqa.kb.name_tables import index_names
+from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.rdf_files import LANGUAGES, read_batches
+from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.schema import Schema
-from tempqa.store import Progress
+from tempqa.kb.schemas import SchemaChoice, find_schema
+from tempqa.kb.store import LAYOUT, NAMES, TABLES
+from tempqa.kb.table.building import add_rows, schema_with
+from tempqa.kb.table.schema import TableSchema
+from tempqa.kb.wikidata import WikidataSchema
+from tempqa.store import FORMAT, Manifest, Progress
+from tempqa.tables.sources import TableOptions, is_table_file
 
 
 def add_files(
@@ -36,6 +51,64 @@ def add_files(
     return triples
 
 
-def index_names(database: sqlite3.Connection, engine: Engine, schema: Schema) -> int:
-    run = runner(engine, schema.prefixes)
-    return build_tables(database, schema.namings(run), schema.prominence(run))
+@dataclass(frozen=True)
+class Filler:
+    """Fills a new data folder from files, or with the names of an endpoint."""
+
+    choice: SchemaChoice
+    languages: tuple[str, ...]
+    progress: Progress
+    table: TableOptions | None
+
+    def fill(self, files: list[Path], data: Path) -> Manifest:
+        from tempqa.tables.reading import read_table
+
+        tables = [read_table(f, self.table or TableOptions()) for f in files if is_table_file(f)]
+        rdf = [path for path in files if not is_table_file(path)]
+        store = ox.Store(data / "triples")  # it closes on return: nobody may read it until then
+        triples, schema = self._fill_rdf(store, rdf, data) if rdf else (0, None)
+        if tables or schema is None:
+            self.progress("Joining the tables", None)
+            schema = schema_with(tables, schema, store)
+            (data / TABLES).write_text(json.dumps(schema.book.to_json()), encoding="utf-8")
+        names = self._index_names(OxigraphEngine(store), schema, data)
+        if isinstance(schema, TableSchema):
+            triples += add_rows(schema, store)
+        store.flush()
+        return Manifest(FORMAT, schema.name, data.name, triples, names)
+
+    def _fill_rdf(self, store: ox.Store, files: list[Path], data: Path) -> tuple[int, Schema]:
+        triples = add_files(store, files, self.progress, self.languages)
+        source = str(files[0]) if len(files) == 1 else "The data"
+        if not triples:
+            raise InputError(f"{source} holds no triples.")
+        self.progress("Compacting the store", None)
+        store.optimize()
+        schema = find_schema(OxigraphEngine(store), source, self.choice, store)
+        self._describe(schema, data)
+        return triples, schema
+
+    def index(self, url: str, data: Path) -> Manifest:
+        from tempqa.kb.remote.endpoint import EndpointEngine
+        from tempqa.kb.remote.opening import connect, is_wikimedias
+
+        if is_wikimedias(checked_url(url)):
+            raise InputError("Live Wikidata is too large to index. Use `tempqa pull`, or a dump.")
+        engine = EndpointEngine(connect(url))
+        schema = find_schema(engine, shown_url(url), self.choice)
+        self._describe(schema, data)
+        names = self._index_names(engine, schema, data)
+        return Manifest(FORMAT, schema.name, data.name, 0, names, url)
+
+    def _describe(self, schema: Schema, data: Path) -> None:
+        if isinstance(schema, PlainSchema):
+            (data / LAYOUT).write_text(json.dumps(asdict(schema.layout)), encoding="utf-8")
+        if isinstance(schema, WikidataSchema | FreebaseSchema):
+            schema.languages = frozenset(self.languages)
+
+    def _index_names(self, engine: Engine, schema: Schema, data: Path) -> int:
+        for warning in schema.warnings:
+            logging.getLogger("tempqa").warning("Warning: %s", warning)
+        self.progress("Indexing names", None)
+        with closing(sqlite3.connect(data / NAMES)) as database:
+            return index_names(database, engine, schema)

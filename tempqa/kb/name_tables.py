@@ -4,7 +4,8 @@ import math
 import sqlite3
 from collections.abc import Iterable
 
-from tempqa.kb.schema import Naming
+from tempqa.kb.engine import Engine, runner
+from tempqa.kb.schema import Naming, Schema
 from tempqa.text import content, fold, stems
 
 LINKS_PER_SITELINK = 5
@@ -48,6 +49,11 @@ def entity_key(words: Iterable[str]) -> str:
 
 def relation_key(name: str) -> str:
     return ":" + " ".join(sorted(stems(name)))
+
+
+def index_names(database: sqlite3.Connection, engine: Engine, schema: Schema) -> int:
+    run = runner(engine, schema.prefixes)
+    return build_tables(database, schema.namings(run), schema.prominence(run))
 
 
 def build_tables(

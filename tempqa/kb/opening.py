@@ -10,12 +10,11 @@ import pyoxigraph as ox
 
 from tempqa.errors import InputError
 from tempqa.kb import sample
-from tempqa.kb.building import add_files, index_names
 from tempqa.kb.engine import Engine
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_index import NameIndex
+from tempqa.kb.name_tables import index_names
 from tempqa.kb.oxigraph import OxigraphEngine
-from tempqa.kb.rdf_files import rdf_files
 from tempqa.kb.remote.environment import is_url
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
 from tempqa.kb.store import open_store
@@ -56,6 +55,9 @@ def open_kb(
     if is_store(path):
         return open_store(path, schema)
     if os.path.isfile(path):
+        from tempqa.kb.building import add_files  # late, with the readers of every format
+        from tempqa.kb.rdf_files import rdf_files
+
         add_files(store, rdf_files([path]))
         return _in_memory(str(path), OxigraphEngine(store), schema, store)
     if source and os.path.isdir(path):

@@ -1,21 +1,22 @@
-"""Which schema a KB has: the one that the user names, or the one that its triples show."""
+"""Which schema a KB has: the one that the user names, or the one that its triples show.
 
+The layouts are imported late, since a KB in Wikidata's schema needs none of them.
+"""
+
+import json
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
 from tempqa.errors import InputError
 from tempqa.kb.engine import Engine, runner
-from tempqa.kb.freebase import FreebaseSchema, freebase_layout, is_freebase
-from tempqa.kb.layout import PlainSchema
-from tempqa.kb.layout.mapping import LayoutFile
-from tempqa.kb.layout.mending import mend
-from tempqa.kb.layout.model import Layout
-from tempqa.kb.layout.survey import survey
-from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.schema import Schema
 from tempqa.kb.wikidata import WikidataSchema, is_wikidata
+
+if TYPE_CHECKING:
+    from tempqa.kb.layout.mapping import LayoutFile
 
 SCHEMAS = ("wikidata", "freebase", "plain", "table", "documents")
 
@@ -23,7 +24,7 @@ SCHEMAS = ("wikidata", "freebase", "plain", "table", "documents")
 SchemaChoice = str | os.PathLike[str] | None
 
 
-def check_choice(choice: SchemaChoice) -> LayoutFile | None:
+def check_choice(choice: SchemaChoice) -> "LayoutFile | None":
     """The mapping, if one is chosen. Raises InputError if there is no such schema."""
     if choice is None or choice in SCHEMAS:
         return None
@@ -32,6 +33,8 @@ def check_choice(choice: SchemaChoice) -> LayoutFile | None:
             f"There is no schema {os.fspath(choice)!r}. "
             f"Name a mapping file, or one of: {', '.join(SCHEMAS)}."
         )
+    from tempqa.kb.layout.mapping import LayoutFile
+
     return LayoutFile(Path(choice))
 
 
@@ -46,6 +49,12 @@ def find_schema(
         raise InputError(f"{source} is not a folder of documents.")
     if choice == "wikidata" or (choice is None and is_wikidata(run, source)):
         return WikidataSchema()
+    from tempqa.kb.freebase import FreebaseSchema, freebase_layout, is_freebase
+    from tempqa.kb.layout import PlainSchema
+    from tempqa.kb.layout.mending import mend
+    from tempqa.kb.layout.survey import survey
+    from tempqa.kb.layout.vocabularies import Vocabulary
+
     if choice == "freebase" or (choice is None and is_freebase(run)):
         schema: PlainSchema = FreebaseSchema(freebase_layout(run))
     else:
@@ -57,7 +66,12 @@ def find_schema(
     return schema
 
 
-def stored_schema(name: str, layout: Layout | None) -> Schema:
-    if layout is None:
+def stored_schema(name: str, layout_file: Path) -> Schema:
+    if name in ("wikidata", "table"):
         return WikidataSchema()
+    from tempqa.kb.freebase import FreebaseSchema
+    from tempqa.kb.layout import PlainSchema
+    from tempqa.kb.layout.model import Layout
+
+    layout = Layout.from_json(json.loads(layout_file.read_text(encoding="utf-8")))
     return FreebaseSchema(layout) if name == "freebase" else PlainSchema(layout)

@@ -6,12 +6,11 @@ They fall into groups that share variables. A group that is only compared with, 
 
 from collections.abc import Iterable
 
-import networkx as nx
-
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Node, Var, is_query, is_stated, variables
 from tempqa.reason.measures import LIMITS
+from tempqa.reason.stars import Stars
 
 _COMPARISONS = {"overlap": "overlap", "before": "after", "after": "before"}  # and their converses
 _MEASURES = ("old", "duration")  # whose third argument is an anchor
@@ -38,11 +37,11 @@ class Atoms:
         #: For each time or measure, the atom that says what it is.
         self.definitions = {a.args[0]: a for a in reversed(self.all) if _defines(a)}
 
-        self._links: nx.Graph[Node] = nx.Graph()
+        self._links: Stars[Node] = Stars()
         for atom in self.all:
             joined = [] if atom.name in _COMPARISONS else variables(atom)
             joined = [var for var in joined if atom.name not in _MEASURES or var in atom.args[:2]]
-            nx.add_star(self._links, [atom, *joined])
+            self._links.add(atom, joined)
         home = self.group(answer) if answer else set()
         self.comparisons = [
             Call(_COMPARISONS[a.name], a.args[::-1]) if a.args[1] in home else a
@@ -68,9 +67,7 @@ class Atoms:
         return atoms, comparisons
 
     def group(self, node: Node) -> set[Node]:
-        return (
-            set(nx.node_connected_component(self._links, node)) if node in self._links else {node}
-        )
+        return set(self._links.reached_from(node))
 
     def is_date(self, atom: Call) -> bool:
         if not (atom.is_relation and len(atom.args) == 3 and isinstance(atom.args[2], Var)):
@@ -108,7 +105,7 @@ class Atoms:
         for atom in (a for a in self.all if a.is_relation and a not in home):
             if not any(other in self.group(atom) for other in dating):
                 things = [arg for arg in atom.args if not isinstance(arg, Var)]
-                self._links.add_edges_from([(atom, d) for d in dating if d.args[1] in things][-1:])
+                self._links.add(atom, [d for d in dating if d.args[1] in things][-1:])
 
 
 def _defines(atom: Call) -> bool:

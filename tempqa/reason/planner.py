@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
-import networkx as nx
-
 from tempqa import logic
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -27,6 +25,7 @@ from tempqa.reason.atoms import ENCLOSING, Atoms
 from tempqa.reason.measures import LIMITS, formula_plan, quantity
 from tempqa.reason.naming import Naming
 from tempqa.reason.plan import Anchor, Condition, Fact, OwnTime, Plan, Term, Time, Trait
+from tempqa.reason.stars import Stars
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
@@ -329,13 +328,12 @@ class _Planner:
 
     def _in_join_order(self, starts: list[Var]) -> tuple[Fact, ...]:
         """Outwards from the entities that are known, so that no pattern ranges over the KB."""
-        graph: nx.Graph[Fact | Term | str] = nx.Graph()
-        graph.add_node("known")
+        graph: Stars[Fact | Term | str] = Stars()
         for fact in self._facts.values():
             known = (*self._naming.inputs, *starts)
             ends = (t if isinstance(t, Var) and t not in known else "known" for t in _terms(fact))
-            nx.add_star(graph, [fact, *ends])
-        ordered = tuple(node for node in nx.bfs_tree(graph, "known") if isinstance(node, Fact))
+            graph.add(fact, ends)
+        ordered = tuple(node for node in graph.reached_from("known") if isinstance(node, Fact))
         for atom, fact in self._facts.items():
             if fact not in ordered:
                 raise InputError(

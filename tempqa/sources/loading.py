@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tempqa.documents.folders import document_files
 from tempqa.errors import InputError
+from tempqa.kb.building import Filler
 from tempqa.kb.rdf_files import LANGUAGES, checked_languages, is_data_file, rdf_files
 from tempqa.kb.remote.environment import is_url
 from tempqa.kb.schemas import SchemaChoice, check_choice
-from tempqa.kb.store import Filler
 from tempqa.store import Manifest, Progress, write_store
 from tempqa.tables.sources import TableOptions
 

@@ -5,11 +5,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
-from tempqa.documents.folders import document_files
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.opening import KBSource, open_kb, or_default
-from tempqa.kb.rdf_files import is_data_file
 from tempqa.kb.sample import SAMPLES
 from tempqa.kb.schemas import SchemaChoice
 from tempqa.store import is_store, read_manifest
@@ -52,13 +50,16 @@ def _is_collection(source: object) -> "TypeIs[Collection]":
 
 
 def _documents(path: Path, schema: SchemaChoice) -> "Collection | None":
-    # The imports are late, since numpy is slow to import.
+    # The imports are late, since a store of facts needs none of them, and numpy is slow.
     if is_store(path):
         if read_manifest(path).schema != "documents":
             return None
         from tempqa.passages.store import open_store
 
         return open_store(path, schema)
+    from tempqa.documents.folders import document_files
+    from tempqa.kb.rdf_files import is_data_file
+
     if not (os.path.exists(path) and (files := document_files([path], schema, is_data_file))):
         return None
     from tempqa.passages.store import in_memory

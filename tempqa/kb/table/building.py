@@ -6,9 +6,9 @@ from itertools import islice
 
 import pyoxigraph as ox
 
-from tempqa.kb.building import index_names
 from tempqa.kb.engine import runner
 from tempqa.kb.name_index import NameIndex
+from tempqa.kb.name_tables import index_names
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.schema import Schema
 from tempqa.kb.table.book import Book
