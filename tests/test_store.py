@@ -11,6 +11,7 @@ from support import WORLD, World, cli, shown
 import tempqa
 from tempqa import InputError, KBError
 from tempqa.kb import rdf_files
+from tempqa.kb.building import add_files
 from tempqa.store import MANIFEST
 
 QUESTION = "who was president of valdoria in 1962"
@@ -68,6 +69,35 @@ def test_blank_nodes_keep_their_identity_across_batches_and_not_across_files(tmp
     )
     tempqa.load([tmp_path], tmp_path / "store")
     assert shown(tempqa.ask("when did ada become duke", tmp_path / "store")) == ["1900"]
+
+
+def n_triples(count):
+    return [f'<urn:s{n}> <urn:p> "{n}" .' for n in range(count)]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
+@pytest.mark.parametrize("last", ["", "\n"], ids=repr)
+def test_n_triples_are_counted_and_keep_their_blank_nodes(tmp_path, monkeypatch, end, last):
+    monkeypatch.setattr(rdf_files, "_BATCH_BYTES", 60)
+    own = n_triples(30)
+    lines = ["# <urn:a>", "", f"\t {own[0]}", *own[1:20], "_:x <urn:q> <urn:a> .", *own[20:]]
+    files = [tmp_path / "a.nt", tmp_path / "b.nt"]
+    for file in files:
+        file.write_bytes((end.join([*lines, "_:x <urn:q> <urn:b> ."]) + last).encode())
+    store, shares = ox.Store(), []
+    assert add_files(store, files, lambda _, share: shares.append(share)) == 64
+    assert len(store) == 34
+    assert len({q.subject for q in store.quads_for_pattern(None, ox.NamedNode("urn:q"), None)}) == 2
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("fault", ["<urn:a> <urn:b> oops .", "_:a <urn:b> oops ."])
+def test_a_fault_in_a_later_batch_has_its_line_in_the_file(tmp_path, monkeypatch, fault):
+    monkeypatch.setattr(rdf_files, "_BATCH_BYTES", 60)
+    (tmp_path / "bad.nt").write_text("\n".join([*n_triples(40), fault, *n_triples(9)]))
+    with pytest.raises(InputError, match=r"bad\.nt, line 41: .* line 41 "):
+        tempqa.load([tmp_path / "bad.nt"], tmp_path / "store")
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@
 import json
 import logging
 import sqlite3
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from tempqa.kb.freebase import FreebaseSchema
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.name_tables import index_names
 from tempqa.kb.oxigraph import OxigraphEngine
-from tempqa.kb.rdf_files import LANGUAGES, read_batches
+from tempqa.kb.rdf_files import LANGUAGES, Lines, add_batch, read_batches
 from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.schema import Schema
 from tempqa.kb.schemas import SchemaChoice, find_schema
@@ -28,6 +29,8 @@ from tempqa.kb.wikidata import WikidataSchema
 from tempqa.store import FORMAT, Manifest, Progress
 from tempqa.tables.sources import TableOptions, is_table_file
 
+_WRITERS = 2
+
 
 def add_files(
     store: ox.Store,
@@ -37,17 +40,20 @@ def add_files(
 ) -> int:
     """Add the files' triples to the store, and return how many were read."""
     total, done, triples = sum(path.stat().st_size for path in files) or 1, 0, 0
-    with ThreadPoolExecutor(1) as writer:  # one batch is written while the next is parsed
-        writing = writer.submit(lambda: None)
+    writing: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(_WRITERS) as writers:  # they write while the next batch is read
         for path in files:
             for batch, position in read_batches(path, languages):
-                writing.result()
-                writing = writer.submit(store.bulk_extend, batch)
+                # Parsed batches are larger, and their parser already keeps a core busy.
+                while len(writing) >= (_WRITERS if isinstance(batch, Lines) else 1):
+                    writing.popleft().result()
+                writing.append(writers.submit(add_batch, store, batch))
                 triples += len(batch)
                 if progress:
                     progress(f"Read {triples:,} triples", (done + position) / total)
             done += path.stat().st_size
-        writing.result()
+        for write in writing:
+            write.result()
     return triples
 
 
@@ -71,7 +77,11 @@ class Filler:
             self.progress("Joining the tables", None)
             schema = schema_with(tables, schema, store)
             (data / TABLES).write_text(json.dumps(schema.book.to_json()), encoding="utf-8")
-        names = self._index_names(OxigraphEngine(store), schema, data)
+        with ThreadPoolExecutor(1) as compactor:  # on the core that indexing leaves idle
+            compacting = compactor.submit(store.optimize)
+            names = self._index_names(OxigraphEngine(store), schema, data)
+            self.progress("Compacting the store", None)
+            compacting.result()
         if isinstance(schema, TableSchema):
             triples += add_rows(schema, store)
         store.flush()
@@ -82,8 +92,7 @@ class Filler:
         source = str(files[0]) if len(files) == 1 else "The data"
         if not triples:
             raise InputError(f"{source} holds no triples.")
-        self.progress("Compacting the store", None)
-        store.optimize()
+        self.progress("Finding the schema", None)
         schema = find_schema(OxigraphEngine(store), source, self.choice, store)
         self._describe(schema, data)
         return triples, schema

@@ -8,7 +8,9 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import islice
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -36,6 +38,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _BATCH = 400_000  # triples in memory at a time
+_BATCH_BYTES = 40_000_000  # likewise, of N-Triples
+_TRIPLE_START = re.compile(rb"\n[ \t]*<")
 # No context is fetched, and schema.org's says little more than this.
 _SCHEMA_ORG = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
 #: Of the names that are kept from a dump.
@@ -114,24 +118,75 @@ def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Pat
     return list(dict.fromkeys(files))
 
 
-def read_batches(
-    path: Path, languages: Collection[str] = LANGUAGES
-) -> Iterator[tuple[list[ox.Quad], int]]:
+@dataclass(frozen=True)
+class Lines:
+    """A batch of N-Triples as text, which Oxigraph loads faster than Python's objects."""
+
+    path: Path
+    text: bytes
+    lines_before: int
+
+    def __len__(self) -> int:
+        return len(_TRIPLE_START.findall(b"\n" + self.text))
+
+    def __iter__(self) -> Iterator[ox.Quad]:
+        return ox.parse(self.text, ox.RdfFormat.N_TRIPLES)
+
+
+Batch = Lines | list[ox.Quad]
+
+
+def add_batch(store: ox.Store, batch: Batch) -> None:
+    if not isinstance(batch, Lines):
+        return store.bulk_extend(batch)
+    try:
+        store.bulk_load(batch.text, ox.RdfFormat.N_TRIPLES)
+    except SyntaxError as error:
+        raise _invalid(batch.path, ox.RdfFormat.N_TRIPLES, error, batch.lines_before) from None
+
+
+def read_batches(path: Path, languages: Collection[str] = LANGUAGES) -> Iterator[tuple[Batch, int]]:
     """Batches of the file's triples, each with the number of the file's bytes read so far."""
-    syntax = syntax_of(path)
+    syntax, lines = syntax_of(path), 0
     assert syntax is not None
     try:
         with path.open("rb") as raw:
-            quads = _triples(_decoded(raw), syntax, path.resolve().as_uri(), languages)
+            stream = _decoded(raw)
+            while syntax == ox.RdfFormat.N_TRIPLES and (text := stream.read(_BATCH_BYTES)):
+                text += stream.readline(_BATCH_BYTES)
+                if not _stands_alone(text):  # then one parser reads all that is left
+                    stream = _resumed(text, stream)
+                    break
+                yield Lines(path, text, lines), raw.tell()
+                lines += text.count(b"\n")
+            quads = _triples(stream, syntax, path.resolve().as_uri(), languages)
             while batch := list(islice(quads, _BATCH)):
                 yield batch, raw.tell()
     except SyntaxError as error:
-        is_named = isinstance(syntax, str)
-        line = error.lineno or (1 if isinstance(syntax, str) else _line_of_fault(path, syntax))
-        name = f"as {syntax}" if is_named else getattr(syntax, "name", "")
-        raise InputError(f"{path}, line {line}: not valid {name}. {error.msg}") from None
+        raise _invalid(path, syntax, error, lines) from None
     except _UNREADABLE as error:
         raise InputError(f"{path} cannot be read: {error}") from None
+
+
+def _stands_alone(text: bytes) -> bool:
+    """Whether it is whole lines with no blank node, which each `bulk_load` would name afresh."""
+    has_odd_line_ends = b"\r" in text and text.count(b"\r") != text.count(b"\r\n")
+    return text.endswith(b"\n") and not has_odd_line_ends and b"_:" not in text
+
+
+def _resumed(text: bytes, rest: IO[bytes]) -> IO[bytes]:
+    streams = (io.BytesIO(text), rest)
+    blocks = (iter(partial(stream.read, io.DEFAULT_BUFFER_SIZE), b"") for stream in streams)
+    return io.BufferedReader(_Pieces(chain.from_iterable(blocks)))
+
+
+def _invalid(path: Path, syntax: _Syntax, error: SyntaxError, lines_before: int) -> InputError:
+    line = error.lineno or (1 if isinstance(syntax, str) else _line_of_fault(path, syntax))
+    name = f"as {syntax}" if isinstance(syntax, str) else syntax.name
+    place, colon, fault = error.msg.partition(": ")
+    place = re.sub(r"(?<=line )\d+", lambda found: str(int(found[0]) + lines_before), place)
+    message = place + colon + fault
+    return InputError(f"{path}, line {line + lines_before}: not valid {name}. {message}")
 
 
 def _triples(
