@@ -69,6 +69,8 @@ def ask(
     decimal: DecimalMark = None,
 ) -> None:
     """Answer a question."""
+    if question is not None:
+        gc.disable()  # the process ends before its garbage matters
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     opened = tempqa.Pipeline(
         kb,

@@ -3,19 +3,23 @@
 from collections import Counter
 from contextlib import suppress
 from itertools import count
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from tempqa.errors import InputError
 from tempqa.kb.wikidata.vocabulary import resolve
 from tempqa.logic import And, Call, Lambda, Name, Node, Text, Var, read_date, walk
 from tempqa.text import fold
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 _TIME_WORDS = ("argmin", "argmax", "min", "max", "overlap", "before", "after", "teenager", "now")
 
 
 def are_equivalent(one: Node, other: Node) -> bool:
     """Strings are compared without case, accents or punctuation, and dates by their value."""
+    import networkx as nx  # slow to import, and most gold files have no λ
+
     graphs = _graph(one), _graph(other)
     # The hashes rule out nearly all pairs, on some of which a search would take very long.
     hashes = {nx.weisfeiler_lehman_graph_hash(g.to_undirected(), node_attr="label") for g in graphs}
@@ -30,6 +34,8 @@ def time_skeleton(query: Node) -> set[str]:
 
 
 def _graph(query: Node) -> "nx.DiGraph[object]":
+    import networkx as nx
+
     graph: nx.DiGraph[object] = nx.DiGraph()
     numbers = count()
     facts = [node for node in walk(query) if isinstance(node, Call) and node.is_relation]
