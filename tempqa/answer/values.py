@@ -107,8 +107,13 @@ def _figure(figure: Decimal | bool) -> _Value:
         return _YES if figure else _NO
     places = max(2, 2 - figure.adjusted()) if abs(figure) < Decimal("0.1") else 2
     is_exact = -int(figure.normalize().as_tuple().exponent) <= _MOST_DECIMALS
-    shown = figure if is_exact else round(figure, places)
-    return _Value("number", _plain(round(figure, places + 4)), _plain(shown))
+    shown = figure if is_exact else _rounded(figure, places)
+    return _Value("number", _plain(_rounded(figure, places + 4)), _plain(shown))
+
+
+def _rounded(number: Decimal, places: int) -> Decimal:
+    """`round` would pad a large number with more zeros than a Decimal can hold."""
+    return round(number, places) if -int(number.as_tuple().exponent) > places else number
 
 
 def _plain(number: Decimal) -> str:

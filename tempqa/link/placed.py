@@ -70,7 +70,7 @@ class PlacesFirst:
         if self._is_linked and any(named & own for own in self._places.values()):
             return False
         calls = (node for node in walk(candidate.expression) if isinstance(node, Call))
-        times = {one.args[-1] for one in calls if one.name == "interval"}
+        times = {one.args[-1] for one in calls if one.name == "interval" and one.args}
         return times.isdisjoint(Name(self._kb.shorten(iri)) for iri in named)
 
 

@@ -21,7 +21,8 @@ _Placed = tuple[int, list[Match]]
 def number_of(value: Value | None) -> Decimal | None:
     if isinstance(value, Literal) and value.datatype in _NUMBER_TYPES:
         with suppress(InvalidOperation):
-            return number if (number := Decimal(value.value)).is_finite() else None
+            number = Decimal(value.value)
+            return number if number.is_finite() and abs(number.adjusted()) < 1_000 else None
     return None
 
 

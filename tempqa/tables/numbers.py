@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tempqa.temporal.spellings import is_month
 
 _LONGEST = 200
+_MOST_DIGITS = 300  # a float holds no more
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|Rs\.?)(?=[ \d]))\ ?"
 _NUMBER = re.compile(
     rf"""
@@ -75,6 +76,8 @@ def figure_in(text: str) -> Figure | None:
         return None
     scale = scale or "m" * bool(currency and rest == "m")  # elsewhere that is metres
     power = int(exponent[1:] or 0) + _SCALES.get(scale.strip().lower(), 0)
+    if len(digits) + power > _MOST_DIGITS:
+        return None
     is_negative = bool(late_sign or (bracket and currency)) or sign.strip() not in ("", "+")
     is_whole_cell = not rest or bool(_DECORATION.fullmatch(rest))
     return Figure(digits, mark, is_whole_cell, is_negative, power, bool(bracket) and rest == ")")

@@ -114,7 +114,7 @@ def _stretch(text: str, style: Style) -> Stretch | None:
 
 def _range(left: str, right: str, style: Style) -> Stretch | None:
     start, end = _date(left, style), _date(right, style)
-    if start and left.isdigit() and right.isdigit() and len(right) <= 2 < len(left):
+    if start and left.isdecimal() and right.isdecimal() and len(right) <= 2 < len(left):
         year = start.first.year
         end = Date.of(year + (int(right) - year) % 10 ** len(right))  # "1999-00"
         return Stretch(start, end) if end.first.year - year < 70 else None

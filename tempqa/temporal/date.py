@@ -83,7 +83,9 @@ class Date:
             raise ValueError(f"there is no month {month}")
         if day is None:
             return cls(Day(year, month, 1), Precision.MONTH)
-        if not 1 <= day <= (length := _month_length(year, month)):
+        if day < 1:
+            raise ValueError(f"there is no day {day}")
+        if day > (length := _month_length(year, month)):
             raise ValueError(f"{cls.of(year, month).label} has {length} days")
         return cls(Day(year, month, day), Precision.DAY)
 
