@@ -17,6 +17,7 @@ from tempqa.result import Provenance, Result
 from tempqa.search import Equipment
 from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import Documents, Source, open_documents, open_source
+from tempqa.store import suspecting_damage
 from tempqa.tables.sources import TableOptions
 
 
@@ -83,15 +84,16 @@ class Pipeline:
 
     def _ask(self, request: Request, *, is_in_words: bool = True) -> Result:
         started, settings = time.perf_counter(), load_settings(self._settings, request.as_of)
-        if isinstance(self._kb, KnowledgeBase):
-            view = self._kb.for_question(request.question * is_in_words)
-            result = answer(request, view, settings, self._equipment)
-        elif request.from_outside:
-            raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")
-        else:
-            from tempqa.passages.pipeline import answer_from  # numpy is slow to import
+        with suspecting_damage(*(own.name for own in (self._kb, self._equipment.docs) if own)):
+            if isinstance(self._kb, KnowledgeBase):
+                view = self._kb.for_question(request.question * is_in_words)
+                result = answer(request, view, settings, self._equipment)
+            elif request.from_outside:
+                raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")
+            else:
+                from tempqa.passages.pipeline import answer_from  # numpy is slow to import
 
-            result = answer_from(self._kb, request.question, settings)
+                result = answer_from(self._kb, request.question, settings)
         provenance = self._provenance(request.from_outside, request.as_of)
         return replace(
             result, seconds=round(time.perf_counter() - started, 4), provenance=provenance

@@ -1,18 +1,23 @@
 """The sizes and checksums of a store's files.
 
 Without them damage can pass for an answer: SQLite and JSON have no checksums, and RocksDB takes
-a list of files that was cut short for an earlier state of the store.
+a list of files that was cut short for an earlier state of the store. It does find a changed block,
+but Oxigraph may then gather that error over and over, until memory runs out.
 """
 
+import hashlib
 import json
+import os
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from tempqa.files import sync
+from tempqa.files import cache_folder, sync
 
 SEAL = "seal.json"
 _UNSEALED = ("LOG", "LOCK")  # RocksDB's, which hold no data
-_CHECKED_BYTES = 16_000_000  # as a store is opened: about 10 ms
+_CHECKED_BYTES = 16_000_000  # each time that a store is opened: about 10 ms
 
 
 def seal(data: Path, schema: str) -> None:
@@ -22,29 +27,47 @@ def seal(data: Path, schema: str) -> None:
         for path in sorted(data.rglob("*"))
         if path.is_file() and not path.name.startswith(_UNSEALED)
     }
-    (data / SEAL).write_text(json.dumps({"schema": schema, "files": files}), encoding="utf-8")
+    fields = {"schema": schema, "files": files, "stamp": _stamp(data, files)}
+    (data / SEAL).write_text(json.dumps(fields), encoding="utf-8")
     for path in (*data.rglob("*"), data):
         sync(path)
 
 
 def damage(data: Path, schema: str, *, in_full: bool = False) -> str | None:
-    """What is wrong. Unless `in_full`, the largest files are checked only by their size."""
+    """What is wrong. Unless `in_full`, large files are read only once after a write or a copy."""
     if not (data / SEAL).exists():  # it is optional in format 1
         return None if data.is_dir() else f"{data.name} is missing"
     try:
         sealed = json.loads((data / SEAL).read_bytes())
         if sealed["schema"] != schema:
             return f"its schema was {sealed['schema']!r}"
-        read = 0
-        for name, (size, crc) in sorted(sealed["files"].items(), key=lambda item: item[1]):
-            if not (path := data / name).exists():
-                return f"{name} is missing"
-            is_read = (read := read + size) <= _CHECKED_BYTES or in_full
-            if path.stat().st_size != size or (is_read and crc_of(path) != crc):
-                return f"{name} has changed"
+        return _changed(data, sealed["files"], sealed.get("stamp"), in_full)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return f"{SEAL} has changed"
+
+
+def _changed(data: Path, files: dict[str, list[int]], stamp: str, in_full: bool) -> str | None:
+    for name in (name for name in files if not (data / name).exists()):
+        return f"{name} is missing"
+    now, read = _stamp(data, files), 0
+    mark = cache_folder() / "checked" / now
+    is_untouched = now == stamp or os.path.exists(mark)
+    for name, (size, crc) in sorted(files.items(), key=lambda item: item[1]):
+        is_read = (read := read + size) <= _CHECKED_BYTES or in_full or not is_untouched
+        if (data / name).stat().st_size != size or (is_read and crc_of(data / name) != crc):
+            return f"{name} has changed"
+    if read > _CHECKED_BYTES and not is_untouched:
+        with suppress(OSError):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
     return None
+
+
+def _stamp(data: Path, names: Iterable[str]) -> str:
+    """It changes when one of the files is written to, or is a copy."""
+    found = ((data / name).stat() for name in names)
+    times = [(own.st_ino, own.st_mtime_ns) for own in found]
+    return hashlib.sha256(f"{data.name}{times}".encode()).hexdigest()[:32]
 
 
 def crc_of(path: Path) -> int:

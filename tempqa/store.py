@@ -10,7 +10,8 @@ import re
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import get_type_hints
@@ -52,6 +53,11 @@ def is_store(folder: Path) -> bool:
     return os.path.isfile(folder / MANIFEST) or (
         os.path.isdir(folder) and any(folder.glob(f"{_DATA_PREFIX}*"))
     )
+
+
+def is_stored(path: Path) -> bool:
+    """Whether it is one of a store's own entries, which only a load may write."""
+    return path.name.startswith((MANIFEST, _DATA_PREFIX)) and is_store(path.parent)
 
 
 def write_store(folder: Path, fill: Callable[[Path], Manifest]) -> Manifest:
@@ -102,9 +108,21 @@ def stored_data(folder: Path, schema: object) -> tuple[Manifest, Path]:
     return manifest, folder / manifest.data
 
 
-def check_in_full(folder: Path) -> None:
-    """Read every byte, which opening a large store has no time for."""
-    _check(folder, read_manifest(folder), in_full=True)
+def check_in_full(kb: str) -> None:
+    """If it is a store, read every byte, which opening a large one has no time for."""
+    if is_store(folder := Path(kb)):
+        _check(folder, read_manifest(folder), in_full=True)
+
+
+@contextmanager
+def suspecting_damage(*kbs: str) -> Iterator[None]:
+    """A changed byte can raise anything, anywhere, and would then look like a bug."""
+    try:
+        yield
+    except Exception as error:
+        for kb in () if isinstance(error, (InputError, KBError)) else kbs:
+            check_in_full(kb)
+        raise
 
 
 def _check(folder: Path, manifest: Manifest, *, in_full: bool = False) -> None:

@@ -60,12 +60,12 @@ def info(
     from tempqa.kb.sample import SAMPLES
     from tempqa.passages.info import describe_documents
     from tempqa.sources.opening import open_source
-    from tempqa.store import check_in_full, is_store
+    from tempqa.store import check_in_full
 
     table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
     found = open_source(named or kb, schema, table)
-    if found.name not in (*SAMPLES, "wikidata") and is_store(Path(found.name)):
-        check_in_full(Path(found.name))
+    if found.name not in (*SAMPLES, "wikidata"):
+        check_in_full(found.name)
     report = describe_kb(found) if isinstance(found, KnowledgeBase) else describe_documents(found)
     print_report(report, as_json, lambda: kb_reports.info(report))
 

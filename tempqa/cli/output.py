@@ -42,5 +42,10 @@ class Notes(logging.Handler):
 
 
 def check_output(out: Path, inputs: Iterable[str | Path | None]) -> None:
+    from tempqa.store import is_stored  # --help does without it
+
     if out.exists() and any(p and os.path.exists(p) and out.samefile(p) for p in inputs):
         raise InputError(f"{out} is an input of this command. Choose another place to write to.")
+    place = Path(os.path.realpath(out))
+    if any(is_stored(path) for path in (place, *place.parents)):
+        raise InputError(f"{out} is part of a store. Choose another place to write to.")

@@ -1,6 +1,7 @@
 """The file that a run writes its rows to, and reads them back from to resume."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -48,11 +49,11 @@ class RowFile:
 def finished_rows(path: Path) -> dict[str, Row]:
     """By id. A kill or a full disk may have torn a line, and a power cut filled some with zeros."""
     try:
-        lines = [line for line in path.read_bytes().splitlines() if line.strip(b"\0 \t")]
+        lines = [line for line in re.split(rb"[\0\r\n]+", path.read_bytes()) if line.strip()]
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     rows = [row for row in map(_parsed, lines) if row is not None]
-    is_ours = rows or all(_START.startswith(line.strip(b"\0")[: len(_START)]) for line in lines)
+    is_ours = rows or all(_START.startswith(line[: len(_START)]) for line in lines)
     if not (is_ours and all(map(_is_row, rows))):
         raise InputError(
             f"{path} was not written by `tempqa run`, so it cannot be resumed. Name another file."

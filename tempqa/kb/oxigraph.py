@@ -26,8 +26,19 @@ class OxigraphEngine:
             for solution in solutions:
                 terms = zip(names, solution, strict=True)
                 yield {name: _value(term) for name, term in terms if term is not None}
-        except (OSError, RuntimeError, SyntaxError) as error:
+        except SyntaxError as error:
             raise KBError(f"The store could not run a query: {error}") from error
+        except BaseException as error:
+            if not isinstance(error, OSError | RuntimeError) and not is_panic(error):
+                raise
+            raise KBError(
+                f"The store could not run a query: {error}. If it is damaged, load it again."
+            ) from error
+
+
+def is_panic(error: BaseException) -> bool:
+    """Rust's is no `Exception`, and its class cannot be imported."""
+    return type(error).__name__ == "PanicException"
 
 
 def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:

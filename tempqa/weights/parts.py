@@ -29,7 +29,10 @@ def faults_of(path: Path) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path} is not a file that `tempqa train` wrote: {error!r}.") from None
+        raise InputError(
+            f"{path} is damaged, or is not a file that `tempqa train` wrote: {error!r:.200}. "
+            "Train again, or use the shipped weights."
+        ) from None
 
 
 class Part(ABC, Generic[M]):
