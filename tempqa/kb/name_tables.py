@@ -12,6 +12,7 @@ LINKS_PER_SITELINK = 5
 _MOST_LINKS = 3_000  # at which popularity reaches 1
 
 # Names are numbered by falling popularity, so a search that stops early has the best-known ones.
+# FTS5 takes them in that order too: it writes a new segment whenever the ids step back.
 _BUILD = """
 CREATE TEMP TABLE fame AS SELECT iri, sum(links) AS links FROM links GROUP BY iri;
 CREATE UNIQUE INDEX temp.fame_by_iri ON fame (iri);
@@ -25,7 +26,7 @@ CREATE INDEX names_by_iri ON names (iri);
 CREATE INDEX names_by_key ON names (key);
 
 CREATE VIRTUAL TABLE search USING fts5 (key, content='', detail=none, tokenize=ascii);
-INSERT INTO search (rowid, key) SELECT id, key FROM names WHERE key NOT LIKE ':%';
+INSERT INTO search (rowid, key) SELECT id, key FROM names WHERE key NOT LIKE ':%' ORDER BY id;
 INSERT INTO search (search) VALUES ('optimize');
 
 CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab (main, search, row);
@@ -63,7 +64,7 @@ def build_tables(
     database.create_function("popularity", 1, popularity, deterministic=True)
     database.executescript(
         """PRAGMA journal_mode = OFF;
-        PRAGMA cache_size = -100000;
+        PRAGMA cache_size = -40000;
         CREATE TEMP TABLE namings (iri TEXT, text TEXT, rank INTEGER, key TEXT);
         CREATE TEMP TABLE links (iri TEXT, links INTEGER);"""
     )

@@ -46,17 +46,20 @@ class WikidataNames:
             for link in self.name_links
         )
         for row in run(Select((_SUBJECT, _LINK, _VALUE), (t.union(branches),))):
-            yield from self._named(row, row["link"].value)
+            if naming := self._named(row, row["link"].value):
+                yield naming
 
     def namings(self, run: Run) -> Iterator[Naming]:
         for link in self.name_links:
             for row in run(Select((_SUBJECT, _VALUE), (Triple(_SUBJECT, Iri(link), _VALUE),))):
-                yield from self._named(row, link)
+                if naming := self._named(row, link):
+                    yield naming
 
-    def _named(self, row: t.Row, link: str) -> Iterator[Naming]:
+    def _named(self, row: t.Row, link: str) -> Naming | None:
         subject, name = row["subject"], row["value"]
         if isinstance(subject, Iri) and isinstance(name, Literal):
-            yield from filter(None, [self.naming(subject.value, link, name)])
+            return self.naming(subject.value, link, name)
+        return None
 
     def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
         sitelinks = (Triple(_SUBJECT, wikibase("sitelinks"), _VALUE),)
@@ -64,7 +67,8 @@ class WikidataNames:
             if row["value"].value.isdigit():
                 yield row["subject"].value, LINKS_PER_SITELINK * int(row["value"].value)
         # One property at a time, so that the engine never holds a count for every entity.
-        claims = Select((_CLAIM,), (Triple(_SUBJECT, wikibase("directClaim"), _CLAIM),))
+        is_used = Filter(t.exists(Triple(Var("holder"), _CLAIM, _VALUE)))
+        claims = Select((_CLAIM,), (Triple(_SUBJECT, wikibase("directClaim"), _CLAIM), is_used))
         count = Bind(t.function("COUNT", _SUBJECT), Var("links"))
         for claim in [row["claim"].value for row in run(claims)]:
             where = (Triple(_SUBJECT, Iri(claim), _VALUE), Filter(t.function("isIRI", _VALUE)))
