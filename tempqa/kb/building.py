@@ -40,10 +40,12 @@ def add_files(
 ) -> int:
     """Add the files' triples to the store, and return how many were read."""
     total, done, triples = sum(path.stat().st_size for path in files) or 1, 0, 0
+    # Files share no blank nodes. Renaming them takes memory for each, and one file can do without.
+    largest = max(files, key=lambda path: path.stat().st_size, default=None)
     writing: deque[Future[None]] = deque()
     with ThreadPoolExecutor(_WRITERS) as writers:  # they write while the next batch is read
         for path in files:
-            for batch, position in read_batches(path, languages):
+            for batch, position in read_batches(path, languages, renames_blanks=path != largest):
                 # Parsed batches are larger, and their parser already keeps a core busy.
                 while len(writing) >= (_WRITERS if isinstance(batch, Lines) else 1):
                     writing.popleft().result()

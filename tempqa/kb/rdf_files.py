@@ -145,7 +145,9 @@ def add_batch(store: ox.Store, batch: Batch) -> None:
         raise _invalid(batch.path, ox.RdfFormat.N_TRIPLES, error, batch.lines_before) from None
 
 
-def read_batches(path: Path, languages: Collection[str] = LANGUAGES) -> Iterator[tuple[Batch, int]]:
+def read_batches(
+    path: Path, languages: Collection[str] = LANGUAGES, *, renames_blanks: bool = True
+) -> Iterator[tuple[Batch, int]]:
     """Batches of the file's triples, each with the number of the file's bytes read so far."""
     syntax, lines = syntax_of(path), 0
     assert syntax is not None
@@ -159,7 +161,7 @@ def read_batches(path: Path, languages: Collection[str] = LANGUAGES) -> Iterator
                     break
                 yield Lines(path, text, lines), raw.tell()
                 lines += text.count(b"\n")
-            quads = _triples(stream, syntax, path.resolve().as_uri(), languages)
+            quads = _triples(stream, syntax, path.resolve().as_uri(), languages, renames_blanks)
             while batch := list(islice(quads, _BATCH)):
                 yield batch, raw.tell()
     except SyntaxError as error:
@@ -190,7 +192,7 @@ def _invalid(path: Path, syntax: _Syntax, error: SyntaxError, lines_before: int)
 
 
 def _triples(
-    stream: IO[bytes], syntax: _Syntax, base: str, languages: Collection[str]
+    stream: IO[bytes], syntax: _Syntax, base: str, languages: Collection[str], renames_blanks: bool
 ) -> Iterator[ox.Quad]:
     if syntax == _WIKIDATA:
         return entity_triples(stream, languages)
@@ -200,7 +202,7 @@ def _triples(
         return ox.parse(blocks, ox.RdfFormat.N_TRIPLES, lenient=True)
     if syntax == ox.RdfFormat.JSON_LD:
         stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', stream.read()))
-    quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=True)
+    quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=renames_blanks)
     if syntax.supports_datasets:  # questions are asked of all graphs as one
         return (ox.Quad(quad.subject, quad.predicate, quad.object) for quad in quads)
     return quads
