@@ -81,7 +81,7 @@ def load_weights(path: Path | None = None) -> Weights:
 @cache
 def _shipped() -> Weights:
     """Its checksum covers those for tables and documents too."""
-    texts = "".join(map(read_text, SHIPPED.values()))
+    texts = "".join(path.read_text(encoding="utf-8") for path in SHIPPED.values())
     return replace(_read(SHIPPED["facts"], ""), name=f"shipped@{checksum(texts)}")
 
 
