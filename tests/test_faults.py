@@ -26,6 +26,7 @@ from tempqa.evaluate.workers import in_order
 from tempqa.files import cache_folder
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.remote.cache import ReplyCache
+from tempqa.passages import encoder
 from tempqa.store import MANIFEST
 from tempqa.weights.parts import SHIPPED
 
@@ -458,3 +459,14 @@ def test_damaged_weights_are_refused(tmp_path, damage):
         pytest.raises(InputError, match=r"facts.json.*Train again"),
     ):
         tempqa.Pipeline(WORLD, weights=path)
+
+
+def test_a_damaged_encoder_is_named_and_not_used(tmp_path):
+    snapshots = tmp_path / f"models--{encoder.MODEL.replace('/', '--')}/snapshots"
+    model = snapshots / encoder._REVISION / "onnx/model_quantized.onnx"
+    model.parent.mkdir(parents=True)
+    model.write_bytes(bytes(1_000))
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    done = cli("ask", QUESTION, "--kb", SOURCES["documents"], env=offline)
+    assert done.returncode in (0, 1)
+    assert f"{model} is damaged. Delete it" in done.stderr

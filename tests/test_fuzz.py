@@ -271,6 +271,25 @@ def test_cells_that_once_crashed(tmp_path, cell, question):
     ask(Pipeline(tmp_path / "t.csv"), question)
 
 
+@pytest.mark.parametrize("fact", ["wdt:P39(h{0}, a, wd:Q11696)", "wdt:P39(h{0}, x{0}, wd:Q11696)"])
+def test_a_join_that_would_fill_the_memory_is_refused(fact):
+    facts = map(fact.format, range(3 if "x" in fact else 12))
+    with pytest.raises(InputError, match="limit"):
+        opened("sample").execute(f"lambda a. wdt:P39(h, a, wd:Q11696) ^ {' ^ '.join(facts)}")
+
+
+@pytest.mark.parametrize(
+    "amr",
+    [
+        "(e /-01 :ARG0 (w / war) :time (a / amr-unknown))",
+        "(f / film :domain (a / amr-unknown) :ord (o / ordinal-entity :value 1) "
+        ':ARG1-of (d / direct-01 :name (n / name :op1 "Ferrow")))',
+    ],
+)
+def test_amrs_that_once_crashed(amr):
+    ask(opened(WORLD), "", given={"amr": amr})
+
+
 def test_other_input_that_once_crashed():
     with pytest.raises(InputError, match="no day 0"):
         opened("sample").ask("who was US president on 0 October 1990?")

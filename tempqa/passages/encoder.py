@@ -10,9 +10,11 @@ import numpy as np
 
 from tempqa.errors import InputError
 from tempqa.passages.network import Matrix
+from tempqa.seal import crc_of
 
 MODEL, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
-_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+#: With their CRC-32: a model with a changed byte would load, and rank differently.
+_FILES = {"onnx/model_quantized.onnx": 0xDF4D1C08, "tokenizer.json": 0xC3F77764}
 _KEPT = 1_000  # texts, at up to 200 kB each
 _loading = threading.Lock()
 
@@ -59,9 +61,17 @@ def _loaded(setting: str) -> Encoder | str:
     if setting == "none":
         return ""
     try:
-        return Encoder(
-            *(_fetched(f) if setting == "hub" else str(Path(setting, f)) for f in _FILES)
-        )
+        if setting != "hub":
+            return Encoder(*(str(Path(setting, name)) for name in _FILES))
+        paths = []
+        for name, crc in _FILES.items():
+            if crc_of(path := Path(_fetched(name))) != crc:
+                return (
+                    f"Paragraphs are ranked by their words alone: {path.resolve()} is damaged. "
+                    "Delete it, and it is downloaded again."
+                )
+            paths.append(str(path))
+        return Encoder(*paths)
     except Exception as error:  # the hub's client and the two parsers share no kind of error
         if setting != "hub":
             wanted = " and ".join(_FILES)

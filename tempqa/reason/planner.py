@@ -7,6 +7,7 @@ from typing import cast
 from tempqa import logic
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.table import vocabulary as tab
 from tempqa.logic import (
     FORMULAS,
     Call,
@@ -30,6 +31,7 @@ from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
 
+_MAX_FACTS, _MAX_UNKNOWNS = 12, 3
 _CUTS = ("start", "end", "year")
 _STAGES = ("teenager", "child", "aged")
 
@@ -345,7 +347,18 @@ class _Planner:
                 raise InputError(
                     f"{atom} qualifies no fact. A fact reads relation(e, subject, value)."
                 )
+        self._check_size(ordered)
         return ordered
+
+    def _check_size(self, facts: Iterable[Fact]) -> None:
+        """Each fact multiplies the rows, and a local query cannot be stopped. A cell adds none."""
+        joined = [fact for fact in facts if not fact.relation.startswith(tab.OWN)]
+        unknowns = {t for f in joined for t in (f.subject, f.value) if isinstance(t, Var)}
+        if len(joined) > _MAX_FACTS or len(unknowns - {*self._naming.inputs}) > _MAX_UNKNOWNS:
+            raise InputError(
+                f"The λ-expression joins more than the limit of {_MAX_FACTS} facts or "
+                f"{_MAX_UNKNOWNS} unknowns in one query. Nest a part of it as a query of its own."
+            )
 
 
 def _terms(fact: Fact) -> list[Term]:

@@ -11,6 +11,8 @@ COLUMN, NUMBER, DATE = (f"urn:tempqa:{part}:" for part in ("column", "number", "
 CELL, VALUE, WORD = (f"urn:tempqa:{part}:" for part in ("cell", "value", "word"))
 #: A column as a relation of the thing that the row is about.
 PAIR = "urn:tempqa:pair:"
+#: What all of these begin with.
+OWN = "urn:tempqa:"
 TAB, ROW = "urn:tempqa:table:", "urn:tempqa:row:"
 
 PREFIXES = {

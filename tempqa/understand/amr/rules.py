@@ -138,7 +138,8 @@ def _sense(
     concept: Concept, things: list[Concept], gap: Concept | None
 ) -> tuple[Sense, list[Concept]]:
     """A verb may make one phrase with a noun: "take office". Gives the other things too."""
-    verb = tuple(concept.lemma.split())
+    if not (verb := tuple(concept.lemma.split())):
+        raise Unsayable
     for noun in (thing for thing in things if thing is not gap and not thing.one("name")):
         for joint in ((), ("to",), ("into",)):
             if sense := SENSES.get((verb[0], *joint, noun.lemma)):
