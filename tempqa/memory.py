@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def collect_seldom() -> None:
+    """For a process of our own. By default, a tenth of its time goes on rescanning the caches."""
+    gc.set_threshold(50_000)
+
+
 @contextmanager
 def no_collecting() -> Iterator[None]:
     """Cells and triples form no cycles, and looking for some among millions doubles the time."""

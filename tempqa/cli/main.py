@@ -1,6 +1,5 @@
 """The `tempqa` command. Exit status: 0 answered, 1 no answer, 2 bad input, 3 the KB failed."""
 
-import gc
 import io
 import json
 import logging
@@ -34,6 +33,7 @@ from tempqa.cli.options import (
 from tempqa.cli.output import Notes
 from tempqa.errors import InputError, KBError
 from tempqa.files import FULL, cannot_write, read_text
+from tempqa.memory import collect_seldom
 from tempqa.request import corrections
 from tempqa.result import Result
 from tempqa.tables.sources import TableOptions
@@ -165,7 +165,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a console that has no λ still gets the answer
             stream.reconfigure(errors="replace")
     logging.getLogger("tempqa").addHandler(Notes())
-    gc.set_threshold(50_000)  # the default spends a tenth of the time rescanning the caches
+    collect_seldom()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself
     try:
         try:

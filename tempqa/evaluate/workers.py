@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from tempqa.errors import KBError
+from tempqa.memory import collect_seldom
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -62,6 +63,7 @@ def deaf_to_ctrl_c() -> Iterator[None]:
 
 def _start(make_worker: Callable[[], Callable[[Any], Any]], lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles it
+    collect_seldom()
     threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
     _worker.append(cache(make_worker))  # called with the first item, so its error is passed on
 

@@ -1,7 +1,6 @@
 """Worker processes. A query cannot be cancelled, so a worker past its deadline is killed."""
 
 import asyncio
-import gc
 import logging
 import multiprocessing
 import queue
@@ -15,6 +14,7 @@ from typing import Any
 
 from tempqa.errors import KBError, TempQAError
 from tempqa.evaluate.workers import deaf_to_ctrl_c
+from tempqa.memory import collect_seldom
 from tempqa.web.limits import WAIT_SECONDS, WAITING, Refusal
 
 #: Pickled, and called once in each process. What it makes does the jobs.
@@ -152,7 +152,7 @@ class _Worker:
 
 def _work(opener: Opener, pipe: Connection, speaks: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles it
-    gc.set_threshold(50_000)
+    collect_seldom()
     if speaks:
         logging.getLogger("tempqa").addHandler(logging.StreamHandler())
     with suppress(EOFError, OSError):  # the server has gone
