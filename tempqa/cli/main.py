@@ -1,5 +1,6 @@
 """The `tempqa` command. Exit status: 0 answered, 1 no answer, 2 bad input, 3 the KB failed."""
 
+import gc
 import io
 import json
 import logging
