@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tempqa
-from tempqa.passages.occasions import Occasion, date_occasion
+from tempqa.passages.anchors.occasions import Occasion, date_occasion
 from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
 from tempqa.understand.anchor_phrases import anchor_phrases

@@ -22,9 +22,9 @@ def trained_on(dataset: Dataset, file: Path | None, *, is_cross_validated: bool)
 def _folds(dataset: Dataset, file: Path | None) -> dict[str, int]:
     if dataset.has_tables:
         return TableWeights.load(file).folds
-    from tempqa.passages.weights import load_passage_weights  # numpy is slow to import
+    from tempqa.weights.passages import PassageWeights  # numpy is slow to import
 
-    return load_passage_weights(file).folds
+    return PassageWeights.load(file).folds
 
 
 def trained_on_by_run(dataset: Dataset, run: Run) -> int | None:

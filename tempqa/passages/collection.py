@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tempqa.passages.features import Candidate, candidates
+from tempqa.passages.features import Contender, candidates
 from tempqa.passages.index import Index
 from tempqa.passages.passage import Passage
 from tempqa.passages.question import Question
@@ -23,7 +23,7 @@ class Collection:
         self.name = name
 
     @np.errstate(invalid="ignore")  # some builds of BLAS raise that flag on finite numbers
-    def candidates(self, question: Question, without: Set[str] = frozenset()) -> list[Candidate]:
+    def candidates(self, question: Question, without: Set[str] = frozenset()) -> list[Contender]:
         """`without` names documents to pass over."""
         found = (
             retrieve(self.index, question, without)

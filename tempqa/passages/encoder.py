@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tempqa.errors import InputError
-from tempqa.passages.network import Matrix
 from tempqa.seal import crc_of
+from tempqa.weights.network import Matrix
 
 MODEL, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 #: With their CRC-32: a model with a changed byte would load, and rank differently.

@@ -1,6 +1,6 @@
 """A paragraph as evidence."""
 
-from tempqa.passages.features import Candidate
+from tempqa.passages.features import Contender
 from tempqa.passages.passage import Passage
 from tempqa.passages.periods import Mentioned
 from tempqa.passages.question import Question
@@ -8,7 +8,7 @@ from tempqa.passages.timing import fit, holds
 from tempqa.result import Evidence
 
 
-def period_of(candidate: Candidate, question: Question) -> Mentioned | None:
+def period_of(candidate: Contender, question: Question) -> Mentioned | None:
     """The one that meets the question's time; with no such time, the best sentence's only one."""
     passage, when = candidate.passage, question.when
     own = [period for period in passage.periods if period.at in candidate.sentence]

@@ -26,12 +26,12 @@ _COMPARED = (
     *("time: begun lately", "rare words"),
 )
 
-Features = dict[str, float]
 
+class Contender(NamedTuple):
+    """A paragraph that may hold the answer."""
 
-class Candidate(NamedTuple):
     passage: Passage
-    features: Features
+    features: dict[str, float]
     #: For each of its sentences, how well that fits the question.
     sentence_fits: Floats
 
@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
 
 def candidates(
     question: Question, found: Retrieved, passages: Sequence[Passage]
-) -> list[Candidate]:
+) -> list[Contender]:
     found = _with_implied_dates(question, found, passages)
     matcher, columns = _Matcher(question, found), _of_terms(question, found)
     listed = [matcher.candidate(at, passage) for at, passage in enumerate(passages)]
@@ -114,7 +114,7 @@ class _Matcher:
     """Finds one question's words in paragraphs: where, how close together, and in what order."""
 
     def __init__(self, question: Question, found: Retrieved) -> None:
-        self._question, self._found = question, found
+        self._question = question
         self._shares: dict[str, float] = dict(
             zip(found.terms, _shares(found.weights).tolist(), strict=True)
         )
@@ -134,7 +134,7 @@ class _Matcher:
         sound = "".join(map(sound_of, self._question.tokens.words))[:400]
         return [sound[at : at + _GRAM] for at in range(0, max(1, len(sound) - _GRAM + 1), 2)]
 
-    def candidate(self, at: int, passage: Passage) -> Candidate:
+    def candidate(self, at: int, passage: Passage) -> Contender:
         hits = [(p, term) for term in self._shares for p in passage.places.get(term, ())]
         implied = self._question.time_terms.intersection(self._shares)
         hits = sorted({*hits, *product(_implying(self._question, passage), implied)})
@@ -173,7 +173,7 @@ class _Matcher:
             features |= {"time": 1, "time: sentence": float((timely * topic).max())}
             features["time: rest of the sentence"] = max(topic)
         features |= self._of_kind(passage, passage.sentences[int(fits.argmax())])
-        return Candidate(passage, features, fits)
+        return Contender(passage, features, fits)
 
     def _share(self, terms: set[str]) -> float:
         return math.fsum(self._shares[term] for term in terms)
@@ -196,7 +196,7 @@ class _Matcher:
             best = max(best, share)
         return best
 
-    def _in_order(self, passage: Passage) -> Features:
+    def _in_order(self, passage: Passage) -> dict[str, float]:
         """How much of the question stands in the paragraph as it is worded."""
         terms, places = self._question.tokens.terms[:100], passage.places
         runs: dict[int, int] = {}
@@ -221,7 +221,7 @@ class _Matcher:
             "near pairs": near,
         }
 
-    def _by_sound(self, passage: Passage, matched: set[str]) -> Features:
+    def _by_sound(self, passage: Passage, matched: set[str]) -> dict[str, float]:
         """What is met, if only by its sound; and what is not, even by the title or a heading."""
         met = {
             term: 1.0 if term in matched else self._heard(term, passage) for term in self._shares
@@ -242,7 +242,7 @@ class _Matcher:
         ratio = fuzz.partial_ratio(sound, passage.sound, score_cutoff=_SOUNDS_ALIKE)
         return max(0.0, ratio - _SOUNDS_ALIKE) / (100 - _SOUNDS_ALIKE)
 
-    def _of_kind(self, passage: Passage, sentence: range) -> Features:
+    def _of_kind(self, passage: Passage, sentence: range) -> dict[str, float]:
         """Whether the paragraph, and its best sentence, have the kind of thing asked for."""
         kind, terms = self._question.kind, passage.tokens.terms
         if cue := TELLING.get(kind):

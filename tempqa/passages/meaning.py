@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tempqa.passages.encoder import Encoder
-from tempqa.passages.features import Candidate, Features
+from tempqa.passages.features import Contender
 from tempqa.passages.question import Question
 
 _WINDOW = 64  # words. The encoder's time goes by these.
@@ -16,8 +16,8 @@ _BESIDE = (
 
 
 def meaning_features(
-    question: Question, candidates: Sequence[Candidate], encoder: Encoder
-) -> list[Features]:
+    question: Question, candidates: Sequence[Contender], encoder: Encoder
+) -> list[dict[str, float]]:
     asked = encoder.embed(question.text)
     rows = []
     for candidate in candidates:
@@ -40,7 +40,7 @@ def meaning_features(
     ]
 
 
-def _excerpt(candidate: Candidate) -> str:
+def _excerpt(candidate: Contender) -> str:
     """The words around the best sentence, under the nearest heading."""
     passage, sentence = candidate.passage, candidate.sentence
     size = len(passage.tokens.words)

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from tempqa.drawing.timeline import Bar, Role, Timeline
-from tempqa.passages.anchored import by_its_anchor
+from tempqa.passages.anchors.anchored import by_its_anchor
 from tempqa.passages.collection import Collection
 from tempqa.passages.encoder import Encoder, load_encoder
 from tempqa.passages.evidence import evidence_of, period_of
 from tempqa.passages.question import Question, read_question
-from tempqa.passages.ranking import Ranked, rank
+from tempqa.passages.ranking import Rated, rank
 from tempqa.passages.spans import label_of
 from tempqa.passages.timing import verdict
-from tempqa.passages.weights import load_passage_weights
 from tempqa.result import Answer, Result, Rival, Sought, Steps, answered_if_sure
 from tempqa.settings import Settings
+from tempqa.weights.passages import PassageWeights
 
 _RIVALS_SHOWN = 10
 _EXCERPT = 200  # characters
@@ -31,7 +31,7 @@ def answer_from(collection: Collection, text: str, settings: Settings) -> Result
 def _answer(
     collection: Collection, question: Question, settings: Settings, encoder: Encoder | None
 ) -> Result:
-    text, when, weights = question.text, question.when, load_passage_weights(settings.weights)
+    text, when, weights = question.text, question.when, PassageWeights.load(settings.weights)
     model = weights.model(text * settings.cross_validate)
     steps = Steps(
         sought=Sought(question.language, question.kind, question.terms, when and str(when))
@@ -54,12 +54,12 @@ def _answer(
         evidence=(evidence_of(passage, period),),
         undated=found == "undated",
     )
-    threshold = weights.threshold if settings.threshold is None else settings.threshold
+    threshold = settings.threshold_or(weights.threshold)
     result = answered_if_sure(text, (answer,), best.chance, threshold, steps)
     return replace(result, steps=replace(steps, timeline=_timeline(question, answer, result)))
 
 
-def _rival(ranked: Ranked) -> Rival:
+def _rival(ranked: Rated) -> Rival:
     (candidate, chance), passage = ranked, ranked.candidate.passage
     said = passage.whole_sentence(candidate.sentence)
     return Rival(

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tempqa.passages.encoder import Encoder
-from tempqa.passages.features import Candidate
+from tempqa.passages.features import Contender
 from tempqa.passages.meaning import meaning_features
-from tempqa.passages.network import Matrix, shares
 from tempqa.passages.question import Question
-from tempqa.passages.weights import PassageModel
+from tempqa.weights.network import Matrix, shares
+from tempqa.weights.passages import PassageModel
 
 _MOST, _FEWEST = 10, 3  # that the encoder reads
 _FOREIGN = 3  # off the score of a paragraph in another language, whose words match by chance
 _OUT_OF_REACH = 5.5  # below the best score: about 250 times less likely
 
 
-class Ranked(NamedTuple):
-    candidate: Candidate
+class Rated(NamedTuple):
+    candidate: Contender
     #: That it is the answer. What all of them leave over is the chance that none is.
     chance: float
 
@@ -32,10 +32,10 @@ def shortlist(scores: Matrix) -> list[int]:
 @np.errstate(invalid="ignore")  # as in Collection.candidates
 def rank(
     question: Question,
-    candidates: Sequence[Candidate],
+    candidates: Sequence[Contender],
     model: PassageModel,
     encoder: Encoder | None,
-) -> list[Ranked]:
+) -> list[Rated]:
     """Best first."""
     scores = model.words([one.features for one in candidates])
     scores -= [_FOREIGN * (c.passage.stored.language != question.language) for c in candidates]
@@ -46,5 +46,5 @@ def rank(
         listed = zip((candidates[at] for at in best), rows, strict=True)
         candidates = [one._replace(features=one.features | row) for one, row in listed]
         chances = shares(scores[best] + model.meaning(rows))
-    ranked = map(Ranked, candidates, map(float, chances))
+    ranked = map(Rated, candidates, map(float, chances))
     return sorted(ranked, key=lambda one: -one.chance)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tempqa.passages.features import Candidate, Features
+from tempqa.passages.features import Contender
 from tempqa.passages.kinds import WITH_SPANS
-from tempqa.passages.network import Network, shares
 from tempqa.passages.question import Question
 from tempqa.passages.span_kinds import BREAK, SCALES, Words
 from tempqa.passages.timing import fit
 from tempqa.text import word_set
+from tempqa.weights.network import Network, shares
 
 _SENTENCES = 4  # the best, in which spans are sought
 _LEAST_CHANCE = 0.1  # under this, the whole sentence says more
@@ -36,7 +36,7 @@ _ASKS_SHARE = re.compile(r"(?i)per ?cent|pro[zc]ent|porcentaje|proportion")
 _ORDINAL = re.compile(r"(?i)first|second|third|.*(?:th|\dst|\dnd|\drd)")
 
 
-def label_of(question: Question, candidate: Candidate, network: Network) -> str:
+def label_of(question: Question, candidate: Contender, network: Network) -> str:
     """The span, where one is asked for and found, or else the best sentence."""
     spans = list(spans_of(question, candidate)) if question.kind in WITH_SPANS else []
     if spans:
@@ -46,7 +46,7 @@ def label_of(question: Question, candidate: Candidate, network: Network) -> str:
     return candidate.passage.whole_sentence(candidate.sentence)
 
 
-def span_text(candidate: Candidate, span: range) -> str:
+def span_text(candidate: Contender, span: range) -> str:
     """With its currency, or its per cent sign."""
     text, tokens = candidate.passage.text, candidate.passage.tokens
     start, end = tokens.starts[span[0]], tokens.ends[span[-1]]
@@ -54,7 +54,7 @@ def span_text(candidate: Candidate, span: range) -> str:
     return text[before.start() if before else start : after.end() if after else end]
 
 
-def spans_of(question: Question, candidate: Candidate) -> Iterator[tuple[range, Features]]:
+def spans_of(question: Question, candidate: Contender) -> Iterator[tuple[range, dict[str, float]]]:
     fits, sentences = candidate.sentence_fits, candidate.passage.sentences
     words, top = Words(question, candidate.passage), int(fits.argmax())
     listed = ((int(at), words.spans(sentences[at])) for at in np.argsort(-fits, kind="stable"))
@@ -75,11 +75,11 @@ def spans_of(question: Question, candidate: Candidate) -> Iterator[tuple[range, 
             yield span, {question.kind: 1, **shared, **by_kind, **near}
 
 
-def _of_form(words: Words, span: range, sentence: range) -> Features:
+def _of_form(words: Words, span: range, sentence: range) -> dict[str, float]:
     """These count differently for each kind of question."""
     own = [at for at in span if not words.is_function[at]] or span
     before, after = (_beside(words, at, span, sentence) for at in (span.start - 1, span.stop))
-    features: Features = {
+    features: dict[str, float] = {
         "words": len(span) / 4,
         "one word": len(span) == 1,
         "two words": len(span) == 2,
@@ -123,7 +123,7 @@ def _beside(words: Words, at: int, span: range, sentence: range) -> list[str]:
     return [name for name, holds in facts.items() if holds]
 
 
-def _of_place(words: Words, span: range, sentence: range) -> Features:
+def _of_place(words: Words, span: range, sentence: range) -> dict[str, float]:
     """How near the span stands to the question's words, and to its time."""
     terms, asked, when = words.passage.tokens.terms, words.question.terms, words.question.when
     hits = [at for at in sentence if words.is_asked[at] and at not in span[:1]]
@@ -133,7 +133,7 @@ def _of_place(words: Words, span: range, sentence: range) -> Features:
         return max((nearness[at] for at in hits if terms[at] in wanted and at >= start), default=0)
 
     counted = asked[:2] if words.question.kind == "count" else ()  # "how many ships"
-    features: Features = {
+    features: dict[str, float] = {
         "asked before it": sum(nearness[at] for at in hits if at < span.start) / len(asked) ** 0.5,
         "asked after it": sum(nearness[at] for at in hits if at > span.start) / len(asked) ** 0.5,
         "near the asked": near(asked),

@@ -16,8 +16,8 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Unlinked
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, call, conjoin, walk
 from tempqa.logic.stated import occasion_term
+from tempqa.passages.anchors.occasions import Occasion, Undated, date_occasion, with_paragraphs
 from tempqa.passages.collection import Collection
-from tempqa.passages.occasions import Occasion, Undated, date_occasion, with_paragraphs
 from tempqa.result import Link, Result, answered_if_sure
 from tempqa.search.facts import Search
 from tempqa.search.stand_ins import CARRIER, dated_words, lone_anchor, with_anchor

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tempqa.passages.network import Matrix, Network, matrix_of
+from tempqa.weights.network import Matrix, Network, matrix_of
 
 _BATCH = 64
 _STEPS = 2_500

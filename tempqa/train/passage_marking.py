@@ -16,16 +16,16 @@ from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import Guess
 from tempqa.passages.collection import Collection
 from tempqa.passages.encoder import load_encoder
-from tempqa.passages.features import Candidate
+from tempqa.passages.features import Contender
 from tempqa.passages.index import Index, write_index
 from tempqa.passages.kinds import WITH_SPANS
 from tempqa.passages.meaning import meaning_features
-from tempqa.passages.network import Network
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.ranking import shortlist
 from tempqa.passages.spans import span_text, spans_of
 from tempqa.sources.opening import open_documents
 from tempqa.train.networks import Rivals
+from tempqa.weights.network import Network
 
 _LEAST_F1 = 0.6  # of a span that counts as right
 
@@ -78,7 +78,7 @@ class Marker:
         rivals = Rivals.of(meaning_features(question, listed, encoder), right)
         return rivals._replace(head_start=scores[shortlist(scores)])
 
-    def _candidates(self, asked: Asked) -> tuple[Question, list[Candidate]] | None:
+    def _candidates(self, asked: Asked) -> tuple[Question, list[Contender]] | None:
         collection, example = self._collection, asked.example
         try:
             languages = collection.index.languages
@@ -115,7 +115,7 @@ def _documents(example: Example) -> set[str]:
     return {source.rpartition("#")[0] for source in example.paragraphs or ()}
 
 
-def _spans(question: Question, candidate: Candidate, example: Example) -> Rivals | None:
+def _spans(question: Question, candidate: Contender, example: Example) -> Rivals | None:
     if question.kind not in WITH_SPANS or not example.answers:
         return None
     if not (spans := list(spans_of(question, candidate))):

@@ -11,14 +11,14 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.workers import in_order
-from tempqa.passages.network import Network, shares
-from tempqa.passages.weights import PassageModel, PassageWeights, load_passage_weights
 from tempqa.sources.opening import open_documents
 from tempqa.store import Progress
 from tempqa.train.networks import Rivals, fit_network
 from tempqa.train.passage_marking import Asked, Marked, Marker
 from tempqa.train.plan import Source
 from tempqa.weights import fingerprint, fold_of
+from tempqa.weights.network import Network, shares
+from tempqa.weights.passages import PassageModel, PassageWeights
 
 #: The hidden units of each network, and the decay of its weights.
 _SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "spans": (12, 0.2)}
@@ -92,7 +92,7 @@ class Folded:
 
 
 def _shipped(part: str) -> Network:
-    return load_passage_weights().model()[PassageModel._fields.index(part)]
+    return PassageWeights.load().model()[PassageModel._fields.index(part)]
 
 
 def _lessons(source: Source, setup: Setup, jobs: int, progress: Progress) -> Iterator[Lesson]:

@@ -24,7 +24,6 @@ from tempqa.train.tables import fit_tables
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
 from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
-from tempqa.weights.parts import FORMAT
 
 
 class Trained(NamedTuple):
@@ -53,7 +52,7 @@ def learn(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -
         raise InputError(f"Some questions are on {some} and some are not. Train on them apart.")
     if kinds == {"documents"}:
         learned, guesses = learn_passages(plan.sources, setup, folds, jobs, progress)
-        text = _text({"format": FORMAT, "passages": learned.table})
+        text = _text(learned.to_json())
         return Learned(text, len(learned.folds), learned.threshold, bands(guesses))
     if kinds == {"tables"}:
         return _learn_tables(plan, setup, folds, jobs, progress)

@@ -13,12 +13,7 @@ from tempqa.files import read_text
 from tempqa.weights.folds import fingerprint
 
 FORMAT = 1
-_HERE = Path(__file__).parent
-SHIPPED = {
-    "facts": _HERE / "facts.json",
-    "tables": _HERE / "tables.json",
-    "passages": _HERE.parent / "passages/weights.json",
-}
+SHIPPED = {key: Path(__file__).parent / f"{key}.json" for key in ("facts", "tables", "passages")}
 
 M = TypeVar("M")
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tempqa.passages import event_words as w
-from tempqa.passages.clauses import Stamp
-from tempqa.passages.mentions import Event, Mention, Reader
+from tempqa.passages.anchors import event_words as w
+from tempqa.passages.anchors.clauses import Stamp
+from tempqa.passages.anchors.mentions import Event, Mention, Reader
 from tempqa.passages.passage import Passage
 from tempqa.temporal import Date, Precision
 

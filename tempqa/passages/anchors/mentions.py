@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tempqa.passages import event_words as w
-from tempqa.passages.clauses import Clause, clauses_of
+from tempqa.passages.anchors import event_words as w
+from tempqa.passages.anchors.clauses import Clause, clauses_of
 from tempqa.passages.passage import Passage
 from tempqa.passages.tokens import tokens_of
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tempqa.passages.accounts import NEARBY, Account, accounts_in
+from tempqa.passages.anchors.accounts import NEARBY, Account, accounts_in
+from tempqa.passages.anchors.event_words import is_past, key_of
+from tempqa.passages.anchors.mentions import Event
 from tempqa.passages.collection import Collection
-from tempqa.passages.event_words import is_past, key_of
 from tempqa.passages.evidence import evidence_of
 from tempqa.passages.index import IN_HEADING, IN_TITLE, Index, Ints
 from tempqa.passages.languages import FUNCTION_WORDS
-from tempqa.passages.mentions import Event
 from tempqa.passages.periods import periods_in
 from tempqa.passages.tokens import term_of, tokens_of
 from tempqa.result import Answer, Evidence, Result

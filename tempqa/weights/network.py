@@ -1,4 +1,4 @@
-"""A small neural network over named features. Each learned part of this pipeline is one."""
+"""A small neural network over named features. Each learned part for documents is one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

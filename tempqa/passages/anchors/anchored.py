@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from tempqa.passages.anchors.occasions import Occasion, date_occasion, with_paragraphs
 from tempqa.passages.collection import Collection
-from tempqa.passages.occasions import Occasion, date_occasion, with_paragraphs
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.tokens import tokens_of
 from tempqa.result import Result

@@ -1,0 +1,1 @@
+"""Dates an event from text: its mentions in clauses, each paragraph's account, then one span."""
