@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from tempqa.temporal import MONTH_NUMBERS
+
 _CACHED = 1 << 17  # training compares the same cells again and again
 _TOLERANCE = 1e-6
 
@@ -23,14 +25,6 @@ _QUANTITY = re.compile(
 _DURATION = re.compile(r"P(\d+)([YMWD])", re.ASCII)
 _UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
 
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-_MONTHS = {"sept": 9} | {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for spelling in (name, name[:3])
-}
 _DAY, _MONTH, _YEAR = (
     r"(?P<day>\d\d?)(?:st|nd|rd|th)?",
     r"(?P<month>[a-z]+)\.?",
@@ -124,7 +118,11 @@ def _iso_date(text: str) -> _Date | None:
 
 def _written_date(text: str) -> _Date | None:
     for pattern in _WRITTEN_DATES:
-        if (found := pattern.fullmatch(text)) and found["month"] in _MONTHS:
+        if (found := pattern.fullmatch(text)) and found["month"] in MONTH_NUMBERS:
             year, day = (found.groupdict().get(part) for part in ("year", "day"))
-            return int(year) if year else None, _MONTHS[found["month"]], int(day) if day else None
+            return (
+                int(year) if year else None,
+                MONTH_NUMBERS[found["month"]],
+                int(day) if day else None,
+            )
     return None

@@ -13,6 +13,12 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+#: By their English names in lower case, whole or cut short.
+MONTH_NUMBERS = {
+    form: number
+    for number, name in enumerate(map(str.lower, MONTHS), 1)
+    for form in (name, name[:3], name[:4] if name == "september" else name)
+}
 _ISO = re.compile(r"([+-]?\d{4,})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
 

@@ -6,21 +6,16 @@ from dataclasses import dataclass
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, Number, Text, Words, call, date_term
-from tempqa.temporal import MONTHS, Date
+from tempqa.temporal import MONTH_NUMBERS, Date
 from tempqa.understand import numbers
 from tempqa.understand.numbers import CARDINAL, DECADES, ORDINAL
 from tempqa.understand.words import Word, match_at, source
 
-_MONTHS = {
-    form: number
-    for number, name in enumerate(map(str.lower, MONTHS), 1)
-    for form in (name, name[:3], name[:4] if name == "september" else name)
-}
 _SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
 
 _BCE = r"bce?|b\.c\.(?:e\.)?|b c"
 _CE = r"ad|ce|a\.d\.|c\.e\.|a d"
-_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_MONTH = f"(?P<month>{'|'.join(MONTH_NUMBERS)})"
 _DAY = f"(?:the )?(?P<day>{ORDINAL}|[0-9]{{1,2}})"
 _ERA = f"(?: ?(?P<bce>{_BCE})| ?(?:{_CE}))"
 _YEAR = f"(?:(?:{_CE}) ?)?(?P<year>[0-9]{{1,4}}){_ERA}?"
@@ -63,7 +58,9 @@ def _year(match: re.Match[str]) -> int:
 
 def _calendar_date(match: re.Match[str]) -> _Range:
     month, day = (match.groupdict().get(part) for part in ("month", "day"))
-    date = Date.of(_year(match), _MONTHS.get(month or ""), numbers.value(day) if day else None)
+    date = Date.of(
+        _year(match), MONTH_NUMBERS.get(month or ""), numbers.value(day) if day else None
+    )
     return date, date
 
 
@@ -177,8 +174,8 @@ def _range(words: Sequence[Word], at: int) -> tuple[_Range, int] | None:
     if first:
         return (first[0][0], last), second[1]
     text, year = words[at].text, last.first.year
-    if text in _MONTHS:
-        return (Date.of(year, _MONTHS[text]), last), second[1]
+    if text in MONTH_NUMBERS:
+        return (Date.of(year, MONTH_NUMBERS[text]), last), second[1]
     return (Date.of(int(text) if year > 0 else 1 - int(text)), last), second[1]
 
 
