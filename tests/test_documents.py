@@ -143,6 +143,39 @@ def test_it_declines_and_keeps_the_candidate(documents):
     assert documents.ask("Zyzzyva quokka?").status == "no_answer"
 
 
+@pytest.mark.parametrize(
+    ("question", "flaw"),
+    [
+        ("What is the capital of Korvath?", "does not mention Korvath"),
+        ("When did Ada Finch die?", "shares only its title"),
+    ],
+)
+def test_a_paragraph_that_only_sounds_alike_is_withheld(tmp_path, question, flaw):
+    text = "# Ada Finch\n\nAda Finch was born on 4 May 1951.\n\nElmsby is the capital of Tern."
+    result = tempqa.ask(question, folder_of(tmp_path, finch_md=text))
+    assert result.status == "declined"
+    assert flaw in result.message
+
+
+@pytest.mark.parametrize(
+    ("question", "label"),
+    [
+        ("Who was mayor of Port Selen after Osric Penhale?", "Nadia Brell"),
+        ("Who was mayor of Port Selen before Nadia Brell?", "Osric Penhale"),
+    ],
+)
+def test_a_neighbour_in_a_series_is_not_the_anchor_itself(documents, question, label):
+    result = documents.ask(question)
+    (answer,) = result.answers or result.withheld
+    assert answer.label == label
+    assert [fact.anchor for fact in answer.evidence] == [False, True]
+
+
+def test_a_date_that_does_not_exist(documents):
+    with pytest.raises(tempqa.InputError, match="does not exist"):
+        documents.ask("Who was mayor on 31 February 2005?")
+
+
 def test_a_transcript_with_garbled_names_and_spoken_numbers(tmp_path):
     talk = (
         "so the bridge at mill ford was opened by cathryn zelinsky in nineteen sixty nine\n\n"

@@ -85,6 +85,8 @@ def _of_terms(question: Question, found: Retrieved) -> dict[str, Floats]:
     # A word that every rival has too decides nothing.
     telling = _shares(found.weights * -np.log((has.sum(0) + 0.5) / (len(has) + 1)) * found.is_known)
     ranks = np.argsort(np.argsort(-found.scores, kind="stable"))
+    names = question.names
+    is_name = np.array([term in names for term in found.terms], np.float32)
     same = np.ones(len(has), np.float32)
     return {
         "bm25": found.scores / found.weights.sum(),
@@ -104,6 +106,7 @@ def _of_terms(question: Question, found: Retrieved) -> dict[str, Floats]:
         "rest": (has * rest).sum(1) / np.maximum(rest.sum(1), 1e-6),
         "document": found.document_scores,
         "covered by the document": np.sign(found.in_document) @ topic,
+        "names in the document": np.maximum(found.in_document, found.in_title) @ is_name > 0,
         "length": np.log(found.lengths + 0.05) / 2,
         "unknown words": same * (share @ ~found.is_known),
         "question's length": same * math.log(len(found.terms)) / 3,
@@ -120,10 +123,7 @@ class _Matcher:
         )
         terms = question.tokens.terms
         self._content = [term for term in terms if term in self._shares]
-        starts = list(zip(terms, question.tokens.starts, strict=True))[1:]
-        self._names = sorted(
-            {t for t, at in starts if question.text[at].isupper()} & {*self._shares}
-        )
+        self._names = [term for term in question.names if term in self._shares]
         pairs = zip(terms, question.tokens.words, strict=True)
         self._sounds = {
             t: sound_of(word) for t, word in pairs if t in self._shares and word.isalpha()

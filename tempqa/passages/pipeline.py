@@ -1,4 +1,4 @@
-"""The stages for documents, in order: read, retrieve, rank, check the time, find the span."""
+"""The stages for documents, in order: read, retrieve, rank, validate, find the span."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from tempqa.passages.question import Question, read_question
 from tempqa.passages.ranking import Rated, rank
 from tempqa.passages.spans import label_of
 from tempqa.passages.timing import verdict
+from tempqa.passages.validation import FLAWED, flaw_of, is_timely, on_topic
 from tempqa.result import Answer, Result, Rival, Sought, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.weights.passages import PassageWeights
@@ -38,10 +39,9 @@ def _answer(
     )
     if not (candidates := collection.candidates(question)):
         return Result(text, "no_answer", message="No paragraph has its words.", steps=steps)
-    ranked = rank(question, candidates, model, encoder)
+    ranked = rank(question, on_topic(question, candidates), model, encoder)
     steps = replace(steps, candidates=tuple(map(_rival, ranked[:_RIVALS_SHOWN])))
-    timely = (r for r in ranked if not when or verdict(r.candidate.passage, when) != "other time")
-    if not (best := next(timely, None)):
+    if not (best := next((one for one in ranked if is_timely(question, one.candidate)), None)):
         message = f"The paragraphs that have its words are about other times than {when}."
         return Result(text, "no_answer", message=message, steps=steps)
     passage, period = best.candidate.passage, period_of(best.candidate, question)
@@ -55,7 +55,13 @@ def _answer(
         undated=found == "undated",
     )
     threshold = settings.threshold_or(weights.threshold)
-    result = answered_if_sure(text, (answer,), best.chance, threshold, steps)
+    flaw = flaw_of(question, best.candidate)
+    result = answered_if_sure(
+        text, (answer,), best.chance * (FLAWED if flaw else 1), threshold, steps
+    )
+    result = (
+        replace(result, message=f"{flaw} {result.message}") if flaw and result.withheld else result
+    )
     return replace(result, steps=replace(steps, timeline=_timeline(question, answer, result)))
 
 

@@ -50,6 +50,15 @@ class Question(NamedTuple):
     as_of: Day
 
     @property
+    def names(self) -> dict[str, str]:
+        """The capitalised words after the first, by their terms."""
+        places = zip(
+            self.tokens.terms[1:], self.tokens.starts[1:], self.tokens.ends[1:], strict=True
+        )
+        words = {term: self.text[a:b] for term, a, b in places if self.text[a].isupper()}
+        return {term: words[term] for term in sorted(words) if term in self.terms}
+
+    @property
     def time_terms(self) -> set[str]:
         return {self.tokens.terms[at] for at in self.when.words} if self.when else set()
 

@@ -1,0 +1,32 @@
+"""Checks that do not depend on weights: the time, the topic and the names."""
+
+from collections.abc import Sequence
+
+from tempqa.passages.features import Contender
+from tempqa.passages.question import Question
+from tempqa.passages.timing import verdict
+
+#: What is left of the chance of a paragraph that has a flaw.
+FLAWED = 0.3
+
+
+def on_topic(question: Question, found: Sequence[Contender]) -> Sequence[Contender]:
+    """A paragraph that shares only its date with the question is no rival to one that says more."""
+    topical = [one for one in found if one.features["covered, with context"]]
+    return topical if question.when and topical else found
+
+
+def is_timely(question: Question, contender: Contender) -> bool:
+    return not question.when or verdict(contender.passage, question.when) != "other time"
+
+
+def flaw_of(question: Question, contender: Contender) -> str | None:
+    """Why the best paragraph may be about something else, however alike it sounds."""
+    features, stored = contender.features, contender.passage.stored
+    # A transcript garbles names, and German gives every noun a capital.
+    has_names = not contender.passage.is_spoken and question.language != "german"
+    if has_names and features["unmet names"] == 1 and not features["names in the document"]:
+        return f"{stored.name} does not mention {' or '.join(question.names.values())}."
+    if features["only its title's words"] and not question.when:
+        return f"{stored.source} shares only its title and headings with the question."
+    return None
