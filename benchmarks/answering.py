@@ -1,15 +1,13 @@
 """The time for a question: warm, against its gold query; and in a batch, on one job and two."""
 
 import json
-import os
 import re
-import subprocess
-import sys
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyoxigraph as ox
+from loading import measured
 
 import tempqa
 from tempqa.kb.wikidata.vocabulary import PREFIXES
@@ -49,13 +47,9 @@ def warm_results(store: Path, questions: list[str]) -> list[tempqa.Result]:
 
 
 def batch(store: Path, questions: Path, jobs: int) -> Batch:
-    """`tempqa run`, as a user starts it. The memory is that of its largest process, on Linux."""
+    """`tempqa run`, as a user starts it. The memory is that of its largest process."""
     out = questions.with_suffix(f".{jobs}.jsonl")
     options = ["--kb", store, "--out", out, "--jobs", str(jobs), "--as-of", "2021-03-01"]
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "tempqa", "run", questions, *options]
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    seconds = time.perf_counter() - started
-    assert status == 0
+    seconds, megabytes = measured("-m", "tempqa", "run", questions, *options)
     rows = list(map(json.loads, out.read_text(encoding="utf-8").splitlines()))
-    return Batch(seconds, usage.ru_maxrss / 1024, rows)
+    return Batch(seconds, megabytes, rows)

@@ -34,15 +34,15 @@ _BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
 
 def bare_load(files: Sequence[Path], folder: Path) -> float:
     """Seconds, with no compaction and no name index."""
-    return _measured("-c", _BARE, folder, *files)[0]
+    return measured("-c", _BARE, folder, *files)[0]
 
 
 def load(files: Sequence[Path], folder: Path) -> tuple[float, float]:
     """Seconds for `tempqa load`, and its peak memory in MB."""
-    return _measured("-m", "tempqa", "load", *files, "--into", folder)
+    return measured("-m", "tempqa", "load", *files, "--into", folder)
 
 
-def _measured(*args: str | os.PathLike[str]) -> tuple[float, float]:
+def measured(*args: str | os.PathLike[str]) -> tuple[float, float]:
     started = time.perf_counter()
     command = [sys.executable, "-c", _MEASURED, sys.executable, *args]
     done = subprocess.run(command, capture_output=True, text=True)

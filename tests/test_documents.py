@@ -143,18 +143,12 @@ def test_it_declines_and_keeps_the_candidate(documents):
     assert documents.ask("Zyzzyva quokka?").status == "no_answer"
 
 
-@pytest.mark.parametrize(
-    ("question", "flaw"),
-    [
-        ("What is the capital of Korvath?", "does not mention Korvath"),
-        ("When did Ada Finch die?", "shares only its title"),
-    ],
-)
-def test_a_paragraph_that_only_sounds_alike_is_withheld(tmp_path, question, flaw):
-    text = "# Ada Finch\n\nAda Finch was born on 4 May 1951.\n\nElmsby is the capital of Tern."
-    result = tempqa.ask(question, folder_of(tmp_path, finch_md=text))
+def test_a_paragraph_about_another_name_is_withheld(tmp_path):
+    folder = folder_of(tmp_path, tern_txt="Elmsby is the capital of Tern.")
+    result = tempqa.ask("What is the capital of Korvath?", folder)
     assert result.status == "declined"
-    assert flaw in result.message
+    assert "does not mention Korvath" in result.message
+    assert tempqa.ask("What capital can I visit?", folder).status == "answered"
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ class Question(NamedTuple):
             self.tokens.terms[1:], self.tokens.starts[1:], self.tokens.ends[1:], strict=True
         )
         words = {term: self.text[a:b] for term, a, b in places if self.text[a].isupper()}
-        return {term: words[term] for term in sorted(words) if term in self.terms}
+        return {term: words[term] for term in sorted(words) if term in self.terms and term != "i"}
 
     @property
     def time_terms(self) -> set[str]:

@@ -27,6 +27,4 @@ def flaw_of(question: Question, contender: Contender) -> str | None:
     has_names = not contender.passage.is_spoken and question.language != "german"
     if has_names and features["unmet names"] == 1 and not features["names in the document"]:
         return f"{stored.name} does not mention {' or '.join(question.names.values())}."
-    if features["only its title's words"] and not question.when:
-        return f"{stored.source} shares only its title and headings with the question."
     return None
