@@ -78,7 +78,7 @@ def build_tables(
 def _key(naming: Naming) -> str:
     if naming.is_relation:
         return relation_key(naming.text)
-    return entity_key(content(fold(naming.text)))
+    return entity_key(content.__wrapped__(fold.__wrapped__(naming.text)))  # past their caches
 
 
 def popularity(links: int | None) -> float:

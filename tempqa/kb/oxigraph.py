@@ -8,6 +8,8 @@ import pyoxigraph as ox
 from tempqa.errors import KBError
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 
+_KEPT = 20_000  # terms
+
 
 class OxigraphEngine:
     name = "Oxigraph"
@@ -23,9 +25,10 @@ class OxigraphEngine:
                 return
             assert isinstance(solutions, ox.QuerySolutions)
             names = [variable.value for variable in solutions.variables]
-            for solution in solutions:
+            for count, solution in enumerate(solutions):
+                read = _remembered if count < _KEPT else _value  # a scan would only churn the cache
                 terms = zip(names, solution, strict=True)
-                yield {name: _value(term) for name, term in terms if term is not None}
+                yield {name: read(term) for name, term in terms if term is not None}
         except SyntaxError as error:
             raise KBError(f"The store could not run a query: {error}") from error
         except BaseException as error:
@@ -46,10 +49,12 @@ def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:
     return ox.Quad(ox.NamedNode(subject), ox.NamedNode(predicate), term)
 
 
-@lru_cache(maxsize=20_000)  # reading a term is slow, and many repeat
 def _value(term: object) -> Value:
     if isinstance(term, ox.NamedNode):
         return Iri(term.value)
     if isinstance(term, ox.Literal):
         return Literal(term.value, term.datatype.value, term.language)
     return Blank(str(term))
+
+
+_remembered = lru_cache(_KEPT)(_value)  # reading a term is slow, and many repeat
