@@ -1,33 +1,44 @@
 """tempqa answers questions about time from a knowledge base, and shows its work.
 
-The names in `__all__` are the public API. Every submodule is internal, and may change.
+The names in `__all__` are the public API, which later versions keep. Every submodule is internal,
+and may change.
 """
 
 import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tempqa.drawing.graph import QueryGraph
+from tempqa.drawing.timeline import Bar, Timeline
 from tempqa.errors import InputError, KBError, TempQAError
-from tempqa.result import Answer, Evidence, Link, Result, Steps
+from tempqa.result import Answer, Evidence, Link, Provenance, Result, Rival, Sought, Steps
 from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
     from tempqa.api import Pipeline, ask
     from tempqa.sources.loading import load
+    from tempqa.store import Manifest
     from tempqa.supplied import Lookup
 
 __all__ = [
     "Answer",
+    "Bar",
     "Evidence",
     "InputError",
     "KBError",
     "Link",
     "Lookup",
+    "Manifest",
     "Pipeline",
+    "Provenance",
+    "QueryGraph",
     "Result",
+    "Rival",
+    "Sought",
     "Steps",
     "TableOptions",
     "TempQAError",
+    "Timeline",
     "ask",
     "load",
 ]
@@ -40,6 +51,7 @@ _LAZY = {
     "ask": "tempqa.api",
     "load": "tempqa.sources.loading",
     "Lookup": "tempqa.supplied",
+    "Manifest": "tempqa.store",
 }
 
 

@@ -1,8 +1,11 @@
 """What the tests share: where the data is, and a way to write a small KB."""
 
+import gc
+import io
 import json
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -91,6 +94,25 @@ def cli(*args, **options):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
     assert "Traceback" not in done.stderr
     return done
+
+
+def commands():
+    """The command line's commands, by name, as they parse their arguments."""
+    from typer.main import get_command
+
+    from tempqa.cli.main import app
+
+    return get_command(app).commands
+
+
+def invoke(name, *args):
+    """A command's exit status and stdout. It is quicker than `cli`, but errors are raised."""
+    try:
+        with redirect_stdout(io.StringIO()) as stdout:
+            status = commands()[name].main(list(map(str, args)), name, standalone_mode=False)
+    finally:
+        gc.enable()  # `ask` expects to be the last thing that its process does
+    return status or 0, stdout.getvalue()
 
 
 class World:
