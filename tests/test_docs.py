@@ -1,18 +1,91 @@
-"""The examples in the README and the docs."""
+"""The README and the docs: their examples run, and what they name exists."""
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
-from support import ROOT, cli
+from markdown_it import MarkdownIt
+from support import ROOT, cli, commands, invoke
 
+from tempqa.kb.sample import SAMPLES
 from tempqa.logic.nodes import OPERATORS
 
+DOCS = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
+PAGES = ["README.md", "CONTRIBUTING.md", "queries/README.md", *DOCS]
+COMMANDS = commands()
+#: The parameters that name what a command reads.
+INPUTS = {"kb", "kbs", "named", "docs", "sources", "questions", "dataset", "datasets", "gold"}
+#: A path within the project, as against a user's file.
+OWN_PATH = r"(?:tests|benchmarks|tempqa|pipelines|queries|docs)/[\w./*-]*|\w+/[\w/]+\.py"
 
-def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
-    assert found
-    return found
+each_page = pytest.mark.parametrize("page", PAGES)
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def tokens(page):
+    found = MarkdownIt("commonmark").enable("table").parse(text(page))
+    return [token for outer in found for token in (outer, *(outer.children or ()))]
+
+
+def blocks(page, *languages):
+    return [one.content for one in tokens(page) if one.type == "fence" and one.info in languages]
+
+
+def spans(page):
+    return [token.content for token in tokens(page) if token.type == "code_inline"]
+
+
+def files_shown(page):
+    """A block that follows "`NAME`:" is that file."""
+    return dict(re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", text(page), re.S))
+
+
+def command_lines(script):
+    """The words after each `tempqa`. A line that is indented goes on from the last."""
+    for line in re.sub(r" \\\n *|\n +(?=\[)", " ", script).splitlines():
+        for part in line.split(" && "):
+            if found := re.match(r"(?:\$ |python -m )?tempqa (\w.*)", part):
+                yield shlex.split(re.split(r"  +(?=[a-z#])| # ", found[1])[0])
+
+
+def flags(name):
+    parameters = COMMANDS[name].params
+    return {"--help", *(flag for one in parameters for flag in one.opts if flag.startswith("--"))}
+
+
+def is_synopsis(words):
+    return any(word.startswith("[") or re.fullmatch(r"[A-Z_]+\.*", word) for word in words)
+
+
+def parsed(name, *args):
+    return COMMANDS[name].make_context(name, list(args)).params
+
+
+def is_runnable(words):
+    """Whether it ends by itself, and all that it reads is at hand. That leaves out every server."""
+    if is_synopsis(words) or words[0] in ("serve", "pull", "train"):
+        return False
+    values = (value for key, value in parsed(*words).items() if key in INPUTS and value)
+    names = [one for own in values for one in (own if isinstance(own, list | tuple) else [own])]
+    return all(name in SAMPLES or Path(name).exists() for name in names)
+
+
+def anchors(page):
+    found = tokens(page)
+    titles = (found[at + 1].content for at, one in enumerate(found) if one.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.fixture
+def beside_its_files(page, tmp_path, monkeypatch):
+    for name, content in files_shown(page).items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    monkeypatch.chdir(tmp_path)
 
 
 def test_the_readme_shows_what_its_first_command_prints():
@@ -21,30 +94,67 @@ def test_the_readme_shows_what_its_first_command_prints():
 
 
 def test_ci_runs_the_readmes_test_command():
-    assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text()
+    assert blocks("README.md", "sh")[1] in text(".ci/run")
 
 
-@pytest.mark.parametrize("path", ["docs/usage.md", "docs/workbench.md"])
-def test_the_python_example_holds(path):
-    (example,) = blocks(path, "python")
-    exec(example, {})
+def test_the_readme_lists_every_page():
+    assert [
+        page for page in [*DOCS, "CONTRIBUTING.md"] if f"| [{page}]" not in text(PAGES[0])
+    ] == []
 
 
-@pytest.mark.parametrize(
-    "path", [f"docs/{name}.md" for name in ("documents", "extending", "own-rdf", "tables", "workbench")]
-)
-def test_the_commands_print_what_is_shown_of_the_files_that_are_shown(tmp_path, path):
-    page = (ROOT / path).read_text(encoding="utf-8")
-    for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.S):
-        (tmp_path / name).write_text(content, encoding="utf-8")
-    for run in "".join(blocks(path, "console")).split("$ tempqa ")[1:]:
+@each_page
+def test_the_examples_run_and_print_what_is_shown(page, beside_its_files):
+    for example in blocks(page, "python"):
+        if example not in files_shown(page).values():
+            exec(example, {})
+    for run in re.split(r"^(?=\$ )", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, *expected = run.splitlines()
-        printed = cli(*shlex.split(command), cwd=tmp_path).stdout.splitlines()
-        assert [line for line in expected if line not in printed] == []
+        (words,) = command_lines(command)
+        status, printed = invoke(*words)
+        assert status == 0, command
+        assert [line for line in expected if line not in printed.splitlines()] == [], command
+    for words in command_lines("".join(blocks(page, "sh"))):
+        if is_runnable(words):
+            assert invoke(*words)[0] == 0, words
 
 
-def test_the_example_of_given_output_holds():
-    exec(blocks("docs/extending.md", "python")[-1], {})
+@each_page
+def test_the_command_lines_parse(page):
+    for words in command_lines("".join(blocks(page, "sh", "console"))):
+        if not is_synopsis(words):
+            parsed(*words)
+    shown = "\n".join(blocks(page, "sh", "console", "text") + spans(page))
+    for name, *args in command_lines(shown):
+        assert set(re.findall(r"--[a-z-]+", " ".join(args))) <= flags(name), [name, *args]
+    named = {span.split()[0] for span in spans(page) if re.match("--[a-z]", span)}
+    assert named <= {flag for name in COMMANDS for flag in flags(name)}
+
+
+def test_every_command_and_flag_is_documented():
+    everything = "".join(map(text, DOCS))
+    names = {f"tempqa {name}" for name in COMMANDS}.union(*map(flags, COMMANDS)) - {"--help"}
+    assert [name for name in names if not re.search(rf"{name}(?![\w-])", everything)] == []
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    broken = []
+    for token in tokens(page):
+        link = token.attrs.get("href") or token.attrs.get("src")
+        if link and "://" not in link:
+            path, _, anchor = link.partition("#")
+            target = (ROOT / page).parent / path if path else ROOT / page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(link)
+    assert broken == []
+
+
+@each_page
+def test_the_files_that_are_named_exist(page):
+    words = " ".join(spans(page) + blocks(page, "sh", "text")).split()
+    paths = [word for word in words if re.fullmatch(OWN_PATH, word)]
+    assert [p for p in paths if not any([*ROOT.glob(p), *ROOT.glob(f"tempqa/{p}")])] == []
 
 
 def test_the_amr_example_runs(sample):
@@ -53,10 +163,9 @@ def test_the_amr_example_runs(sample):
 
 
 def test_every_operator_is_documented():
-    page = (ROOT / "docs/lambda.md").read_text(encoding="utf-8")
-    assert [name for name in OPERATORS if f"`{name}(" not in page] == []
+    assert [name for name in OPERATORS if f"`{name}(" not in text("docs/lambda.md")] == []
 
 
 def test_the_lambda_examples_run(sample):
-    labels = [sample.execute(text).answers[0].label for text in blocks("docs/lambda.md", "lambda")]
+    labels = [sample.execute(one).answers[0].label for one in blocks("docs/lambda.md", "lambda")]
     assert labels == ["Charles de Gaulle", "François Hollande"]
