@@ -10,6 +10,7 @@ from support import AS_OF, cases, is_right, recorded, shown, world
 
 import tempqa
 from tempqa.kb.rdf_files import read_batches
+from tempqa.kb.sample import SAMPLES
 from tempqa.kb.wikidata.times import day_of
 
 GREGORIAN, JULIAN = "Q1985727", "Q1985786"
@@ -156,3 +157,18 @@ def test_freebases_dump(tmp_path):
     pipeline = tempqa.Pipeline(tmp_path / "kb", as_of=AS_OF)
     assert all(is_right(pipeline.ask(row["question"]), row) for row in cases("freebase"))
     assert shown(pipeline.ask("when was m. tevane born?")) == ["1900-12-01"]
+
+
+def test_a_table_beside_a_dump_is_loaded_only_if_it_is_named(tmp_path, caplog):
+    (folder := tmp_path / "dump").mkdir()
+    (folder / "freebase.nt").write_text(
+        "".join(
+            f"{quad.subject}\t{quad.predicate}\t{quad.object}\t.\n"
+            for quad in SAMPLES["sample-freebase"]()
+        ),
+        encoding="utf-8",
+    )
+    (table := folder / "ids.tsv").write_text("mid\tqid\nm.01\tQ1\nm.02\tQ2\n")
+    alone = tempqa.load(folder, tmp_path / "store")
+    assert "ids.tsv" in caplog.text
+    assert tempqa.load([folder, table], tmp_path / "store").triples > alone.triples

@@ -8,9 +8,10 @@ import requests
 from support import World
 
 EVIL = '<img src=x onerror="document.title=1">\x1b[2J</script>'
-#: It matches every pair of facts with every other, for hours.
+#: Every three presidents, and nine times over either of a footballer's two spells at one club.
 SLOW = "lambda a. " + " ^ ".join(
-    f"wdt:P39(f{n}, {'a' if n == 0 else f'p{n}'}, wd:Q11696)" for n in range(7)
+    [f"wdt:P39(f{one}, {one}, wd:Q11696)" for one in "abc"]
+    + [f"wdt:P54(g{n}, wd:Q11571, wd:Q18656)" for n in range(9)]
 )
 
 

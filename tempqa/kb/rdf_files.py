@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import io
+import logging
 import lzma
 import re
 import zlib
@@ -105,7 +106,7 @@ def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Pat
                 raise InputError(
                     f"{source} has no RDF files ({endings}), nor {tables}, nor documents."
                 )
-            files += found
+            files += _less_its_companions(found)
         elif not source.exists():
             raise InputError(f"There is no file or folder {source}.")
         elif not is_read(source):
@@ -116,6 +117,17 @@ def rdf_files(sources: Iterable[Path], *, with_tables: bool = False) -> list[Pat
         else:
             files.append(source)
     return list(dict.fromkeys(files))
+
+
+def _less_its_companions(folder: list[Path]) -> list[Path]:
+    """A table in a dump's folder is about the dump, as a map of its identifiers is."""
+    tables = [path for path in folder if is_table_file(path)]
+    rest = [path for path in folder if not is_table_file(path)]
+    if not (tables and any(syntax_of(path) in (_WIKIDATA, _FREEBASE) for path in rest)):
+        return folder
+    message = "Left out the tables beside the dump (%d, such as %s). Name them to load them."
+    logging.getLogger("tempqa").warning(message, len(tables), tables[0])
+    return rest
 
 
 @dataclass(frozen=True)
