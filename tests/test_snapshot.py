@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 
 import pytest
@@ -64,6 +65,18 @@ def test_an_alias_that_holds_a_title_does_not_hide_the_title(snapshot):
 def test_a_role_within_an_argument_is_a_hop_of_its_own(snapshot):
     result = tempqa.ask("which films starred the director of Citizen Kane", snapshot)
     assert "The Third Man" in shown(result)
+
+
+def test_the_steps_do_not_depend_on_pythons_hash_seed(snapshot):
+    dev = json.loads(gzip.decompress(shared("questions/tiq/dev.json.gz").read_bytes()))
+    (question,) = (row["Question"] for row in dev if row["Id"] == 7203)  # its frames share words
+    arguments = ("ask", question, "--kb", snapshot, "--json")
+    one, *others = (
+        json.loads(cli(*arguments, env=os.environ | {"PYTHONHASHSEED": seed}).stdout)
+        | {"seconds": 0}
+        for seed in "123"
+    )
+    assert others == [one, one]
 
 
 def test_the_snapshot_confirms_every_id_in_the_sample():

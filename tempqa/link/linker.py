@@ -141,7 +141,7 @@ class Linker:
     def _promise(self, reading: Reading) -> float:
         """About the most that a reading could score, going by its names alone."""
         used: dict[tuple[str, ...], float] = {}
-        for frame in set(all_frames(reading.expression)):
+        for frame in dict.fromkeys(all_frames(reading.expression)):
             if frame.verb == WITHIN or (frame.is_placed and frame.verb == "type"):
                 continue
             if frame.tokens and not frame.given and not frame.is_gist:
