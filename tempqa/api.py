@@ -4,9 +4,9 @@ import datetime
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import checksum
 from tempqa.kb.knowledge_base import KnowledgeBase

@@ -1,8 +1,7 @@
 """The stages, in order. Documents have their own, in passages/pipeline.py."""
 
-from dataclasses import replace
-
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked, validate
+from tempqa.copying import replace
 from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked

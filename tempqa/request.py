@@ -3,21 +3,21 @@
 import datetime
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from tempqa.errors import InputError
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """The arguments of `Pipeline.ask`."""
 
     question: str
     as_of: str | datetime.date | None = None
-    given: Mapping[str, Any] = field(default_factory=dict)
-    entities: Mapping[str, str] = field(default_factory=dict)
-    relations: Mapping[str, str] = field(default_factory=dict)
+    given: Mapping[str, Any] = {}
+    entities: Mapping[str, str] = {}
+    relations: Mapping[str, str] = {}
     explain: bool | None = None
 
     def __post_init__(self) -> None:

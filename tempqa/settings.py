@@ -2,10 +2,12 @@
 
 import datetime
 import os
-from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import checksum, read_toml
 from tempqa.temporal import Date, Day
@@ -19,8 +21,7 @@ GIVEN_STAGES = ("amr", "lambda", "entities", "relations", "kb-lambda", "sparql")
 STAGES = (*GIVEN_STAGES, "rank", "confidence")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """pipelines/default.toml gives each setting's meaning and its default."""
 
     as_of: Day | None  # None is today
@@ -100,7 +101,7 @@ def _checked(key: str, value: object, folder: Path) -> object:
             return tuple(_stage(stage, name, folder) for stage, name in classes.items())
         case "candidates", int(count) if 1 <= count <= 100:
             return count
-    known = [field.name for field in fields(Settings) if field.name != "name"]
+    known = [name for name in Settings.__struct_fields__ if name != "name"]
     if key not in known:
         raise InputError(f"unknown key {key!r}. The keys are: {', '.join(known)}.")
     wanted = {

@@ -19,9 +19,11 @@ from pathlib import Path
 
 import pytest
 from support import AS_OF, ROOT, cli, commands, invoke, rows, write_rows
+from typer.main import get_command
 from workbench import serving
 
 import tempqa
+from tempqa.cli.main import app
 from tempqa.kb.layout import mapping
 from tempqa.kb.sample import SAMPLES
 from tempqa.kb.schemas import SCHEMAS
@@ -107,6 +109,7 @@ def python_lines():
 
 
 def command_lines():
+    yield from (flag for one in get_command(app).params for flag in one.opts)
     for name, command in commands().items():
         arguments = [one for one in command.params if one.param_type_name == "argument"]
         words = [f"ARGUMENT{'...' * (one.nargs < 0)}" for one in arguments]

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from support import AS_OF, WORLD, cli, rows
@@ -103,3 +104,8 @@ def test_run_does_not_overwrite_its_questions(tmp_path):
     (tmp_path / "q.txt").write_text("who is president of France")
     assert cli("run", "q.txt", "--out", "./q.txt", cwd=tmp_path).returncode == 2
     assert (tmp_path / "q.txt").read_text() == "who is president of France"
+
+
+def test_version_is_that_of_the_installed_package():
+    done = cli("--version")
+    assert (done.returncode, done.stdout) == (0, f"tempqa {version('tempqa')}\n")

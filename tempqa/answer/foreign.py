@@ -1,8 +1,7 @@
 """The result of a query that was supplied in place of tempqa's own."""
 
-from dataclasses import replace
-
 from tempqa.answer.values import plain_value
+from tempqa.copying import replace
 from tempqa.kb.foreign import run_foreign
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.result import Answer, Result, Steps

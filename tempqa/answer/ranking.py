@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from tempqa.answer.values import answers_of
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate
@@ -15,8 +17,7 @@ from tempqa.settings import Settings
 from tempqa.weights import Features, Model
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Struct, frozen=True):
     """A candidate and, if it was run, what came of it."""
 
     candidate: Candidate

@@ -1,9 +1,9 @@
 """The candidates as a result shows them, and as a user's stage `rank` sees and reorders them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tempqa.answer.ranking import Ranked
+from tempqa.copying import replace
 from tempqa.result import Rival, Steps
 from tempqa.supplied import Supplied
 

@@ -1,11 +1,11 @@
 """The last stage: how sure the best candidate is, and the result with all its steps."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tempqa.answer.confidence import doubts
 from tempqa.answer.ranking import Ranked
 from tempqa.answer.rivals import rivals
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
 from tempqa.answer.evidence import Labelled
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.table import vocabulary as tab
 from tempqa.reason import Match, Outcome

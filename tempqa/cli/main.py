@@ -36,7 +36,7 @@ from tempqa.errors import InputError, KBError
 from tempqa.files import FULL, cannot_write, read_text
 from tempqa.memory import collect_seldom
 from tempqa.request import corrections
-from tempqa.result import Result
+from tempqa.result import VERSION, Result
 from tempqa.tables.sources import TableOptions
 from tempqa.text import printable
 
@@ -47,6 +47,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"tempqa {VERSION}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+
+
+@app.callback()
+def _before_a_command(version: Annotated[bool, _VERSION] = False) -> None:
+    pass
 
 
 @app.command()
@@ -165,6 +179,8 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that has no λ still gets the answer
             stream.reconfigure(errors="replace")
+    if sys.argv[1:2] == ["ask"]:  # typer would first build every command
+        app.registered_commands = [one for one in app.registered_commands if one.callback is ask]
     logging.getLogger("tempqa").addHandler(Notes())
     collect_seldom()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself

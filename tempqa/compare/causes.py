@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from tempqa.compare.identities import Identities, Thing
 from tempqa.compare.rows import differences
 from tempqa.errors import InputError
@@ -145,7 +147,7 @@ class Inquiry:
                 yield from self._dates_of(subject, relation, None)
 
     def _is_like(self, mine: str, theirs: str) -> bool:
-        marks = (vars(side.kb.schema.landmarks) for side in (self._here, self._there))
+        marks = (structs.asdict(side.kb.schema.landmarks) for side in (self._here, self._there))
         if (mine, theirs) in zip(*(own.values() for own in marks), strict=True):
             return True
         keys = [

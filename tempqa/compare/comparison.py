@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -10,6 +9,7 @@ from tempqa.api import Pipeline
 from tempqa.compare.alignment import aligned
 from tempqa.compare.causes import Fields
 from tempqa.compare.identities import Identities
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.datasets import Dataset

@@ -6,12 +6,13 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tempqa.api import Pipeline, provenance_of
+from tempqa.copying import replace
 from tempqa.errors import InputError, KBError
 from tempqa.evaluate.formats import question_of, table_of
 from tempqa.evaluate.pipelines import Opener, Pipelines

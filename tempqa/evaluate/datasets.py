@@ -4,9 +4,10 @@ import json
 import os
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.downloads import NAMED, fetch
 from tempqa.evaluate.formats import (

@@ -1,12 +1,13 @@
 """`tempqa eval`: runs a data set as its conventions ask, and scores the run."""
 
 import tempfile
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tempqa.api import Pipeline
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.baseline import Baseline, baseline_on, documents_in
 from tempqa.evaluate.batch import Question, Setup, run_questions

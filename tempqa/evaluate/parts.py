@@ -10,13 +10,14 @@ from tempqa.evaluate.records import field
 from tempqa.kb.foreign import declared, plain
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.logic import Call, Name, Node, parse, walk
+from tempqa.sparql.terms import RDFS
 from tempqa.supplied import link_fields
 
 BLANK = "?"
 Triple = tuple[str, str, str]
 
 #: How a query reads dates and names, and not what it asks for.
-_PLUMBING = (v.PQV, v.PSV, v.WIKIBASE, v.RDFS, v.SKOS)
+_PLUMBING = (v.PQV, v.PSV, v.WIKIBASE, RDFS, v.SKOS)
 _TIME_QUALIFIERS = {v.form(v.PQ, name).value for name in (v.START, v.END, v.MOMENT)}
 
 

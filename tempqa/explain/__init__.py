@@ -1,7 +1,6 @@
 """What a reader needs beside the answer: the timeline, the query graph, the links' alternatives."""
 
-from dataclasses import replace
-
+from tempqa.copying import replace
 from tempqa.explain.alternatives import with_alternatives
 from tempqa.explain.graph import query_graph
 from tempqa.explain.timeline import timeline_of

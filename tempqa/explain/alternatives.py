@@ -1,9 +1,9 @@
 """What else each linked word could have been taken for."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import chain
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.result import Link, Steps
 

@@ -1,8 +1,8 @@
 """The periods behind a result: the anchors', the answers' and their rivals'."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.drawing.timeline import Bar, Role, Timeline, with_eras
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason import Match, Outcome

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import structs
+
 from tempqa.kb.engine import runner
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.layout import PlainSchema
@@ -35,7 +37,9 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
     layout = rdf.layout if isinstance(rdf, PlainSchema) else None
     ways = {relation.iri: relation.ways for relation in layout.relations} if layout else {}
     meanings = {
-        name: iri for name, iri in vars(kb.schema.landmarks).items() if iri and isinstance(iri, str)
+        name: iri
+        for name, iri in structs.asdict(kb.schema.landmarks).items()
+        if iri and isinstance(iri, str)
     }
     labels = kb.labels([*counts, *ways])
     is_indexed = isinstance(kb.lexicon, NameIndex)

@@ -7,8 +7,10 @@ import pyoxigraph as ox
 
 from tempqa.errors import KBError
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
+from tempqa.temporal import Date, Precision
 
 _KEPT = 20_000  # terms
+_DATATYPES = {Precision.YEAR: "gYear", Precision.MONTH: "gYearMonth", Precision.DAY: "date"}
 
 
 class OxigraphEngine:
@@ -47,6 +49,10 @@ def is_panic(error: BaseException) -> bool:
 def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:
     term = ox.NamedNode(value) if isinstance(value, str) else value
     return ox.Quad(ox.NamedNode(subject), ox.NamedNode(predicate), term)
+
+
+def date_literal(date: Date) -> ox.Literal:
+    return ox.Literal(str(date), datatype=ox.NamedNode(XSD + _DATATYPES[date.precision]))
 
 
 def _value(term: object) -> Value:

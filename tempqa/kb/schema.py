@@ -4,9 +4,10 @@ A relation is known by one IRI, however many triples a fact of it takes.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal as OneOf
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 from tempqa.sparql.terms import Expression, Literal, Pattern, Row, Select, Term, Value, Var
 from tempqa.temporal import Date, Day
@@ -53,8 +54,7 @@ class Stamp(NamedTuple):
         return cls(Var(name), Var(name + "Precision"))
 
 
-@dataclass(frozen=True)
-class Landmarks:
+class Landmarks(Struct, frozen=True):
     """The relations that have a meaning of their own to the stages. Any may be absent."""
 
     instance_of: str | None = None
@@ -83,7 +83,7 @@ class Landmarks:
     #: What kind of thing something is: its type, occupation, nationality.
     traits: tuple[str, ...] = ()
     #: Relations that may have one holder at a time, each with the side on which the post stands.
-    posts: Mapping[str, Side] = field(default_factory=dict)
+    posts: Mapping[str, Side] = {}
     #: Relations that end with the death of either side.
     partnerships: tuple[str, ...] = ()
     #: From a thing to a place that it lies in, and from a place to a thing in it.

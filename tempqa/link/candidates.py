@@ -1,8 +1,9 @@
 """A whole candidate: one link for each frame of a reading, put together as KB-specific λ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import combinations, permutations
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.frames import frames_of
@@ -24,8 +25,7 @@ from tempqa.result import Link
 from tempqa.weights import Features
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     neutral: Node
     expression: Node
     features: Features

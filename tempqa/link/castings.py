@@ -1,9 +1,10 @@
 """The ways to cast a frame's words: one or two names, and the words left to speak of a relation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import thesaurus
@@ -21,8 +22,7 @@ _EVERYDAY = thesaurus.SLIGHT.union(thesaurus.RELATION_NAMES, thesaurus.CLASS_NAM
 _ACTING = frozenset({"play", "portray", "voice"})
 
 
-@dataclass(frozen=True)
-class Casting:
+class Casting(Struct, frozen=True):
     origin: Mention
     #: The far end of the fact, if the frame names both.
     other: Mention | None

@@ -1,9 +1,10 @@
 """How well a relation's own names fit the words that are left once the names are taken out."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.thesaurus import DOERS, RELATION_NAMES
@@ -21,8 +22,7 @@ class Fit(NamedTuple):
 NO_FIT = Fit(0.0, frozenset())
 
 
-@dataclass(frozen=True)
-class Cues:
+class Cues(Struct, frozen=True, dict=True):
     """Words of a question that may speak of a relation, as stems."""
 
     stems: frozenset[str]

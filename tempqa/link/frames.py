@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from tempqa.copying import replace
 from tempqa.logic import Call, Name, Node, Text, Var, atoms_of, is_query, variables
 from tempqa.text import STOPWORDS, fold
 from tempqa.understand.gist import GIST

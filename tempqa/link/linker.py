@@ -1,9 +1,9 @@
 """The stage: links every frame of every reading, and ranks the whole candidates."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.candidates import Candidate, agrees, assemble
 from tempqa.link.castings import Caster

@@ -1,8 +1,9 @@
 """A linked frame, and how it is written as KB-specific atoms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.castings import Casting
@@ -18,8 +19,7 @@ from tempqa.weights import Features
 _KEPT = 5
 
 
-@dataclass(frozen=True)
-class FrameLink:
+class FrameLink(Struct, frozen=True):
     """A frame in the KB's terms. For a bare name, `time` is the entity and there are no atoms."""
 
     atoms: tuple[Call, ...]

@@ -5,9 +5,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain
 
+from msgspec import Struct
+
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.castings import Casting
 from tempqa.link.frame_words import FrameWords
@@ -31,8 +33,7 @@ _WELL_SPOKEN = 0.6
 _NOTHING: Span = frozenset()
 
 
-@dataclass(frozen=True)
-class _Option:
+class _Option(Struct, frozen=True):
     """A fact of the origin, before the kinds and the dates of its ends are looked at."""
 
     origin: Mention

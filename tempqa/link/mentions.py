@@ -1,9 +1,10 @@
 """A mention: some of a frame's words, taken for an entity."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from tempqa.copying import replace
 from tempqa.kb.lexicon import Hit
 from tempqa.kb.matching import WHOLE
 from tempqa.link import thesaurus

@@ -1,8 +1,8 @@
 """Chooses between the readings that have a place and those that take its words otherwise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.candidates import Candidate
 from tempqa.link.failures import NO_SUCH_NAME, Unlinked

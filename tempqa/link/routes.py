@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
@@ -18,8 +19,7 @@ class Step(NamedTuple):
     forward: bool
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True, dict=True):
     """One step, or a step to the editions of a series and another from each of those."""
 
     steps: tuple[Step, ...]

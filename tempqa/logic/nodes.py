@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from msgspec import Struct
+
 #: Queries that compute a figure from the answers of others.
 FORMULAS = frozenset({"sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"})
 #: Calls that take a λ, and can stand as an argument.
@@ -20,8 +22,7 @@ OPERATORS = QUERIES | {
 }
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """A stretch of the question, with its offsets in characters."""
 
     text: str

@@ -1,7 +1,6 @@
 """The stages for documents, in order: read, retrieve, rank, validate, find the span."""
 
-from dataclasses import replace
-
+from tempqa.copying import replace
 from tempqa.drawing.timeline import Bar, Role, Timeline
 from tempqa.passages.anchors.anchored import by_its_anchor
 from tempqa.passages.collection import Collection

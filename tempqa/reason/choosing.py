@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
+from tempqa.copying import replace
 from tempqa.reason.arithmetic import ranked
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, Plan

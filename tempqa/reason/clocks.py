@@ -1,8 +1,9 @@
 """The patterns that bind a fact's or a thing's dates, and the reading of them from a row."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Landmarks, Schema, Stamp
@@ -29,8 +30,7 @@ class DateSource(NamedTuple):
     node: Var
 
 
-@dataclass(frozen=True)
-class Dial:
+class Dial(Struct, frozen=True):
     """One clock in a query. Of `starts`, and of `ends`, the first that is bound counts."""
 
     suffix: str

@@ -1,10 +1,11 @@
 """A plan, with its anchors dated, as one SPARQL query that a person can read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
@@ -37,21 +38,20 @@ class Dated(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True)
-class Known:
+class Known(Struct, frozen=True):
     """What earlier queries have found.
 
     Deaths, successors, decades and centuries take long clauses and seldom matter, so a query has
     them only once its own rows have shown a need.
     """
 
-    anchors: Mapping[Condition, Dated] = field(default_factory=dict)
-    members: Mapping[Var, Sequence[str]] = field(default_factory=dict)
-    successions: Mapping[Fact, Sequence[Succession]] = field(default_factory=dict)
-    bounds: Mapping[Limit, Decimal] = field(default_factory=dict)
+    anchors: Mapping[Condition, Dated] = {}
+    members: Mapping[Var, Sequence[str]] = {}
+    successions: Mapping[Fact, Sequence[Succession]] = {}
+    bounds: Mapping[Limit, Decimal] = {}
     #: What lies within each. The query starts from the first.
-    enclosed: Mapping[Enclosure, Sequence[str]] = field(default_factory=dict)
-    pairs: Mapping[Surrounding, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    enclosed: Mapping[Enclosure, Sequence[str]] = {}
+    pairs: Mapping[Surrounding, Sequence[tuple[str, str]]] = {}
     has_deaths: bool = False
     has_vague_dates: bool = False
 

@@ -5,8 +5,8 @@ are read only if nothing else can start the query, and then only up to a bound.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.chains import Chain, Chains
 from tempqa.reason.compiler import MAX_ROWS, Known, compile_plan

@@ -1,8 +1,8 @@
 """The signs that a series lacks members, so that its first, last or nearest may be wrong."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Gaps, Match
 from tempqa.reason.plan import Fact, Plan

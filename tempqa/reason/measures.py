@@ -1,10 +1,10 @@
 """Reads the parts of λ that speak of numbers: limits, rankings and formulas."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from decimal import Decimal
 from typing import cast
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.logic import Amount, Call, Node, Number, is_query
 from tempqa.reason.plan import Formula, Operation, Plan

@@ -1,8 +1,8 @@
 """Finds out whether a death or a successor closes any period that has no recorded end."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.clocks import Succession, holders_of
 from tempqa.reason.compiler import Known

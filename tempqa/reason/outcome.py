@@ -1,9 +1,10 @@
 """What running a plan gives: the matches, and the facts behind them."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tempqa.reason.plan import Clock, Plan, Time
 from tempqa.sparql.terms import Iri, Value
@@ -20,8 +21,7 @@ class Witness(NamedTuple):
     source: str | None = None
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     """One row of the query."""
 
     value: Value | None
@@ -59,8 +59,7 @@ class Gaps(NamedTuple):
     undated: float = 0.0
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     plan: Plan
     matches: tuple[Match, ...] = ()
     sparql: str | None = None
@@ -75,8 +74,8 @@ class Outcome:
     #: The spans of `plan.at`, and of each condition's anchor; for `among`, who is sought.
     anchors: tuple[tuple[Span, ...], ...] = ()
     at: tuple[Span, ...] = ()
-    sought: frozenset[str] = field(default_factory=frozenset)
-    gaps: Gaps = field(default_factory=Gaps)
+    sought: frozenset[str] = frozenset()
+    gaps: Gaps = Gaps()
     #: The anchor belongs to an occasion, such as a ceremony, and no match is recorded as of it.
     misses_occasion: bool = False
     #: What the plan's formula gave. The matches are then those of its operands.

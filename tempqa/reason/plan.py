@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from tempqa.sparql.terms import Iri, Var
 from tempqa.temporal import Span
@@ -18,8 +19,7 @@ Output = Literal["value", "date", "year", "duration", "age", "truth"]
 Operation = Literal["sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"]
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Struct, frozen=True):
     relation: str
     subject: Term
     value: Term
@@ -27,8 +27,7 @@ class Fact:
     details: tuple[tuple[str, Term], ...] = ()
 
 
-@dataclass(frozen=True)
-class Trait:
+class Trait(Struct, frozen=True):
     """A filter on what kind of thing `subject` is."""
 
     relation: str
@@ -36,8 +35,7 @@ class Trait:
     values: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
-class Enclosure:
+class Enclosure(Struct, frozen=True):
     """A chain of any length has to lead from `var` up to a place, or to a class."""
 
     var: Var
@@ -54,8 +52,7 @@ class Surrounding(NamedTuple):
     outer: Var
 
 
-@dataclass(frozen=True)
-class OwnTime:
+class OwnTime(Struct, frozen=True):
     """The time of a thing: by one date relation, or else by those that the thing has."""
 
     thing: Term
@@ -68,14 +65,12 @@ class OwnTime:
 Clock = Fact | OwnTime
 
 
-@dataclass(frozen=True)
-class Time:
+class Time(Struct, frozen=True):
     clock: Clock
     part: Part = "whole"
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     """A time that others are compared with: stated outright, or found by a plan of its own."""
 
     source: Span | Plan
@@ -91,8 +86,7 @@ class Anchor:
         return isinstance(self.source, Span) and not self.name
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     time: Time
     relation: Relation
     anchor: Anchor
@@ -104,16 +98,14 @@ class Condition:
         return "during" if self.relation == "overlap" else self.relation
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(Struct, frozen=True):
     time: Time
     descending: bool
     offset: int
     limit: int
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     """A comparison of a value with a number, an entity, or the one number that a plan finds."""
 
     value: Var
@@ -121,8 +113,7 @@ class Limit:
     bound: Decimal | Iri | Plan
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(Struct, frozen=True):
     """An order of the answers by a number: a value, or one that adds up over each one's matches."""
 
     by: Literal["value", "total", "tally", "length"]
@@ -132,16 +123,14 @@ class Ranking:
     limit: int
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True):
     name: Operation
     operands: tuple[Decimal | Plan, ...]
     #: The entity whose rank is asked for.
     sought: str | None = None
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     output: Output
     #: The variable whose values are the answers, or else the time that they are computed from.
     answer: Var | None

@@ -1,10 +1,10 @@
 """Reads a KB-specific λ as a plan: its facts in join order, its conditions, and their anchors."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import cast
 
 from tempqa import logic
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.table import vocabulary as tab

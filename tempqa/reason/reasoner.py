@@ -1,8 +1,8 @@
 """The stage: runs a KB-specific λ. Anchors and first hops go first, each as a query of its own."""
 
-from dataclasses import replace
 from decimal import Decimal
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Node
 from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor

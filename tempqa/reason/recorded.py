@@ -1,8 +1,8 @@
 """Plans that ask for what a KB records outright, where dates would only suggest it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.plan import Fact, OwnTime, Plan, Term
 from tempqa.sparql.terms import Iri, Var

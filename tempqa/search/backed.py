@@ -6,11 +6,11 @@ Such an anchor is taken out of the question, which is then read as any other. In
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from tempqa.answer import Ranked
 from tempqa.answer.confidence import doubts
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Unlinked

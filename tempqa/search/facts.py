@@ -1,10 +1,10 @@
 """From a question to its ranked candidates: by its grammar, then by a table's rows or its gist."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tempqa.answer import Ranked, rank
 from tempqa.answer.confidence import doubts
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate, Corrections, Hints, Linker, Unlinked

@@ -3,97 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 
+from msgspec import Struct
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
-@dataclass(frozen=True, slots=True)
-class Var:
+class Var(Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Iri:
+class Iri(Struct, frozen=True):
     value: str
 
 
-@dataclass(frozen=True, slots=True)
-class Blank:
+class Blank(Struct, frozen=True):
     """A node with no name. It occurs in results, and cannot be written in a query."""
 
     value: str
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(Struct, frozen=True):
     value: str
     datatype: str = XSD + "string"
     language: str | None = None
 
 
-@dataclass(frozen=True)
-class Op:
+class Op(Struct, frozen=True):
     """An infix operator, or `!`."""
 
     symbol: str
     operands: tuple[Expression, ...]
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     name: str | Iri
     args: tuple[Expression, ...]
 
 
-@dataclass(frozen=True)
-class Exists:
+class Exists(Struct, frozen=True):
     patterns: tuple[Pattern, ...]
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Triple:
+class Triple(Struct, frozen=True):
     subject: Term
     predicate: Var | Iri
     object: Term
 
 
-@dataclass(frozen=True)
-class Optional:
+class Optional(Struct, frozen=True):
     patterns: tuple[Pattern, ...]
 
 
-@dataclass(frozen=True)
-class Union:
+class Union(Struct, frozen=True):
     branches: tuple[tuple[Pattern, ...], ...]
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Struct, frozen=True):
     condition: Expression
 
 
-@dataclass(frozen=True)
-class Bind:
+class Bind(Struct, frozen=True):
     value: Expression
     var: Var
 
 
-@dataclass(frozen=True)
-class Values:
+class Values(Struct, frozen=True):
     vars: tuple[Var, ...]
     rows: tuple[tuple[Iri | Literal, ...], ...]
 
 
-@dataclass(frozen=True)
-class Comment:
+class Comment(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Select:
+class Select(Struct, frozen=True):
     columns: tuple[Var | Bind, ...]
     where: tuple[Pattern, ...]
     group_by: tuple[Var, ...] = ()

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from tempqa.copying import replace
 from tempqa.tables import styles
 from tempqa.tables.headings import Meaning, meaning_of, words_of
 from tempqa.tables.layout import TextColumn

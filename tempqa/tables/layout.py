@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import compress, pairwise
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.tables.body import body_of
 from tempqa.tables.cleaning import clean, value_of

@@ -1,8 +1,8 @@
 """From a file, or from cells, to a table."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import read_text
 from tempqa.memory import no_collecting

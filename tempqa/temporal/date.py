@@ -5,9 +5,10 @@ from __future__ import annotations
 import calendar
 import datetime
 import re
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
@@ -73,8 +74,7 @@ class Day(NamedTuple):
         return f"{'-' * (self.year < 0)}{abs(self.year):04}-{self.month:02}-{self.day:02}"
 
 
-@dataclass(frozen=True, order=True)
-class Date:
+class Date(Struct, frozen=True, order=True):
     """A whole day, month, year, decade, century or millennium. Make one with `of` or `around`."""
 
     first: Day

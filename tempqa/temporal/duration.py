@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tempqa.temporal.date import Date, Day, Precision
 from tempqa.temporal.period import Span
 
 
-@dataclass(frozen=True)
-class Duration:
+class Duration(Struct, frozen=True):
     months: int
     days: int
     precision: Precision

@@ -1,12 +1,11 @@
 """A period as a KB records it, and the span of time that it is taken to cover."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from tempqa.temporal.date import Date, Day
 
 
-@dataclass(frozen=True, order=True)
-class Span:
+class Span(Struct, frozen=True, order=True):
     """From some day within `start` to some day within `end`; if they are equal, one day."""
 
     start: Date
@@ -25,8 +24,7 @@ class Span:
         return str(self.start) if self.is_point else f"{self.start} to {self.end}"
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     """When a fact held. At least one of the dates is known."""
 
     start: Date | None

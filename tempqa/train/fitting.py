@@ -5,7 +5,6 @@ do little harm. No weight may be positive: ranking relies on that to leave candi
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
 from tempqa.answer.confidence import doubts
+from tempqa.copying import replace
 from tempqa.evaluate.metrics import c_at_1
 from tempqa.link.weights import WEIGHTS
 from tempqa.train.trials import Trial

@@ -6,7 +6,6 @@ outcome is then no answer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.cells import is_right

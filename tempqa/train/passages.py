@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed

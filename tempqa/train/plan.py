@@ -1,10 +1,11 @@
 """What to train on: data sets named on the command line, or listed in a TOML file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset, load_dataset
 from tempqa.files import read_toml

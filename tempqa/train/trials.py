@@ -1,10 +1,10 @@
 """Asks a question with the hand-set weights, and marks each candidate against the gold."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from tempqa.answer import Ranked
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.formats import Example

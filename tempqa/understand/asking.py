@@ -1,9 +1,9 @@
 """Finds the question word, and so the kind of answer that is wanted."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
+from tempqa.copying import replace
 from tempqa.understand.idioms import plainer
 from tempqa.understand.tree import Ask, Asked
 from tempqa.understand.vocabulary import AUXILIARIES, BE, EVENT_NOUNS, PREPOSITIONS

@@ -1,9 +1,9 @@
 """Writes a parsed question as λ, in TempQA-WD's notation."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import chain
 
+from tempqa.copying import replace
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, Words, call, conjoin
 from tempqa.understand import implied
 from tempqa.understand.dates import Dates

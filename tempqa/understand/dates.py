@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, Number, Text, Words, call, date_term
@@ -36,8 +37,7 @@ _PART_OF_A_DATE = re.compile(
 _TO = "to|until|till|through|thru|-"
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(Struct, frozen=True):
     """A stated date, or the two ends of a stated range, as λ terms."""
 
     terms: tuple[Call, ...]

@@ -4,9 +4,9 @@ Every function yields all the parses that it finds, each with a cost; linking ch
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
+from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand import effort, nouns
 from tempqa.understand.nouns import bare, has_role, is_breaker, phrase, trimmed

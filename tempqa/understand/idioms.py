@@ -1,7 +1,6 @@
 """Rewords the few phrases whose parts stand apart, or that hide a word of time."""
 
-from dataclasses import replace
-
+from tempqa.copying import replace
 from tempqa.understand.vocabulary import PARTNERS
 from tempqa.understand.words import Word, match_at
 

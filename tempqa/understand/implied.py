@@ -1,8 +1,8 @@
 """What a question means and does not say: "now", an order, both ends of a range, who "he" is."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.logic import Call, Text, Words, call, date_term, read_date
 from tempqa.temporal import Date
 from tempqa.understand.dates import Dates

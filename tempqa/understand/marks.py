@@ -1,9 +1,9 @@
 """Picks out the words that speak of time: dates, signals, ordinals."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
+from tempqa.copying import replace
 from tempqa.logic import Call, Text, call, date_term, read_date
 from tempqa.temporal import Date
 from tempqa.understand import numbers

@@ -5,9 +5,9 @@ Only the KB can tell a place from any other name, so each way is proposed and li
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
+from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.text import word_set
 from tempqa.understand import vocabulary as v

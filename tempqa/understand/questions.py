@@ -1,8 +1,8 @@
 """The top of the grammar: what is asked, about what."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.understand import nouns
 from tempqa.understand.grammar import descriptions, events, modified, noun_phrases
 from tempqa.understand.tree import (

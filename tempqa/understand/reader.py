@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
+
+from msgspec import Struct
 
 from tempqa.errors import InputError
 from tempqa.logic import Node
@@ -60,8 +61,7 @@ _BEFORE_NOUNS = ("many", "which", "the", "'s", "head", "all")
 NameCheck = Callable[[Collection[str]], Collection[str]]
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """A KB-neutral λ. `cost` is 0 for the plainest reading of the words, and grows from there."""
 
     expression: Node

@@ -1,10 +1,9 @@
 """Mends slips in the words that the grammar depends on. Slips in names are the lexicon's job."""
 
-from dataclasses import replace
-
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tempqa.copying import replace
 from tempqa.temporal import MONTHS
 from tempqa.text import word_set
 from tempqa.understand import vocabulary as v

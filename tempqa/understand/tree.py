@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import Struct, structs
+
+from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.dates import Dates
 from tempqa.understand.verbs import Aspect, Sense
@@ -34,8 +36,7 @@ _ASPECTS: dict[str, Aspect] = {
 }
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(Struct, frozen=True):
     """The question word. With `has_head`, a noun may follow it: "which film"."""
 
     asked: Asked
@@ -50,8 +51,7 @@ class Ask:
         return aspects.pop() if len(aspects) == 1 and self.asked != "entity" else None
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(Struct, frozen=True):
     """A word that opens a time constraint. A weak one ("in") usually does something else."""
 
     relation: Relation
@@ -61,8 +61,7 @@ class Signal:
     years_on: int | None = None
 
 
-@dataclass(frozen=True)
-class Ordinal:
+class Ordinal(Struct, frozen=True):
     """1 is the first and -1 the last. `describes` is for "the first president", not "first won"."""
 
     place: int
@@ -74,24 +73,20 @@ class Ordinal:
 CONFLICT = Ordinal(0)
 
 
-@dataclass(frozen=True)
-class Verb:
+class Verb(Struct, frozen=True):
     sense: Sense
     words: Words
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """The place of the thing that a description describes."""
 
 
-@dataclass(frozen=True)
-class Pronoun:
+class Pronoun(Struct, frozen=True):
     """Someone who is named elsewhere in the question."""
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     """A verb and its arguments, or a role: then the arguments are its holder and its owner."""
 
     frame: str
@@ -122,8 +117,7 @@ class Event:
         )
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(Struct, frozen=True):
     """Things of a kind that take part in some events. `marks` wait for an event to hold them."""
 
     events: tuple[Event, ...] = ()
@@ -134,29 +128,25 @@ class Description:
     place: Words | None = None
 
 
-@dataclass(frozen=True)
-class Rival:
+class Rival(Struct, frozen=True):
     """Another member of the series that is asked about: "before Nixon"."""
 
     member: Argument
 
 
-@dataclass(frozen=True)
-class LifeStage:
+class LifeStage(Struct, frozen=True):
     person: Argument
     ages: str | tuple[int, int]  # a stage's name, or its first and last age
     only_start: bool = False
 
 
-@dataclass(frozen=True)
-class Constraint:
+class Constraint(Struct, frozen=True):
     relation: Relation
     anchor: Dates | Event | Rival | LifeStage
     years_on: int | None = None
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     ask: Ask
     about: Description | Event
     #: Whose age is asked for, or of whom it is asked whether the description fits.
@@ -184,7 +174,7 @@ def marks_within(part: object) -> Iterator[Mark]:
     if isinstance(part, Constraint | Ordinal):
         yield part
     if isinstance(part, Question | Description | Event | Constraint | Rival | LifeStage):
-        part = tuple(vars(part).values())
+        part = structs.astuple(part)
     for child in part if isinstance(part, tuple) else ():
         yield from marks_within(child)
 

@@ -1,16 +1,16 @@
 """The verbs that the grammar knows, in all their forms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from tempqa.understand.words import Word
 
 Aspect = Literal["start", "end"]
 
 
-@dataclass(frozen=True)
-class Sense:
+class Sense(Struct, frozen=True):
     """`frame` names the verb in λ. `aspect` tells whether it speaks of one end of a state."""
 
     frame: str

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from tempqa.logic import Words
 from tempqa.text import fold
@@ -38,8 +39,7 @@ _SPLIT_AT_HYPHEN = re.compile(
 _ENDS_A_TITLE = re.compile(r"(?i)[?!]* (?:was (?:released|published)|came out|premiered)")
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True, dict=True):
     text: str
     start: int
     end: int

@@ -1,11 +1,12 @@
 """The parameters of a question. The page and the API take the same ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Query
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.request import corrections
 from tempqa.settings import as_of_day

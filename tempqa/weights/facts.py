@@ -3,11 +3,13 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct, structs
+
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import checksum, read_text
 from tempqa.weights.folds import fingerprint, fold_of
@@ -16,8 +18,7 @@ from tempqa.weights.parts import FORMAT, SHIPPED, faults_of
 Features = Mapping[str, float]
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """Two linear models over a candidate's features. A feature that one lacks counts for 0."""
 
     ranker: Mapping[str, float]
@@ -33,20 +34,18 @@ class Model:
         return (1 + math.tanh(odds / 2)) / 2
 
 
-@dataclass(frozen=True)
-class Wordings:
+class Wordings(Struct, frozen=True):
     """How people word relations. Keys are stems, and relations go by their labels."""
 
     #: For each word, the chance that a question that has it asks for a relation.
-    relations: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    relations: Mapping[str, Mapping[str, float]] = {}
     #: The words that questions use outside of names.
     everyday: frozenset[str] = frozenset()
     #: The fingerprints of the questions that these were counted in.
     questions: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(Struct, frozen=True):
     model: Model
     wordings: Wordings
     #: For cross-validation: the nth was trained without the questions of fold n.
@@ -64,8 +63,8 @@ class Weights:
     def to_json(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "model": asdict(self.model),
-            "folds": [asdict(model) for model in self.folds],
+            "model": structs.asdict(self.model),
+            "folds": [structs.asdict(model) for model in self.folds],
             "questions": " ".join(sorted(self.questions)),
             "wordings": self.wordings.relations,
             "everyday": " ".join(sorted(self.wordings.everyday)),

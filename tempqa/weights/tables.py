@@ -1,7 +1,8 @@
 """What `tempqa train` learns from questions on tables."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tempqa.weights.facts import Model
 from tempqa.weights.parts import Part
@@ -9,8 +10,7 @@ from tempqa.weights.parts import Part
 _SCALE = 100  # weights are kept as whole hundredths
 
 
-@dataclass(frozen=True)
-class TableModel:
+class TableModel(Struct, frozen=True):
     """A feature that it lacks counts for 0."""
 
     weights: Mapping[str, float]

@@ -1,8 +1,8 @@
 """Freebase's namespace, and the properties that mean something to the stages."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.layout import meanings, vocabularies
 from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.sampling import NODE, VALUE

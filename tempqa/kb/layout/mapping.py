@@ -1,10 +1,10 @@
 """A TOML file that says what a survey cannot see. docs/own-rdf.md describes it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import read_toml
 from tempqa.kb.layout import meanings

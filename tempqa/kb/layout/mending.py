@@ -7,14 +7,12 @@ import pyoxigraph as ox
 
 from tempqa.errors import InputError
 from tempqa.kb.layout import dates, meanings
-from tempqa.kb.layout.model import RDFS
 from tempqa.kb.layout.vocabularies import Vocabulary
-from tempqa.sparql.terms import XSD, Blank, Value
-from tempqa.temporal import Precision
+from tempqa.kb.oxigraph import date_literal
+from tempqa.sparql.terms import RDFS, Blank, Value
 from tempqa.temporal.spellings import readings
 from tempqa.text import fold
 
-_DATATYPES = {Precision.YEAR: "gYear", Precision.MONTH: "gYearMonth", Precision.DAY: "date"}
 _LABEL = RDFS + "label"
 _GIVEN, _FAMILY = ("given name", "first name"), ("family name", "last name", "surname")
 
@@ -101,6 +99,5 @@ def _respell_dates(store: ox.Store, links: list[str], source: str) -> None:
             )
         date = both[orders[0]] if orders else both[0] or both[1]
         assert date is not None
-        datatype = ox.NamedNode(XSD + _DATATYPES[date.precision])
         store.remove(quad)
-        store.add(ox.Quad(quad.subject, quad.predicate, ox.Literal(str(date), datatype=datatype)))
+        store.add(ox.Quad(quad.subject, quad.predicate, date_literal(date)))

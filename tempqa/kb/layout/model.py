@@ -7,8 +7,6 @@ from urllib.parse import quote, unquote
 
 from tempqa.sparql.terms import XSD, Iri, Literal, Value
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _TEXT = "urn:tempqa:text:"
 
 #: Predicates to follow one after another.

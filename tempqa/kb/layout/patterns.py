@@ -125,7 +125,7 @@ def _landmarks(relations: Sequence[Relation]) -> Landmarks:
     meant["other_dates"] = others * (len(others) <= _MOST_OTHER_DATES)
     meant["traits"][:0] = meant.get("instance_of", ())
     fields: dict[str, Any] = {
-        meaning: tuple(iris) if getattr(Landmarks, meaning) == () else iris[0]
+        meaning: tuple(iris) if getattr(Landmarks(), meaning) == () else iris[0]
         for meaning, iris in meant.items()
         if meaning
     }

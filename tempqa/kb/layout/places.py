@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
+from tempqa.copying import replace
 from tempqa.kb.layout.model import Relation
 from tempqa.kb.schema import Landmarks
 from tempqa.text import fold

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations
 
+from tempqa.copying import replace
 from tempqa.kb.layout import meanings
 from tempqa.kb.layout.model import Arm, Path, Relation, Times, Way
 from tempqa.kb.schema import Landmarks
@@ -158,7 +159,7 @@ def merged(relations: Iterable[Relation]) -> tuple[Relation, ...]:
         groups.setdefault(relation.iri, []).append(relation)
     whole, groups = [_as_one(iri, group) for iri, group in groups.items()], {}
     for relation in whole:
-        is_single = getattr(Landmarks, relation.meaning, ()) is None
+        is_single = getattr(Landmarks(), relation.meaning, ()) is None
         groups.setdefault(SHARED + relation.meaning if is_single else relation.iri, []).append(
             _both_ways(relation) if relation.meaning == "partnerships" else relation
         )

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.kb.layout import dates, meanings, sampling
-from tempqa.kb.layout.model import RDF, Arm, Layout, Relation, Times, Way, thing_of
+from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.nodes import NodeKinds, Predicates, as_path
 from tempqa.kb.layout.patterns import is_no_node
 from tempqa.kb.layout.sampling import LINK, NODE, VALUE
@@ -15,7 +15,7 @@ from tempqa.kb.layout.time_nodes import date_paths, flattened
 from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.schema import Run
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import XSD, Filter, Iri, Literal, Triple, Value
+from tempqa.sparql.terms import RDF, XSD, Filter, Iri, Literal, Triple, Value
 
 _MOST_PREDICATES = 1_000
 _MOST_TYPES = 200

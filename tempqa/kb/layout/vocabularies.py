@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tempqa.kb.layout import meanings
-from tempqa.kb.layout.model import RDF, RDFS, Arm, Relation
+from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.shapes import SHARED, Shape
 from tempqa.kb.schema import ALIAS, Run
-from tempqa.sparql.terms import XSD
+from tempqa.sparql.terms import RDF, RDFS, XSD
 
 PREFIXES = {
     "rdf": RDF,

@@ -5,8 +5,9 @@ Views share nothing that is fetched, so an answer never depends on the questions
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, Done, KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.remote import names

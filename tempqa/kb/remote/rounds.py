@@ -6,10 +6,10 @@ number of requests is the depth to which one look-up depends on another, and not
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from tempqa.copying import replace
 from tempqa.kb.schema import Run
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Row, Select, Var

@@ -18,7 +18,7 @@ from tempqa.kb.wikidata.exploring import starts_with
 from tempqa.kb.wikidata.times import time_triples
 from tempqa.kb.wikidata.vocabulary import form, wikibase
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Row, Select, Triple, Var
+from tempqa.sparql.terms import RDFS, Bind, Filter, Iri, Literal, Pattern, Row, Select, Triple, Var
 
 #: Of the facts that point at an entity by a candidate's relation.
 MOST_FACTS = 2_000
@@ -178,7 +178,7 @@ def _is_item(value: t.Value) -> bool:
 
 
 def _name(iri: str, naming: Naming) -> ox.Quad:
-    link = v.SKOS + "altLabel" if naming.rank >= ALIAS else v.RDFS + "label"
+    link = v.SKOS + "altLabel" if naming.rank >= ALIAS else RDFS + "label"
     return triple(iri, link, ox.Literal(naming.text, language="mul" if naming.rank == 1 else "en"))
 
 

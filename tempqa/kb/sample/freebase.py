@@ -8,10 +8,9 @@ from collections.abc import Iterator
 import pyoxigraph as ox
 
 from tempqa.kb.freebase.vocabulary import ALIASES, MEDIATOR, NAME, NS, TYPE
-from tempqa.kb.oxigraph import triple
+from tempqa.kb.oxigraph import date_literal, triple
 from tempqa.kb.sample.tables import table
-from tempqa.sparql.terms import XSD
-from tempqa.temporal import Date, Precision
+from tempqa.temporal import Date
 from tempqa.text import fold
 
 _TYPES = {
@@ -23,7 +22,6 @@ _RELEASES = {
     "album": "music.album.release_date",
     "book": "book.written_work.date_of_first_publication",
 }
-_DATATYPES = {Precision.YEAR: "gYear", Precision.MONTH: "gYearMonth", Precision.DAY: "date"}
 _CEO = "Chief Executive Officer"
 
 
@@ -94,4 +92,4 @@ def _english(text: str) -> ox.Literal:
 
 
 def _date(text: str) -> ox.Literal:
-    return ox.Literal(text, datatype=ox.NamedNode(XSD + _DATATYPES[Date.parse(text).precision]))
+    return date_literal(Date.parse(text))

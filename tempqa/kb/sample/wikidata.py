@@ -8,6 +8,7 @@ from tempqa.kb.oxigraph import triple
 from tempqa.kb.sample.tables import table
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.times import time_triples
+from tempqa.sparql.terms import RDFS
 from tempqa.temporal import Date
 from tempqa.text import fold
 
@@ -62,7 +63,7 @@ def _qualifiers(node: str, fact: dict[str, str]) -> Iterator[ox.Quad]:
 
 
 def _names(iri: str, row: dict[str, str]) -> Iterator[ox.Quad]:
-    yield triple(iri, v.RDFS + "label", ox.Literal(row["name"], language="en"))
+    yield triple(iri, RDFS + "label", ox.Literal(row["name"], language="en"))
     for alias in filter(None, row["aliases"].split("|")):
         yield triple(iri, v.SKOS + "altLabel", ox.Literal(alias, language="en"))
 

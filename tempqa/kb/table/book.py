@@ -1,10 +1,11 @@
 """The tables of one KB, and how they are joined to its other facts. A store keeps it as JSON."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from tempqa.copying import replace
 from tempqa.kb.layout.model import Relation
 from tempqa.kb.schema import ALIAS, USUAL, Naming
 from tempqa.kb.table import vocabulary as tab

@@ -5,9 +5,11 @@ A relation that both have gives the facts of both, so dates that conflict are bo
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import compress
 
+from msgspec import structs
+
+from tempqa.copying import replace
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.exploring import LayoutExplorer
 from tempqa.kb.layout.model import Layout
@@ -176,5 +178,7 @@ def _completed(theirs: Landmarks, own: Landmarks) -> Landmarks:
             return tuple(dict.fromkeys(first + second))
         return first or second
 
-    fields = {name: both(value, getattr(own, name)) for name, value in vars(theirs).items()}
+    fields = {
+        name: both(value, getattr(own, name)) for name, value in structs.asdict(theirs).items()
+    }
     return replace(theirs, **{**fields, "posts": {**own.posts, **theirs.posts}})  # type: ignore[arg-type]

@@ -16,7 +16,7 @@ from tempqa.kb.oxigraph import triple
 from tempqa.kb.sample.tables import table
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.times import day_of, time_triples
-from tempqa.sparql.terms import XSD
+from tempqa.sparql.terms import RDFS, XSD
 
 MOST_BYTES = 100_000_000  # of one line, or of a file that is not one entity on each line
 _KEPT = {
@@ -109,7 +109,7 @@ class _Converter:
         for language in self._languages:
             labels = filter(None, [_map(entity, "labels").get(language)])
             aliases = _map(entity, "aliases").get(language, ())
-            for link, names in ((v.RDFS + "label", labels), (v.SKOS + "altLabel", aliases)):
+            for link, names in ((RDFS + "label", labels), (v.SKOS + "altLabel", aliases)):
                 yield from (
                     triple(iri, link, ox.Literal(n["value"], language=language)) for n in names
                 )
@@ -133,7 +133,7 @@ class _Converter:
         for row in table("relations"):
             if row["property"] in self._datatypes.keys() - self._named:
                 name = ox.Literal(row["name"], language="en")
-                yield triple(v.WD + row["property"], v.RDFS + "label", name)
+                yield triple(v.WD + row["property"], RDFS + "label", name)
 
     def _statement(
         self, subject: str, node: str, statement: dict[str, Any], best: str

@@ -7,13 +7,13 @@ from tempqa.kb.schema import ALIAS, Naming, Run, language_rank
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.vocabulary import form, wikibase
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Select, Triple, Var
+from tempqa.sparql.terms import RDFS, Bind, Filter, Iri, Literal, Select, Triple, Var
 
 _SUBJECT, _CLAIM, _LINK, _VALUE = map(Var, ("subject", "claim", "link", "value"))
 
 
 class WikidataNames:
-    name_links: Mapping[str, int] = {v.RDFS + "label": 0, v.SKOS + "altLabel": ALIAS}
+    name_links: Mapping[str, int] = {RDFS + "label": 0, v.SKOS + "altLabel": ALIAS}
     fame_link: str | None = v.WIKIBASE + "sitelinks"
     #: Names in these languages are indexed too, as aliases.
     languages: frozenset[str] = frozenset()

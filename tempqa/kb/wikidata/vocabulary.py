@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from tempqa.kb.schema import Landmarks
-from tempqa.sparql.terms import XSD, Iri
+from tempqa.sparql.terms import RDFS, XSD, Iri
 
 WD = "http://www.wikidata.org/entity/"
 P = "http://www.wikidata.org/prop/"
@@ -14,7 +14,6 @@ PSV = PS + "value/"
 PQ = P + "qualifier/"
 PQV = PQ + "value/"
 WIKIBASE = "http://wikiba.se/ontology#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 #: In the IRI of a value that is known to exist, and is not known.

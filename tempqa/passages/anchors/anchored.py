@@ -1,8 +1,8 @@
 """On documents, a question whose time is an event: "who was mayor during the harbour strike?"."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.passages.anchors.occasions import Occasion, date_occasion, with_paragraphs
 from tempqa.passages.collection import Collection
 from tempqa.passages.question import Question, read_question

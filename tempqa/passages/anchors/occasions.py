@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.copying import replace
 from tempqa.passages.anchors.accounts import NEARBY, Account, accounts_in
 from tempqa.passages.anchors.event_words import is_past, key_of
 from tempqa.passages.anchors.mentions import Event

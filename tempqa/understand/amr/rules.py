@@ -4,8 +4,8 @@ Every rule is handed the concepts on the way to it, since a graph may lead back 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.amr.graph import Concept
 from tempqa.understand.amr.times import dates_of, is_ordinal, ordinals_of, years_in
