@@ -4,16 +4,14 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
 import virtuoso
 from hypothesis import HealthCheck, Phase, settings
 from servers import ActionApi, Server, names_in_files, sparql_reply
-from support import AS_OF, DATA, WORLD, shared
+from support import AS_OF, WORLD, shared
 from virtuoso import Virtuoso
 from workbench import hostile_world, serving
 
@@ -35,20 +33,6 @@ os.environ.setdefault("HF_HOME", os.path.join(_CACHE, "huggingface"))
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: bool(LARGE.keys() & set(item.fixturenames)))
-
-
-def _load(kb, store):
-    command = [sys.executable, "-m", "tempqa", "load", DATA / kb, "--into", store]
-    return store, subprocess.run(command, capture_output=True, text=True).stdout
-
-
-def _serve(stack, folder):
-    server = stack.enter_context(Virtuoso(folder, buffers=200_000))
-    return server.load("snapshot", *sorted(DATA.glob("wikidata/snapshot-*.nt.gz")))
-
-
 #: The fixtures that take minutes to make, each with the variable that names one to reuse.
 LARGE = {
     "snapshot": "TEMPQA_SNAPSHOT_STORE",
@@ -58,49 +42,43 @@ LARGE = {
 _REUSED = {name: os.environ.get(variable) for name, variable in LARGE.items()}
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _loading(request, tmp_path_factory):
-    """They are made one after another, while the other tests run."""
-    needed = {name for item in request.session.items for name in item.fixturenames}
-    needed -= {name for name in LARGE if _REUSED[name] or not DATA.exists()}
-    needed -= set() if virtuoso.is_installed() else {"snapshot_endpoint"}
+def pytest_collection_modifyitems(items):
+    """Their file goes first, so that one process loads while the other runs the rest."""
+    items.sort(key=lambda item: not LARGE.keys() & set(item.fixturenames))
+
+
+@pytest.fixture(scope="session")
+def _large_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("snapshots")
-    with ExitStack() as stack:
-        pool = ThreadPoolExecutor(1)
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        jobs = {
-            "snapshot": partial(_load, "wikidata", folder / "wikidata"),
-            "snapshot_endpoint": partial(_serve, stack, folder / "virtuoso"),
-            "freebase_snapshot": partial(_load, "freebase", folder / "freebase"),
-        }
-        yield {name: pool.submit(job) for name, job in jobs.items() if name in needed}
-        pool.shutdown(cancel_futures=True)
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
 
 
-def _store(loading, name, data, triples):
-    shared(data)
-    if _REUSED[name]:
-        return _REUSED[name]
-    store, printed = loading[name].result()
-    assert f"holds {triples:,} triples" in printed
-    return store
+def _store(folder, kb, triples):
+    command = [sys.executable, "-m", "tempqa", "load", shared(kb), "--into", folder / kb]
+    assert f"holds {triples:,} triples" in subprocess.check_output(command, text=True)
+    return folder / kb
 
 
 @pytest.fixture(scope="session")
-def snapshot(_loading):
-    return _store(_loading, "snapshot", "wikidata/snapshot-01.nt.gz", 12_495_442)
+def snapshot(_large_folder):
+    return _REUSED["snapshot"] or _store(_large_folder, "wikidata", 12_495_442)
 
 
 @pytest.fixture(scope="session")
-def freebase_snapshot(_loading):
-    return _store(_loading, "freebase_snapshot", "freebase/snapshot-00.nt.gz", 3_850_551)
+def freebase_snapshot(_large_folder):
+    return _REUSED["freebase_snapshot"] or _store(_large_folder, "freebase", 3_850_551)
 
 
 @pytest.fixture(scope="session")
-def snapshot_endpoint(_loading):
-    shared("wikidata/snapshot-01.nt.gz")
+def snapshot_endpoint(_large_folder):
+    if url := _REUSED["snapshot_endpoint"]:
+        yield url
+        return
+    files = sorted(shared("wikidata").glob("snapshot-*.nt.gz"))
     virtuoso.require()
-    return _REUSED["snapshot_endpoint"] or _loading["snapshot_endpoint"].result()
+    with Virtuoso(_large_folder / "virtuoso", buffers=200_000) as server:
+        yield server.load("snapshot", *files)
 
 
 @pytest.fixture(autouse=True)
