@@ -29,6 +29,7 @@ settings.load_profile("seeded")
 # Each test has a cache of its own, but the encoder is downloaded only once.
 _CACHE = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 os.environ.setdefault("HF_HOME", os.path.join(_CACHE, "huggingface"))
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a process of tests
 # A background job ignores Ctrl-C, and so would the processes that the tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

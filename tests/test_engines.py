@@ -1,6 +1,7 @@
 """The three parts of a KB vary independently: the same stages run on rdflib and on Virtuoso."""
 
 import logging
+import os
 
 import pyoxigraph as ox
 import pytest
@@ -19,6 +20,7 @@ from tempqa.kb.sample import SAMPLES
 LAYOUTS = ("wikidata", "freebase", "plain")
 IN_1962 = "who was president of valdoria in 1962?"
 LABELS = "SELECT ?thing ?name WHERE { ?thing <http://www.w3.org/2000/01/rdf-schema#label> ?name }"
+IS_FULL = bool(os.environ.get("TEMPQA_EVERY_LAYOUT"))
 
 logging.getLogger("rdflib").setLevel(logging.ERROR)  # it logs a traceback for each date BCE
 
@@ -51,10 +53,17 @@ def kb_on_engine(request, files):
     return request.getfixturevalue("urls").get
 
 
+def has_its_turn(question, layout, layouts):
+    """These engines are slow, so each is asked a question in just one of its layouts."""
+    return IS_FULL or layout == list(layouts)[len(question) % len(layouts)]
+
+
 @pytest.mark.parametrize("kb", examples.KBS)
 def test_every_example_has_the_same_answers(kb_on_engine, kb):
     pipeline = tempqa.Pipeline(kb_on_engine(kb), as_of=examples.AS_OF)
     for example in map(examples.read_example, examples.EXAMPLES):
+        if not has_its_turn(example["question"], kb, examples.KBS):
+            continue
         result = pipeline.ask(example["question"])
         assert (shown(result), result.warnings) == (examples.answers_on(example, kb), ())
 
@@ -63,6 +72,8 @@ def test_every_example_has_the_same_answers(kb_on_engine, kb):
 def test_an_answer_is_right_or_warns_of_the_engines_bug(kb_on_engine, layout):
     pipeline = tempqa.Pipeline(kb_on_engine(layout), as_of=AS_OF)
     for row in cases(layout):
+        if not has_its_turn(row["question"], layout, row["layouts"]):
+            continue
         result = pipeline.ask(row["question"])
         if "ashkar" in row["question"]:
             assert "BCE" in result.warnings[0]

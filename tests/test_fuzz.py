@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import os
 import signal
 import time
@@ -32,6 +33,8 @@ from tempqa.temporal import Date
 from tempqa.temporal.spellings import readings
 from tempqa.understand.dates import date_at
 from tempqa.understand.words import split_words
+
+logging.getLogger("penman").setLevel(logging.ERROR)  # xdist cannot pass on a lone surrogate
 
 #: Processor time for each test. With it the input is new each time, and longer, and is timed.
 SECONDS = float(os.environ.get("TEMPQA_FUZZ_SECONDS", 0))

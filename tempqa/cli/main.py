@@ -183,6 +183,8 @@ def main() -> None:
         app.registered_commands = [one for one in app.registered_commands if one.callback is ask]
     logging.getLogger("tempqa").addHandler(Notes())
     collect_seldom()
+    # Our matrices are small. More threads only spin, and take the cores of the other jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a load clears up after itself
     try:
         try:
