@@ -3,7 +3,9 @@
 import math
 import sqlite3
 from collections.abc import Iterable
+from functools import cache
 
+from tempqa.batching import read_ahead
 from tempqa.kb.engine import Engine, runner
 from tempqa.kb.schema import Naming, Schema
 from tempqa.text import content, fold, stems
@@ -61,16 +63,19 @@ def build_tables(
     database: sqlite3.Connection, namings: Iterable[Naming], links: Iterable[tuple[str, int]]
 ) -> int:
     """Fill an empty database, and return the number of names in it."""
-    database.create_function("popularity", 1, popularity, deterministic=True)
+    database.create_function("popularity", 1, cache(popularity), deterministic=True)
     database.executescript(
         """PRAGMA journal_mode = OFF;
         PRAGMA cache_size = -40000;
+        PRAGMA threads = 2;
         CREATE TEMP TABLE namings (iri TEXT, text TEXT, rank INTEGER, key TEXT);
         CREATE TEMP TABLE links (iri TEXT, links INTEGER);"""
     )
-    rows = ((naming.iri, naming.text, naming.rank, _key(naming)) for naming in namings)
-    count = database.executemany("INSERT INTO namings VALUES (?, ?, ?, ?)", rows).rowcount
-    database.executemany("INSERT INTO links VALUES (?, ?)", links)
+    # Links come first: a store is being compacted meanwhile, and until then its texts read slowly.
+    database.executemany("INSERT INTO links VALUES (?, ?)", read_ahead(links))
+    rows = ((naming.iri, naming.text, naming.rank, _key(naming)) for naming in read_ahead(namings))
+    named = database.executemany("INSERT INTO namings VALUES (?, ?, ?, ?)", read_ahead(rows))
+    count = named.rowcount
     database.executescript(_BUILD)
     return count
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 import pyoxigraph as ox
 
+from tempqa.batching import read_ahead
 from tempqa.errors import KBError
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 from tempqa.temporal import Date, Precision
@@ -27,7 +29,7 @@ class OxigraphEngine:
                 return
             assert isinstance(solutions, ox.QuerySolutions)
             names = [variable.value for variable in solutions.variables]
-            for count, solution in enumerate(solutions):
+            for count, solution in enumerate(_scanned(solutions)):
                 read = _remembered if count < _KEPT else _value  # a scan would only churn the cache
                 terms = zip(names, solution, strict=True)
                 yield {name: read(term) for name, term in terms if term is not None}
@@ -39,6 +41,12 @@ class OxigraphEngine:
             raise KBError(
                 f"The store could not run a query: {error}. If it is damaged, load it again."
             ) from error
+
+
+def _scanned(solutions: ox.QuerySolutions) -> Iterator[ox.QuerySolution]:
+    """Whoever wants more than the first rows wants them all, so the rest are read ahead."""
+    rest = chain(solutions)  # which stays at its end, as Rust's iterators need not
+    return chain(islice(rest, _KEPT), read_ahead(rest))
 
 
 def is_panic(error: BaseException) -> bool:

@@ -17,6 +17,7 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
+from tempqa.batching import batches
 from tempqa.documents.kinds import is_document
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
@@ -174,7 +175,7 @@ def read_batches(
                 yield Lines(path, text, lines), raw.tell()
                 lines += text.count(b"\n")
             quads = _triples(stream, syntax, path.resolve().as_uri(), languages, renames_blanks)
-            while batch := list(islice(quads, _BATCH)):
+            for batch in batches(quads, _BATCH):
                 yield batch, raw.tell()
     except SyntaxError as error:
         raise _invalid(path, syntax, error, lines) from None

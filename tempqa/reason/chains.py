@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from tempqa.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.clocks import Dial, fact_dial
 from tempqa.reason.outcome import Witness
@@ -93,7 +94,7 @@ class Chains:
         found, level = {enclosure.whole.value}, [enclosure.whole.value]
         for _ in range(_DEEPEST):
             inner: set[str] = set()
-            for batch in _batches(level if self._relations(enclosure) else []):
+            for batch in batches(level if self._relations(enclosure) else [], _PER_QUERY):
                 branches = (
                     Select((_INNER,), self._match(relation, _OUTER, batch), limit=most)
                     for relation in self._relations(enclosure)
@@ -119,7 +120,7 @@ class Chains:
         missing = sorted(x for x in things if any((x, r) not in self._steps for r in relations))
         self._steps |= {(thing, relation): [] for thing in missing for relation in relations}
         dials = [fact_dial(self._kb, self._fact(relation), "", (), None) for relation in relations]
-        for batch in _batches(missing):
+        for batch in batches(missing, _PER_QUERY):
             branches = (
                 Select(
                     (Bind(t.integer(way), _WAY), *_columns(dial)),
@@ -193,7 +194,3 @@ class Chains:
 
 def _columns(dial: Dial) -> list[Var]:
     return list(dict.fromkeys((_INNER, _OUTER, _NODE, *dial.columns)))
-
-
-def _batches(things: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (things[at : at + _PER_QUERY] for at in range(0, len(things), _PER_QUERY))

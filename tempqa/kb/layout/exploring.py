@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tempqa.batching import batches
 from tempqa.kb.layout.model import Arm, Layout, Way, term_of, thing_of
 from tempqa.kb.layout.patterns import along
 from tempqa.kb.schema import Edge, Run
@@ -90,8 +91,8 @@ class LayoutExplorer:
                     part = Bind(t.integer(2 * number + inward), _PART)
                     branches.append(Select((part, _LINK, count), (where,), group_by=(_LINK,)))
         sizes = {}
-        for at in range(0, len(branches), _PER_QUERY):
-            where = t.union(branches[at : at + _PER_QUERY])
+        for batch in batches(branches, _PER_QUERY):
+            where = t.union(batch)
             for row in run(Select((_PART, _LINK, _COUNT), (where,))):
                 if "link" in row:
                     number, inward = divmod(int(row["part"].value), 2)
@@ -175,8 +176,8 @@ def _read(
     around += [t.optional(Triple(_OWNER, _OWNED_BY, _NODE))] * looks_in
     wanted = (_THING, _ARM, _NODE, *(_LINK, _VALUE) * looks_out, *(_OWNER, _OWNED_BY) * looks_in)
     nodes: dict[tuple[str, Arm, Value], dict[Arm, set[Value]]] = {}
-    for at in range(0, len(branches), _PER_QUERY):
-        for row in run(Select(wanted, (t.union(branches[at : at + _PER_QUERY]), *around))):
+    for batch in batches(branches, _PER_QUERY):
+        for row in run(Select(wanted, (t.union(batch), *around))):
             key = (row["thing"].value, arms[int(row["arm"].value)], row["node"])
             found = nodes.setdefault(key, {})
             if "link" in row:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tempqa.batching import batches
 from tempqa.kb.layout.model import Arm, thing_of
 from tempqa.kb.schema import Run, language_rank
 from tempqa.sparql import terms as t
@@ -38,7 +39,7 @@ def samples(
         Select((Bind(t.integer(number), _PART), NODE, VALUE), tuple(where), limit=size)
         for number, where in enumerate(patterns)
     ]
-    for batch in _batches(branches):
+    for batch in _unions(branches):
         for row in run(Select((_PART, NODE, VALUE), (batch,))):
             found[int(row["part"].value)].append((row["node"], row["value"]))
     return found
@@ -52,7 +53,7 @@ def nodes(run: Run, patterns: Sequence[Sequence[Pattern]], is_named: t.Expressio
         t.optional(Triple(NODE, LINK, VALUE)),
         t.optional(Triple(_OWNER, _OWNED_BY, NODE), Filter(t.negate(is_named))),
     )
-    for batch in _batches(branches, _PER_QUERY // 4):
+    for batch in _unions(branches, _PER_QUERY // 4):
         arms: dict[Value, dict[Arm, set[Value]]] = defaultdict(dict)
         columns = (NODE, LINK, VALUE, _OWNER, _OWNED_BY)
         rows = list(run(Select(columns, (batch, *around), limit=_MOST_ROWS, distinct=True)))
@@ -71,11 +72,11 @@ def names(run: Run, things: Iterable[Value], links: Mapping[str, int]) -> dict[s
     found = {thing_of(text): [text.value] for text in things if isinstance(text, Literal)}
     iris = sorted(thing.value for thing in things if isinstance(thing, Iri))
     ranked = []
-    for at in range(0, len(iris) if links else 0, 200):
+    for batch in batches(iris if links else [], 200):
         branches = [
             Select(
                 (NODE, VALUE, Bind(t.integer(rank), _PART)),
-                (t.one_of(NODE, iris[at : at + 200]), Triple(NODE, Iri(link), VALUE)),
+                (t.one_of(NODE, batch), Triple(NODE, Iri(link), VALUE)),
             )
             for link, rank in links.items()
         ]
@@ -93,5 +94,5 @@ def has_any(term: Var, links: Iterable[str]) -> t.Expression:
     return t.any_of(*tests) if tests else t.negate(t.function("BOUND", term))
 
 
-def _batches(branches: Sequence[Select], size: int = _PER_QUERY) -> Iterator[Pattern]:
-    return (t.union(branches[at : at + size]) for at in range(0, len(branches), size))
+def _unions(branches: Sequence[Select], size: int = _PER_QUERY) -> Iterator[Pattern]:
+    return map(t.union, batches(branches, size))

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import pyoxigraph as ox
 
+from tempqa.batching import batches
 from tempqa.kb.engine import runner
 from tempqa.kb.oxigraph import triple
 from tempqa.kb.remote import names
@@ -59,7 +60,7 @@ def triples_around(
     yield from own.statements()
 
     named = kb.names.named.items
-    for batch in _batches(own.things - named.keys()):
+    for batch in _sorted_batches(own.things - named.keys()):
         named = named | names.named(own.run, kb.schema, batch)
     for iri in sorted((own.things | kb.names.found) & named.keys()):
         yield from (_name(iri, naming) for naming in named[iri].namings)
@@ -87,7 +88,7 @@ class _Slice:
         """With no relations, every statement."""
         claims = [t.op(_CLAIM, "=", form(v.P, relation)) for relation in relations]
         wanted = Filter(t.any_of(*claims) if claims else starts_with(_CLAIM, v.P))
-        for batch in _batches(set(subjects) - self._whole, _BATCH if relations else 20):
+        for batch in _sorted_batches(set(subjects) - self._whole, _BATCH if relations else 20):
             self._add(t.one_of(_SUBJECT, batch), Triple(_SUBJECT, _CLAIM, _NODE), wanted)
             self._whole.update(() if relations else batch)
 
@@ -101,10 +102,10 @@ class _Slice:
             )
             for relation in sorted({relation for _, relation in new})
             for claim in [form(v.P, relation)]
-            for batch in _batches(subject for subject, own in new if own == relation)
+            for batch in _sorted_batches(subject for subject, own in new if own == relation)
         ]
-        for at in range(0, len(branches), _BRANCHES):
-            self._add(t.union(branches[at : at + _BRANCHES]))
+        for some in batches(branches, _BRANCHES):
+            self._add(t.union(some))
 
     def values(self, subjects: Collection[str], relations: Collection[str]) -> set[str]:
         return {
@@ -182,6 +183,5 @@ def _name(iri: str, naming: Naming) -> ox.Quad:
     return triple(iri, link, ox.Literal(naming.text, language="mul" if naming.rank == 1 else "en"))
 
 
-def _batches(items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
-    ordered = sorted(items, key=repr)
-    return (ordered[at : at + size] for at in range(0, len(ordered), size))
+def _sorted_batches(items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
+    return batches(sorted(items, key=repr), size)
