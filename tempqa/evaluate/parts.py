@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from tempqa.batching import batches
 from tempqa.errors import InputError
 from tempqa.evaluate.records import field
 from tempqa.kb.foreign import declared, plain
@@ -85,8 +86,7 @@ def sparql_triples(sparql: str) -> frozenset[Triple] | None:
 def _patterns(part: Any) -> Iterator[Triple]:
     if isinstance(part, dict):
         for block in dict.get(part, "triples", ()):
-            for at in range(0, len(block), 3):  # within EXISTS, a block holds several
-                subject, path, value = block[at : at + 3]
+            for subject, path, value in batches(block, 3):  # within EXISTS, a block holds several
                 yield from _along(_name(subject), path, _name(value))
         part = [child for key, child in part.items() if key != "triples"]
     for child in part if isinstance(part, list) else ():

@@ -74,10 +74,9 @@ def build_tables(
     # Links come first: a store is being compacted meanwhile, and until then its texts read slowly.
     database.executemany("INSERT INTO links VALUES (?, ?)", read_ahead(links))
     rows = ((naming.iri, naming.text, naming.rank, _key(naming)) for naming in read_ahead(namings))
-    named = database.executemany("INSERT INTO namings VALUES (?, ?, ?, ?)", read_ahead(rows))
-    count = named.rowcount
+    inserted = database.executemany("INSERT INTO namings VALUES (?, ?, ?, ?)", read_ahead(rows))
     database.executescript(_BUILD)
-    return count
+    return inserted.rowcount
 
 
 def _key(naming: Naming) -> str:

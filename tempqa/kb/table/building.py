@@ -2,10 +2,10 @@
 
 import sqlite3
 from collections.abc import Sequence
-from itertools import islice
 
 import pyoxigraph as ox
 
+from tempqa.batching import batches
 from tempqa.kb.engine import runner
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.name_tables import index_names
@@ -31,8 +31,8 @@ def schema_with(tables: Sequence[Table], rdf: Schema | None, store: ox.Store) ->
 @no_collecting()
 def add_rows(schema: TableSchema, store: ox.Store) -> int:
     """Returns the number of triples."""
-    triples, count = table_triples(schema.book, schema.day), 0
-    while batch := list(islice(triples, _BATCH)):
+    count = 0
+    for batch in batches(table_triples(schema.book, schema.day), _BATCH):
         store.bulk_load("".join(batch), ox.RdfFormat.N_TRIPLES)
         count += len(batch)
     return count
