@@ -47,7 +47,8 @@ class Pipeline:
         self._kb = open_source(kb, schema, table)
         if docs is not None and not isinstance(self._kb, KnowledgeBase):
             raise InputError("--docs stands behind a KB of facts, and this KB is documents itself.")
-        self._equipment = equipment._replace(docs=None if docs is None else open_documents(docs))
+        documents = None if docs is None else open_documents(docs, table)
+        self._equipment = equipment._replace(docs=documents)
 
     def ask(
         self,
@@ -86,7 +87,8 @@ class Pipeline:
         started, settings = time.perf_counter(), load_settings(self._settings, request.as_of)
         with suspecting_damage(*(own.name for own in (self._kb, self._equipment.docs) if own)):
             if isinstance(self._kb, KnowledgeBase):
-                view = self._kb.for_question(request.question * is_in_words)
+                words = request.question if is_in_words else ""
+                view = self._kb.for_question(words, settings.budget())
                 result = answer(request, view, settings, self._equipment)
             elif request.from_outside:
                 raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")

@@ -11,3 +11,7 @@ class InputError(TempQAError, ValueError):
 
 class KBError(TempQAError):
     """The knowledge base could not be read, written or queried. The command line exits with 3."""
+
+
+class LimitError(KBError):
+    """One question needs more time, memory or facts than is allowed. The KB itself is sound."""

@@ -1,16 +1,17 @@
 """Reads a user's text file, however it was saved, and writes one whole or not at all."""
 
-import codecs
 import errno
 import gzip
 import hashlib
 import os
 import tomllib
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tempqa.decoding import decoded
 from tempqa.errors import InputError
 
 MAX_BYTES = 200_000_000
@@ -18,30 +19,26 @@ MAX_BYTES = 200_000_000
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decoded(read_bytes(path), str(path), encoding).text
+
+
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
+    """Unzipped, if it was gzipped."""
     try:
         with path.open("rb") as file:
             is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            raw = (gzip.open(file) if is_gzip else file).read(MAX_BYTES + 1)  # noqa: SIM115
-        if len(raw) > MAX_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        text = _decoded(raw)
-    except UnicodeError:
-        raise InputError(
-            f"{path} cannot be read: it is not a text file in UTF-8, UTF-16 or Windows-1252."
-        ) from None
+            raw = (gzip.open(file) if is_gzip else file).read(most + 1)  # noqa: SIM115
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}.") from None
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not a text file in UTF-8, or in UTF-16 with a byte order mark."
-        )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(raw) > most:
+        raise InputError(f"{path} is larger than the limit of {most // 10**6} MB.")
+    return raw
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
+    text = read_text(path, encoding)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -54,6 +51,7 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     check_writable(path)
+    path = Path(os.path.realpath(path))  # a link stays a link
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         draft.write_bytes(data)
@@ -91,6 +89,17 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path} cannot be written. Name a file in a folder that exists.")
 
 
+def check_replaceable(
+    path: Path, kind: str, is_own: Callable[[Path], bool], *, force: bool
+) -> None:
+    """A command replaces only a file of the `kind` that it writes."""
+    if not force and os.path.isfile(path) and os.path.getsize(path) and not is_own(path):
+        raise InputError(
+            f"{path} holds something other than {kind}. Name another file, or give --force to "
+            "replace it."
+        )
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tempqa")
 
@@ -98,12 +107,3 @@ def cache_folder() -> Path:
 def checksum(text: str) -> str:
     """Short: it tells two versions of a file apart, and guards nothing."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")

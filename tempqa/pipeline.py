@@ -58,4 +58,6 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
         result = answer_by_query(question, queries[0], steps, kb, settings.today)
     if result.status == "no_answer" and kb.caveat:
         result = replace(result, message=f"{result.message} {kb.caveat}")
-    return replace(result, warnings=(*kb.schema.warnings, *result.warnings), requests=kb.requests)
+    lacking = kb.warnings_about({link.iri for link in result.steps.relations})
+    warnings = (*kb.schema.warnings, *lacking, *result.warnings)
+    return replace(result, warnings=warnings, requests=kb.requests)

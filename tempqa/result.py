@@ -31,6 +31,8 @@ class Evidence:
     anchor: bool = False
     #: If so, `subject` is a document's title, `relation` the headings, and `object` the text.
     is_paragraph: bool = False
+    #: Whether it is from a row that its workbook hides.
+    hidden: bool = False
 
 
 @dataclass(frozen=True)

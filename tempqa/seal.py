@@ -16,7 +16,7 @@ from pathlib import Path
 from tempqa.files import cache_folder, sync
 
 SEAL = "seal.json"
-_UNSEALED = ("LOG", "LOCK")  # RocksDB's, which hold no data
+_UNSEALED = ("LOG", "LOCK", "sources.json")  # no answer depends on these
 _CHECKED_BYTES = 16_000_000  # each time that a store is opened: about 10 ms
 
 

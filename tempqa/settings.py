@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from tempqa import environment
+from tempqa.budget import Budget
 from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import checksum, read_toml
@@ -34,6 +36,9 @@ class Settings(Struct, frozen=True):
     cross_validate: bool
     #: "hub", "none" or a folder.
     encoder: str
+    #: For one question, in seconds and in MB.
+    timeout: float
+    memory: float
     #: (stage, class)
     stages: tuple[tuple[str, str], ...]
     #: The file's name and the start of its checksum.
@@ -42,6 +47,9 @@ class Settings(Struct, frozen=True):
     @property
     def today(self) -> Day:
         return self.as_of or Day(*datetime.date.today().timetuple()[:3])
+
+    def budget(self) -> Budget:
+        return Budget(self.timeout, self.memory)
 
     def threshold_or(self, learned: float) -> float:
         return learned if self.threshold is None else self.threshold
@@ -70,11 +78,15 @@ def _named(pipeline: str | os.PathLike[str], base: str) -> Settings:
     layers = ("default",) if str(pipeline) in shipped else ("default", base)
     values = {key: value for name in layers for key, value in _read(shipped[name]).items()}
     values |= _read(path)
-    return Settings(**values, name=f"{pipeline}@{checksum(repr(sorted(values.items())))}")
+    # They change no answer, so they are no part of the name: a run can be resumed with more.
+    timeout = environment.number("TEMPQA_TIMEOUT", values.pop("timeout"))
+    memory = values.pop("memory")
+    name = f"{pipeline}@{checksum(repr(sorted(values.items())))}"
+    return Settings(**values, timeout=timeout, memory=memory, name=name)
 
 
 def _read(path: Path) -> dict[str, Any]:
-    table = read_toml(path)
+    table = read_toml(path, "utf-8" if path.parent == _SHIPPED else None)
     try:
         return {key: _checked(key, value, path.parent) for key, value in table.items()}
     except InputError as error:
@@ -101,6 +113,8 @@ def _checked(key: str, value: object, folder: Path) -> object:
             return tuple(_stage(stage, name, folder) for stage, name in classes.items())
         case "candidates", int(count) if 1 <= count <= 100:
             return count
+        case "timeout" | "memory", int() | float() as limit if 0 < limit < 1e7:
+            return limit
     known = [name for name in Settings.__struct_fields__ if name != "name"]
     if key not in known:
         raise InputError(f"unknown key {key!r}. The keys are: {', '.join(known)}.")
@@ -112,6 +126,8 @@ def _checked(key: str, value: object, folder: Path) -> object:
         "weights": 'a file, or "shipped"',
         "encoder": '"hub", "none" or a folder',
         "stages": "a table of stages and their classes",
+        "timeout": "a number of seconds above 0",
+        "memory": "a number of MB above 0",
         "candidates": "a whole number from 1 to 100",
     }
     raise InputError(f"{key} must be {wanted.get(key, 'two ages, such as [13, 19]')}.")

@@ -10,7 +10,7 @@ import re
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from typing import get_type_hints
 from tempqa.errors import InputError, KBError
 from tempqa.files import sync
 from tempqa.seal import SEAL, damage, seal
+from tempqa.store_sources import Source, check_sources, record_sources
 
 FORMAT = 1
 MANIFEST = "tempqa-store.json"
@@ -60,8 +61,10 @@ def is_stored(path: Path) -> bool:
     return path.name.startswith((MANIFEST, _DATA_PREFIX)) and is_store(path.parent)
 
 
-def write_store(folder: Path, fill: Callable[[Path], Manifest]) -> Manifest:
-    """`fill` writes the data into the empty folder that it is given."""
+def write_store(
+    folder: Path, fill: Callable[[Path], Manifest], sources: Sequence[Source], *, force: bool
+) -> Manifest:
+    """`fill` writes the data of the `sources` into the empty folder that it is given."""
     from filelock import FileLock, Timeout  # slow to import, and only loading needs it
 
     check_destination(folder)
@@ -69,11 +72,14 @@ def write_store(folder: Path, fill: Callable[[Path], Manifest]) -> Manifest:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=0):
+            if not force:
+                check_nothing_is_dropped(folder, sources)
             try:
                 _remove_unused_data(folder)
                 data = folder / f"{_DATA_PREFIX}{uuid.uuid4().hex[:12]}"
                 data.mkdir()
                 manifest = fill(data)
+                record_sources(data, sources)
                 _publish(manifest, folder)
                 return manifest
             finally:
@@ -193,6 +199,11 @@ def check_destination(folder: Path) -> None:
             raise InputError(f"{folder} holds other files. Load into a new or an empty folder.")
     elif folder.exists():
         raise InputError(f"{folder} is a file. A store is a folder.")
+
+
+def check_nothing_is_dropped(folder: Path, sources: Sequence[Source]) -> None:
+    if (folder / MANIFEST).exists() and (data := folder / read_manifest(folder).data).is_dir():
+        check_sources(data, sources)
 
 
 def _remove_unused_data(folder: Path) -> None:

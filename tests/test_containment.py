@@ -414,5 +414,5 @@ def test_a_large_place_is_not_listed(wikidata_layout, monkeypatch):
     monkeypatch.setattr(enclosures, "_BOUNDS", (4,))
     result = wikidata_layout.ask("which European universities were founded before 1700")
     assert shown(result) == ["Dunmere Hall", "Aldbach Academy"]
-    result = wikidata_layout.ask("who was born in Europe before 1900")
-    assert (result.status, result.message[:15]) == ("no_answer", "Too many things")
+    with pytest.raises(tempqa.KBError, match="Too many things"):
+        wikidata_layout.ask("who was born in Europe before 1900")

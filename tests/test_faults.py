@@ -22,13 +22,13 @@ from tempqa import InputError, KBError, seal
 from tempqa.cli.main import app
 from tempqa.evaluate import downloads
 from tempqa.evaluate.batch import Question, run_questions
-from tempqa.evaluate.workers import in_order
 from tempqa.files import cache_folder
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.passages import encoder
 from tempqa.store import MANIFEST
 from tempqa.weights.parts import SHIPPED
+from tempqa.workers import in_order
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and /dev/full")
 

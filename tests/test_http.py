@@ -7,6 +7,7 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import requests
@@ -14,8 +15,9 @@ from support import AS_OF, WORLD, cli
 from workbench import SLOW, serving
 
 from tempqa.evaluate.batch import Setup
-from tempqa.web import desk, pool
+from tempqa.web import desk, queue
 from tempqa.web.limits import Refusal
+from tempqa.workers import Task
 
 WALL = "who led France when the Wall fell?"
 
@@ -166,14 +168,13 @@ def test_ctrl_c_stops_it_quietly_while_a_worker_starts():
         assert server.process.wait(60) == 130
 
 
-def open_desk():
-    return desk.Desk({"sample": "sample"}, Setup(), {})
+open_desk = partial(desk.Desk, {"sample": "sample"}, Setup(), Setup().settings(), {})
 
 
 def test_an_overloaded_pool_refuses(monkeypatch):
-    monkeypatch.setattr(pool, "WAITING", 1)
-    monkeypatch.setattr(pool, "WAIT_SECONDS", 0.5)
-    workers = pool.Pool(open_desk, 1, 2)
+    monkeypatch.setattr(queue, "WAITING", 1)
+    monkeypatch.setattr(queue, "WAIT_SECONDS", 0.5)
+    workers = queue.JobQueue(Task(open_desk), 1, 2, 2_000)
 
     async def crowd():
         jobs = [asyncio.create_task(workers.run(desk.Ask(("sample",), "", SLOW))) for _ in range(3)]
@@ -193,8 +194,9 @@ def test_an_overloaded_pool_refuses(monkeypatch):
 
 def test_a_result_past_the_limit_is_refused_whole(monkeypatch):
     monkeypatch.setattr(desk, "RESULT_BYTES", 1_000)
-    reply = open_desk()(desk.Ask(("sample",), WALL))
-    assert isinstance(reply, Refusal) and reply.status == 422
+    with pytest.raises(Refusal) as raised:
+        open_desk()(desk.Ask(("sample",), WALL))
+    assert raised.value.status == 422
 
 
 def test_a_kb_that_fails_is_a_502(wikidata):

@@ -31,10 +31,10 @@ def test_a_question(question, answer):
 
 
 def test_both_searches_find_a_name():
+    from tempqa.budget import Budget
     from tempqa.kb.remote.opening import open_wikidata
-    from tempqa.kb.remote.service import Budget
 
-    for hits in open_wikidata().remote.api.searches("douglas adams", Budget(60)):
+    for hits in open_wikidata().remote.search.searches("douglas adams", Budget(60)):
         assert "http://www.wikidata.org/entity/Q42" in dict(hits)
 
 

@@ -14,7 +14,7 @@ from support import shared
 
 from tempqa.errors import InputError
 from tempqa.tables import limits
-from tempqa.tables.reading import read_table, table_of
+from tempqa.tables.reading import read_tables, tables_of
 from tempqa.tables.saving import from_json, to_json
 from tempqa.tables.sources import Grid, TableOptions
 
@@ -24,6 +24,16 @@ Maren Oskel,1955-08-13,2014-01-10,Union
 Davor Lenz,2014-01-10,,Liberal
 """
 LEADERS_TERMS = ["1941-03-04..1955-08-12", "1955-08-13..2014-01-10", "2014-01-10.."]
+
+
+def read_table(*args):
+    (table,) = read_tables(*args)
+    return table
+
+
+def table_of(*args):
+    (table,) = tables_of(*args)
+    return table
 
 
 @pytest.fixture

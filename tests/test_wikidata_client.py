@@ -11,9 +11,10 @@ from servers import ActionApi, Server, sparql_reply
 from support import AS_OF, WORLD, World, cases, cli, is_right, recorded, shown, write_rows
 
 import tempqa
+from tempqa.budget import Budget
 from tempqa.kb.remote import knowledge_base
 from tempqa.kb.remote.action_api import ActionApi as Client
-from tempqa.kb.remote.service import Budget, Service
+from tempqa.kb.remote.service import Service
 
 QUESTION = "who was president of valdoria after marchetti?"
 
@@ -25,7 +26,7 @@ def test_the_cases_take_few_requests_of_plain_sparql(wikidata):
     assert all(map(is_right, results, cases("wikidata")))
     requests = sorted(result.requests for result in results)
     assert requests[len(requests) * 9 // 10] <= 12
-    assert sum(requests) + 2 == len(service.requests) + len(api.requests)
+    assert sum(requests) + 3 == len(service.requests) + len(api.requests)
     for query in (request.form["query"] for request in service.requests):
         declared = re.findall(r"^PREFIX (\w+):", query, re.MULTILINE)
         assert len(declared) == len(set(declared)) and not re.search(r"SERVICE|hint:|bd:", query)
@@ -129,8 +130,8 @@ def test_a_redirect_is_followed(wikidata, oddities):
 def test_a_query_that_would_sort_a_hubs_facts_is_not_sent(wikidata, monkeypatch):
     service, _ = wikidata()
     monkeypatch.setattr(knowledge_base, "MOST_INCOMING", 5)
-    result = tempqa.ask("who was president of valdoria in 1962?", "wikidata")
-    assert result.status == "no_answer" and "Too many facts" in result.message
+    with pytest.raises(tempqa.KBError, match="Too many facts"):
+        tempqa.ask("who was president of valdoria in 1962?", "wikidata")
     assert not any("?certain" in request.form["query"] for request in service.requests)
 
 

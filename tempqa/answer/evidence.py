@@ -55,6 +55,7 @@ class Labelled:
             relation_iri=fact.relation,
             object_iri=iri,
             anchor=anchor,
+            hidden=self._kb.is_hidden(fact.source or fact.subject),
         )
 
 

@@ -12,6 +12,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate
 from tempqa.link.weights import combined
 from tempqa.reason import Outcome, Reasoner
+from tempqa.reason.limits import TooMany
 from tempqa.result import Answer
 from tempqa.settings import Settings
 from tempqa.weights import Features, Model
@@ -39,7 +40,8 @@ def rank(
 ) -> list[Ranked]:
     """The candidates that were run, best first, and then the others.
 
-    Running one can only lower its score. Raises InputError if no candidate can be run.
+    Running one can only lower its score. Raises InputError if no candidate can be run, and
+    TooMany if the best is past a limit: the next one's answer would be to another question.
     """
     ran: list[Ranked] = []
     left: list[Ranked] = []
@@ -54,6 +56,11 @@ def rank(
             outcome = reasoner.run(ranked.candidate.expression)
         except InputError as fault:
             faults.append(fault)
+            continue
+        except TooMany:
+            if all(ranked.score > other.score for other in ran):
+                raise
+            left.append(ranked)
             continue
         answers = answers_of(outcome, kb, settings.today)
         if "aside" in ranked.features:  # the KB was not asked whether that part is true

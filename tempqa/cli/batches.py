@@ -10,10 +10,10 @@ from tempqa.cli import options as o
 from tempqa.cli import reports
 from tempqa.cli.output import check_output, note, print_report, warn_of_training
 from tempqa.cli.progress import progress
-from tempqa.cli.scores import export, warn_of_gaps
+from tempqa.cli.scores import check_export, export, warn_of_gaps
 from tempqa.cli.stopping import stoppable
 from tempqa.errors import InputError
-from tempqa.tables.sources import TableOptions
+from tempqa.tables.sources import CONTEXTS, TableOptions
 
 _CONTEXT = "How much of the text about a table to read. A description comes with its caption."
 _GO_ON = "The finished rows are kept. Go on with --resume."
@@ -39,9 +39,11 @@ def run(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
     context: Annotated[
         str, typer.Option(metavar="none|caption|description", help=_CONTEXT)
     ] = "description",
+    force: o.Force = False,
 ) -> None:
     """Answer a file of questions."""
     from tempqa.evaluate.batch import Setup, have_own_tables, read_questions, run_questions
@@ -51,14 +53,16 @@ def run(
     outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     tables = [question.table for question in asked if isinstance(question.table, Path)]
-    check_output(out, [questions, kb, docs, pipeline, weights, *_files(given), *tables])
+    check_output(out, [questions, kb, docs, pipeline, weights, schema, *_files(given), *tables])
     if kb and have_own_tables(asked):
         note(_UNUSED_KB)
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=context)
+    table = TableOptions(
+        sheet=sheet, dates=dates, decimal=decimal, encoding=encoding, context=context
+    )
     setup = Setup(kb, as_of, pipeline, schema, weights, table=table, docs=docs)
     with stoppable(_GO_ON), progress() as report:
         statuses = run_questions(
-            asked, out, setup.open, table=table, jobs=jobs, resume=resume, progress=report
+            asked, out, setup.open, setup, jobs=jobs, resume=resume, force=force, progress=report
         )
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     note(f"Wrote {out}: {counts}.")
@@ -99,20 +103,23 @@ def evaluate(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
     context: Annotated[
         str,
         typer.Option(
             metavar="none|caption|description|all", help=f"{_CONTEXT} `all` compares the three."
         ),
     ] = "description",
+    force: o.Force = False,
 ) -> None:
     """Run a data set by its own conventions, score it, and say which stage lost each question."""
     from tempqa.api import provenance_of
     from tempqa.evaluate.batch import Setup
     from tempqa.evaluate.datasets import load_dataset
-    from tempqa.evaluate.experiment import Experiment
-    from tempqa.evaluate.given import read_outputs
-    from tempqa.files import check_writable
+    from tempqa.evaluate.experiment import Experiment, beside
+    from tempqa.evaluate.given import read_outputs, stages_with_gold
+    from tempqa.evaluate.row_file import check_rows_file
+    from tempqa.files import check_replaceable, check_writable
 
     if resume and not out:
         raise InputError("--resume needs --out, the file that holds the rows so far.")
@@ -122,17 +129,26 @@ def evaluate(
         several = "--gold" if gold == "all" else "--context"
         raise InputError(f"--qald exports one run, and {several} all makes several.")
     own_context = "description" if context == "all" else context
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, context=own_context)
+    table = TableOptions(
+        sheet=sheet, dates=dates, decimal=decimal, encoding=encoding, context=own_context
+    )
     questions = load_dataset(dataset, ids, note)
     outputs = read_outputs(given or (), (example.id for example in questions.examples), note)
     inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
-    inputs += [docs]
+    inputs += [docs, schema]
     inputs += [example.table for example in questions.examples if isinstance(example.table, Path)]
-    if out:
-        check_output(out, inputs)
+    others = stages_with_gold(questions.examples) if gold == "all" else ()
+    others = [own for own in CONTEXTS if own != own_context] if context == "all" else others
+    for path in filter(None, [out, *(beside(out, name) for name in others)]):
+        check_output(path, inputs)
+        check_rows_file(path, force=force)
+    check_export(qald, [out, html, *inputs], force=force)
     if html:
+        from tempqa.web.report import is_report
+
         check_writable(html)
         check_output(html, inputs)
+        check_replaceable(html, "a report of tempqa's", is_report, force=force)
         if out and html.resolve() == out.resolve():
             raise InputError("--report and --out need two different files.")
     if all(example.table for example in questions.examples):
@@ -144,7 +160,9 @@ def evaluate(
     if questions.has_freebase_gold:
         questions = questions.for_schema(provenance_of(setup.open()).schema)
     with stoppable(_GO_ON if out else "With --out, it could be resumed."), progress() as tell:
-        experiment = Experiment(questions, setup, outputs, exact, jobs, resume, tell, bool(html))
+        experiment = Experiment(
+            questions, setup, outputs, exact, jobs, resume, tell, bool(html), force=force
+        )
         warn_of_training(experiment.trained_on(), cross_validate)
         if gold == "all":
             report, rows = experiment.ablation(out)
@@ -152,7 +170,7 @@ def evaluate(
             report, rows = experiment.in_each_context(gold, out)
         else:
             report, rows = experiment.evaluate(gold, out)
-            export(questions, rows, qald, [out, *inputs])
+            export(questions, rows, qald)
     if html:
         from tempqa.web.report import write_report
 

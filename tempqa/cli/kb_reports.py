@@ -30,10 +30,13 @@ def _of_documents(report: _Report) -> Iterator[str]:
     sizes = [["Documents", f"{len(documents):,}"], ["Paragraphs", f"{report['paragraphs']:,}"]]
     yield from table(["KB", report["kb"]], [*sizes, ["Languages", languages]])
     rows = [
-        [own["name"], own["paragraphs"], own["language"], textwrap.shorten(own["title"], 60)]
+        [
+            *(own[key] or "" for key in ("name", "paragraphs", "language", "encoding")),
+            textwrap.shorten(own["title"], 60),
+        ]
         for own in documents[:_RELATIONS_SHOWN]
     ]
-    yield from ("", *table(["Document", "Paragraphs", "Language", "Title"], rows))
+    yield from ("", *table(["Document", "Paragraphs", "Language", "Encoding", "Title"], rows))
     if len(documents) > len(rows):
         yield f"and {len(documents) - len(rows):,} more; --json lists them"
 
@@ -44,7 +47,9 @@ def _of_table(own: _Report) -> Iterator[str]:
     facts = {
         "Title": own["title"],
         "Caption": textwrap.shorten(own["caption"], 100),
+        "Encoding": own["encoding"],
         "Rows": f"{own['rows']:,}, {dated if own['dated_rows'] else undated}",
+        "Hidden rows": _hidden(own["hidden_rows"]),
         "Each about": own["about"],
         "Joined": own["joined_names"] and f"{own['joined_names']:,} names, to things of the RDF",
     }
@@ -55,6 +60,11 @@ def _of_table(own: _Report) -> Iterator[str]:
         for c in own["columns"]
     ]
     yield from ("", *table(["Column", "Read as", "Period", "Example", "In λ"], rows))
+
+
+def _hidden(lines: list[int]) -> str:
+    listed = textwrap.shorten(", ".join(map(str, lines[:100])), 60, placeholder=" …")
+    return f"{listed} ({len(lines):,} in all; they count like the others)" if lines else ""
 
 
 def _of_rdf(report: _Report) -> Iterator[str]:

@@ -16,7 +16,9 @@ from tempqa.cli.stopping import stoppable
 from tempqa.errors import InputError
 from tempqa.tables.sources import TableOptions
 
-_Into = Annotated[Path, typer.Option(metavar="DIR", help="A store that is there is replaced.")]
+_Into = Annotated[
+    Path, typer.Option(metavar="DIR", help="A store of the same sources is refreshed.")
+]
 
 
 def load(
@@ -29,12 +31,20 @@ def load(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
+    force: o.Force = False,
 ) -> None:
     """Build a store from RDF, a dump, tables or documents; or index an endpoint's names."""
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     with stoppable("No store is left half written. Load again."), progress() as report:
         built = tempqa.load(
-            sources, into, schema=schema, languages=languages, table=table, progress=report
+            sources,
+            into,
+            schema=schema,
+            languages=languages,
+            table=table,
+            progress=report,
+            force=force,
         )
     if built.documents:
         skipped = f" Files skipped: {built.skipped:,}." * bool(built.skipped)
@@ -53,6 +63,7 @@ def info(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
 ) -> None:
     """Say what was detected in a KB: its schema, its size, its dated relations or columns."""
     from tempqa.kb.info import describe_kb
@@ -62,7 +73,7 @@ def info(
     from tempqa.sources.opening import open_source
     from tempqa.store import check_in_full
 
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     found = open_source(named or kb, schema, table)
     if found.name not in (*SAMPLES, "wikidata"):
         check_in_full(found.name)
@@ -79,6 +90,7 @@ def pull(
     ids: o.Ids = None,
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
+    force: o.Force = False,
 ) -> None:
     """Build a store from the part of live Wikidata that some questions lead to."""
     from tempqa.evaluate.batch import Setup, read_questions
@@ -95,7 +107,8 @@ def pull(
         note(f"Left out {question.id}: {question.fault}")
     texts = [question.text for question in asked if question.id in wanted and not question.fault]
     with stoppable("The same command goes on from here."), progress() as report:
-        built = pull_slice(texts, into, kb, Setup(None, as_of, pipeline).settings(), report)
+        settings = Setup(None, as_of, pipeline).settings()
+        built = pull_slice(texts, into, kb, settings, report, force=force)
     print(f"{into} now holds {built.triples:,} triples and {built.names:,} names.")
 
 
@@ -116,6 +129,7 @@ def compare(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
 ) -> None:
     """Ask several KBs the same, and say why their answers differ."""
     from tempqa.compare.comparison import Comparison
@@ -127,7 +141,7 @@ def compare(
     if ids and not is_dataset:
         raise InputError("--ids picks from a data set, and this is a question.")
     dataset = load_dataset(subject, ids, note) if is_dataset else None
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     setup = Setup(None, as_of, pipeline, None, weights, cross_validate, table=table, docs=docs)
     comparison = Comparison(kbs or [], setup, Identities(read_id_map(id_map) if id_map else {}))
     if dataset is None:

@@ -22,6 +22,7 @@ from tempqa.cli.options import (
     Dates,
     DecimalMark,
     Docs,
+    Encoding,
     Entities,
     Explain,
     Json,
@@ -82,11 +83,12 @@ def ask(
     sheet: Sheet = None,
     dates: Dates = None,
     decimal: DecimalMark = None,
+    encoding: Encoding = None,
 ) -> None:
     """Answer a question."""
     if question is not None:
         gc.disable()  # the process ends before its garbage matters
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     opened = tempqa.Pipeline(
         kb,
         as_of=as_of,
@@ -132,9 +134,10 @@ def execute(
     sheet: Sheet = None,
     dates: Dates = None,
     decimal: DecimalMark = None,
+    encoding: Encoding = None,
 ) -> None:
     """Run a λ-expression, KB-neutral or KB-specific."""
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     opened = tempqa.Pipeline(
         kb,
         as_of=as_of,

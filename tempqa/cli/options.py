@@ -51,6 +51,13 @@ DecimalMark = Annotated[
     str | None,
     typer.Option(metavar="point|comma", help="How to read 1,250, if a table cannot tell."),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="That of the KB's text files, if it is not to be detected."),
+]
+Force = Annotated[
+    bool, typer.Option("--force", help="Also replace what this command did not write.")
+]
 Explain = Annotated[
     bool, typer.Option("--explain", help="Show every stage, the rivals and the timeline.")
 ]

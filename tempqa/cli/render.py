@@ -53,7 +53,8 @@ def _facts(facts: list[Evidence]) -> Iterator[str]:
         if fact.is_paragraph:
             yield from _indented(_paragraph(fact))
         else:
-            yield f"{_INDENT}{fact.subject} | {fact.relation} | {fact.object}{_period(fact)}"
+            said = f"{fact.subject} | {fact.relation} | {fact.object}{_period(fact)}"
+            yield _INDENT + said + (" (hidden row)" if fact.hidden else "")
     if len(facts) > _FACTS_SHOWN:
         yield f"{_INDENT}and {len(facts) - _FACTS_SHOWN} more; --json lists them"
 

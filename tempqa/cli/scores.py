@@ -8,6 +8,7 @@ import typer
 from tempqa.cli import options as o
 from tempqa.cli import reports
 from tempqa.cli.output import check_output, note, print_report, warn_of_training
+from tempqa.files import check_replaceable
 
 
 def score(
@@ -18,6 +19,7 @@ def score(
     exact: o.Exact = False,
     lost: o.Lost = False,
     qald: o.Qald = None,
+    force: o.Force = False,
 ) -> None:
     """Score predictions, and their steps, against the gold."""
     from tempqa.evaluate import scoring
@@ -33,7 +35,8 @@ def score(
     warn_of_gaps(report)
     if not report["provenance"] and any(own.provenance for own in read_run(dataset.path).values()):
         note(f"Warning: {gold} is a run of tempqa. The gold comes first, then the predictions.")
-    export(dataset, rows, qald, [predictions])
+    check_export(qald, [dataset.path, predictions], force=force)
+    export(dataset, rows, qald)
     print_report(report, as_json, lambda: reports.scores(report, lost))
 
 
@@ -59,12 +62,18 @@ def diff(
     print_report(report, as_json, lambda: reports.changes(report))
 
 
-def export(dataset: Any, rows: Any, folder: Path | None, inputs: list[Any]) -> None:
+def check_export(folder: Path | None, inputs: list[Any], *, force: bool) -> None:
+    from tempqa.evaluate.qald import FILES, is_export
+
+    for path in [folder / name for name in FILES] if folder else ():
+        check_output(path, inputs)
+        check_replaceable(path, "tempqa's export", is_export, force=force)
+
+
+def export(dataset: Any, rows: Any, folder: Path | None) -> None:
     from tempqa.evaluate.qald import FILES, export_qald
 
     if folder:
-        for name in FILES:
-            check_output(folder / name, [dataset.path, *inputs])
         export_qald(dataset, rows, folder)
         note(f"Wrote {' and '.join(FILES)} in {folder}.")
 

@@ -38,6 +38,7 @@ def serve(
     sheet: o.Sheet = None,
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
+    encoding: o.Encoding = None,
 ) -> None:
     """Open the workbench and the HTTP API."""
     from tempqa.compare.identities import read_id_map
@@ -45,7 +46,7 @@ def serve(
     from tempqa.web import server
     from tempqa.web.catalogue import Catalogue
 
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal)
+    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
     catalogue, setup = (
         Catalogue(kbs or []),
         Setup(None, as_of, pipeline, schema, weights, table=table, docs=docs),

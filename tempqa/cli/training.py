@@ -28,18 +28,21 @@ def train(
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
     schema: o.Schema = None,
+    force: o.Force = False,
 ) -> None:
     """Learn the ranker, the confidence and its threshold from questions and answers."""
     from tempqa.evaluate.batch import Setup
-    from tempqa.files import check_writable, write_text
+    from tempqa.files import check_replaceable, check_writable, write_text
     from tempqa.train.plan import read_plan
     from tempqa.train.training import learn
+    from tempqa.weights.parts import is_weights_file
 
     plan = read_plan(datasets, ids, note)
     check_output(
         out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
     )
     check_writable(out)
+    check_replaceable(out, "weights", is_weights_file, force=force)
     with progress() as tell:
         trained = learn(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
     write_text(out, trained.text)

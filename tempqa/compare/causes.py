@@ -8,7 +8,7 @@ from msgspec import structs
 
 from tempqa.compare.identities import Identities, Thing
 from tempqa.compare.rows import differences
-from tempqa.errors import InputError
+from tempqa.errors import InputError, LimitError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_tables import relation_key
 from tempqa.kb.table import vocabulary as tab
@@ -169,7 +169,7 @@ class Inquiry:
             Name(kb.shorten(value)) if value else time,
         )
         body = conjoin([atom, call("interval", time, event)]) if value else atom
-        with suppress(InputError):
+        with suppress(InputError, LimitError):
             for fact in self._reasoner.run(Lambda(time, body)).facts:
                 start, end = (fact.period.start, fact.period.end) if fact.period else (None, None)
                 end = None if fact.period and fact.period.end_inferred else end

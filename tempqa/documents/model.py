@@ -1,6 +1,6 @@
 """A document as it was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -22,3 +22,4 @@ class Document:
     name: str
     title: str
     paragraphs: tuple[Paragraph, ...]
+    encoding: str = field(default="", compare=False)

@@ -4,27 +4,29 @@ import datetime
 import json
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tempqa.api import Pipeline, provenance_of
 from tempqa.copying import replace
-from tempqa.errors import InputError, KBError
+from tempqa.errors import InputError, KBError, LimitError
+from tempqa.evaluate.contents import contents_checksum
 from tempqa.evaluate.formats import question_of, table_of
 from tempqa.evaluate.pipelines import Opener, Pipelines
 from tempqa.evaluate.records import Record, read_records, record_ids
-from tempqa.evaluate.row_file import RowFile, finished_rows
-from tempqa.evaluate.workers import in_order
+from tempqa.evaluate.row_file import RowFile, row_file
 from tempqa.files import cannot_write
+from tempqa.kb.opening import or_default
 from tempqa.result import Provenance, Result
 from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import open_documents
 from tempqa.store import Progress
 from tempqa.tables.sources import Grid, TableOptions
+from tempqa.workers import in_order
 
 if TYPE_CHECKING:
     from tempqa.passages.collection import Collection
@@ -80,7 +82,7 @@ class Setup:
     @cached_property
     def documents(self) -> "Collection | None":
         """Opened once, however many tables or KBs they stand behind."""
-        return None if self.docs is None else open_documents(self.docs)
+        return None if self.docs is None else open_documents(self.docs, self.table)
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process opens the documents for itself."""
@@ -104,58 +106,63 @@ def run_questions(
     questions: Sequence[Question],
     out: Path,
     open_pipeline: Opener,
+    setup: Setup,
     *,
-    table: TableOptions = _AS_DETECTED,
     jobs: int = 1,
     resume: bool = False,
+    force: bool = False,
     is_kept: bool = True,
     progress: Progress = lambda *_: None,
 ) -> Counter[str]:
     """Write a row for each question, in order, and return the count of each status.
 
     With `resume`, the rows already in `out` are kept, except for errors, which are tried again.
-    With several `jobs`, `open_pipeline` is pickled and called in each process. `table` is how
-    it reads tables, which their rows record.
+    With several `jobs`, `open_pipeline` is pickled and called in each process.
     """
     needs_kb = not have_own_tables(questions)
-    pipelines = Pipelines(open_pipeline, needs_kb=needs_kb)
-    pipeline = pipelines.common  # before `out` is touched
-    kept = finished_rows(out) if resume and out.is_file() else {}
-    _check_same_run(out, kept, questions, pipeline, table)
-    statuses = Counter(str(row.get("status")) for row in kept.values())
-    left = [question for question in questions if question.id not in kept]
-    failures = warned = 0
-    go_on = " Go on later with --resume." * is_kept
-    try:
-        file = RowFile(out, kept.values(), resume=resume)
-        afresh = partial(Pipelines, open_pipeline, needs_kb=needs_kb)
-        opener = afresh if jobs > 1 else lambda: pipelines
-        rows = in_order(partial(_answerer, opener), left, jobs)
-        with closing(file), closing(rows):
-            for done, (result, kb_failed) in enumerate(rows, 1):
-                row = result.to_dict()
-                row["provenance"] = _recorded(result.provenance, table)
-                file.add(row)
-                statuses[result.status] += 1
-                has_table = bool(left[done - 1].table)  # hundreds of tables would bury the rest
-                warned += has_table and bool(result.warnings)
-                for warning in () if has_table else result.warnings:
-                    logging.getLogger("tempqa").warning("Warning: %s", warning)
-                progress(f"Asked {done:,} of {len(left):,}", done / len(left))
-                failures = failures + 1 if kb_failed else 0
-                if failures >= min(_KB_FAILURES, len(left)):
-                    raise KBError(f"{result.message} The KB keeps failing.")
+    pipelines, recorder = Pipelines(open_pipeline, needs_kb=needs_kb), _Recorder(setup)
+    afresh = partial(Pipelines, open_pipeline, needs_kb=needs_kb)
+    answerer = partial(_answerer, afresh if jobs > 1 else lambda: pipelines)
+    with row_file(out, resume=resume, force=force) as file:
+        _check_same_run(file, questions, pipelines.common, recorder)
+        statuses = Counter(str(row.get("status")) for row in file.kept.values())
+        left = [question for question in questions if question.id not in file.kept]
+        as_it_was = f" {out} is as it was." if file.is_rerun else ""
+        go_on = " Go on later with --resume." if is_kept else ""
+        try:
+            with closing(in_order(answerer, left, jobs)) as rows:
+                for question, result in _until_the_kb_fails(left, rows, progress):
+                    provenance = recorder.recorded(result.provenance, question)
+                    file.add(result.to_dict() | {"provenance": provenance})
+                    statuses[result.status] += 1
             file.finish()
-    except KBError as error:
-        advice = f" {out} is as it was." if file.has_earlier_result else go_on
-        raise KBError(f"{error}{advice}") from None
-    except OSError as error:
-        raise InputError(cannot_write(out, error) + go_on * bool(statuses)) from None
-    if warned:
-        logging.getLogger("tempqa").warning(
-            'Answers from tables whose rows have "warnings": %d.', warned
-        )
+        except KBError as error:
+            raise KBError(f"{error}{as_it_was}{go_on}") from None
+        except OSError as error:
+            raise InputError(
+                cannot_write(out, error) + as_it_was + go_on * bool(statuses)
+            ) from None
     return statuses
+
+
+def _until_the_kb_fails(
+    questions: Sequence[Question], rows: Iterable[_Row], progress: Progress
+) -> Iterator[tuple[Question, Result]]:
+    """It also passes on the rows' warnings."""
+    warn, failures, warned = logging.getLogger("tempqa").warning, 0, 0
+    for done, (question, (result, kb_failed)) in enumerate(zip(questions, rows, strict=True), 1):
+        yield question, result
+        if question.table:  # hundreds of tables would bury the rest
+            warned += bool(result.warnings)
+        else:
+            for warning in result.warnings:
+                warn("Warning: %s", warning)
+        progress(f"Asked {done:,} of {len(questions):,}", done / len(questions))
+        failures = failures + 1 if kb_failed else 0
+        if failures >= min(_KB_FAILURES, len(questions)):
+            raise KBError(f"{result.message} The KB keeps failing.")
+    if warned:
+        warn('Answers from tables whose rows have "warnings": %d.', warned)
 
 
 def have_own_tables(questions: Sequence[Question]) -> bool:
@@ -193,7 +200,8 @@ def _answer(pipelines: Pipelines, question: Question) -> _Row:
         )
         return _Row(replace(result, id=question.id))
     except (InputError, KBError) as error:
-        return _Row(failed(str(error)), isinstance(error, KBError) and not question.table)
+        is_the_questions = isinstance(error, InputError | LimitError) or bool(question.table)
+        return _Row(failed(str(error)), kb_failed=not is_the_questions)
     except Exception as error:  # a bug that one question meets must not cost the others
         return _Row(failed(f"A bug in tempqa: {error!r}"))
 
@@ -208,29 +216,40 @@ def _provenance(common: Pipeline, question: Question, as_of: str | None = None) 
     )
 
 
-def _recorded(provenance: Provenance | None, table: TableOptions) -> dict[str, Any] | None:
-    """For a table, with the options that it was read by, so that --resume mixes no settings."""
-    if provenance is None:
-        return None
-    options = asdict(table) if provenance.schema == "table" else {}
-    return asdict(provenance) | {name: value or "" for name, value in options.items()}
+class _Recorder:
+    """Adds to a row's provenance what else --resume must not mix."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._table, self._checksum = setup.table, cache(contents_checksum)
+        kb = or_default(setup.kb)
+        self._kb = contents_checksum(str(kb), setup.schema)
+        self._docs = contents_checksum(setup.docs) if setup.docs else ""
+
+    def recorded(self, provenance: Provenance | None, question: Question) -> dict[str, Any] | None:
+        if provenance is None:
+            return None
+        options = asdict(self._table) if provenance.schema == "table" else {}
+        options["encoding"] = self._table.encoding
+        options["kb_checksum"] = self._checksum(question.table) if question.table else self._kb
+        options["docs_checksum"] = self._docs
+        return asdict(provenance) | {name: value or "" for name, value in options.items()}
 
 
 def _check_same_run(
-    out: Path,
-    kept: Mapping[str, Any],
-    questions: Sequence[Question],
-    pipeline: Pipeline,
-    table: TableOptions,
+    file: RowFile, questions: Sequence[Question], pipeline: Pipeline, recorder: _Recorder
 ) -> None:
-    for question in (question for question in questions if question.id in kept):
-        row, now = kept[question.id], _provenance(pipeline, question, question.as_of)
+    for question in (question for question in questions if question.id in file.kept):
+        row, now = file.kept[question.id], _provenance(pipeline, question, question.as_of)
         then = {"question": row.get("question"), **(row.get("provenance") or {})}
-        wanted = {"question": question.text, **json.loads(json.dumps(_recorded(now, table)))}
+        recorded = json.loads(json.dumps(recorder.recorded(now, question)))
+        wanted = {"question": question.text, **recorded}
         if now.as_of == str(datetime.date.today()):  # a long run may pass midnight
             del wanted["as_of"]
         for name in (name for name in wanted if then.get(name, wanted[name]) != wanted[name]):
+            changed = {"kb_checksum": now.kb, "docs_checksum": now.docs}.get(name)
+            cause = f"its {name} is {then[name]!r}, and this run's is {wanted[name]!r}"
+            cause = f"{changed} has changed since it was asked" if changed else cause
             raise InputError(
-                f"{out} cannot be resumed: for the id {question.id} its {name} is "
-                f"{then[name]!r}, and this run's is {wanted[name]!r}."
+                f"{file.current} cannot be resumed: for the id {question.id} {cause}. "
+                "Without --resume, every question is asked again."
             )

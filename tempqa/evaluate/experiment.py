@@ -39,6 +39,7 @@ class Experiment:
     explain: bool = False
     #: The setup's KB, if it is open already.
     opened: "KnowledgeBase | Collection | None" = None
+    force: bool = False
 
     def __post_init__(self) -> None:
         rule_of(self.dataset, self.exact)  # so that a long run does not fail at its end
@@ -60,7 +61,7 @@ class Experiment:
         runs = {"none": self.run(None, out)}
         plain = replace(self, explain=False)
         for stage in stages:
-            runs[stage] = plain.run(stage, _beside(out, stage))
+            runs[stage] = plain.run(stage, beside(out, stage))
         reports = {stage: self._report(run, runs.get("sparql")) for stage, run in runs.items()}
         return {**reports["none"], "ablation": reports}, runs["none"]
 
@@ -74,7 +75,7 @@ class Experiment:
         contexts = dict.fromkeys(CONTEXTS, report["tables"])
         for context in (name for name in CONTEXTS if name != self.setup.table.context):
             setup = replace(self.setup, table=replace(self.setup.table, context=context))
-            other = replace(self, setup=setup, explain=False).run(gold, _beside(out, context))
+            other = replace(self, setup=setup, explain=False).run(gold, beside(out, context))
             contexts[context] = score(self.dataset, other)["tables"]
         return {**report, "contexts": contexts}, run
 
@@ -145,14 +146,15 @@ class Experiment:
                 questions,
                 path,
                 self._opener(),
-                table=self.setup.table,
+                self.setup,
                 jobs=self.jobs,
                 resume=self.resume,
+                force=self.force,
                 is_kept=out is not None,
                 progress=progress,
             )
             return read_run(path)
 
 
-def _beside(out: Path | None, name: str) -> Path | None:
+def beside(out: Path | None, name: str) -> Path | None:
     return out and out.with_suffix(f".{name}{out.suffix}")

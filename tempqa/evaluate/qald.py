@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset
 from tempqa.evaluate.matching import as_strings
 from tempqa.evaluate.runs import Prediction, Run
-from tempqa.files import write_text
+from tempqa.files import read_text, write_text
 from tempqa.kb.foreign import declared
 from tempqa.kb.wikidata.vocabulary import PREFIXES
 
 FILES = ("gold.json", "predictions.json")
 
+_KEYS = {"id", "answertype", "question", "query", "answers"}
 _ANSWER_TYPES = {
     "boolean": r"true|false",
     "resource": r"(?:https?|urn):\S+",
@@ -44,6 +46,15 @@ def export_qald(dataset: Dataset, run: Run, folder: Path) -> None:
     for name, questions in zip(FILES, (gold, predicted), strict=True):
         table = {"dataset": {"id": dataset.path.name.partition(".")[0]}, "questions": questions}
         write_text(folder / name, json.dumps(table, indent=1))
+
+
+def is_export(path: Path) -> bool:
+    """The format has no room for a mark of ours, but nobody else lays it out just so."""
+    with suppress(InputError, ValueError, RecursionError, LookupError, TypeError):
+        table = json.loads(text := read_text(path, "utf-8"))
+        keys = {key for question in table["questions"] for key in question}
+        return keys <= _KEYS and text == json.dumps(table, indent=1)
+    return False
 
 
 def qald_question(id_: str, text: str, values: Sequence[str], sparql: Any) -> dict[str, Any]:

@@ -37,6 +37,7 @@ def add_files(
     files: Sequence[Path],
     progress: Progress | None = None,
     languages: Sequence[str] = LANGUAGES,
+    encoding: str | None = None,
 ) -> int:
     """Add the files' triples to the store, and return how many were read."""
     total, done, triples = sum(path.stat().st_size for path in files) or 1, 0, 0
@@ -45,7 +46,8 @@ def add_files(
     writing: deque[Future[None]] = deque()
     with ThreadPoolExecutor(_WRITERS) as writers:  # they write while the next batch is read
         for path in files:
-            for batch, position in read_batches(path, languages, renames_blanks=path != largest):
+            batches = read_batches(path, languages, encoding, renames_blanks=path != largest)
+            for batch, position in batches:
                 # Parsed batches are larger, and their parser already keeps a core busy.
                 while len(writing) >= (_WRITERS if isinstance(batch, Lines) else 1):
                     writing.popleft().result()
@@ -69,9 +71,10 @@ class Filler:
     table: TableOptions | None
 
     def fill(self, files: list[Path], data: Path) -> Manifest:
-        from tempqa.tables.reading import read_table
+        from tempqa.tables.reading import read_tables
 
-        tables = [read_table(f, self.table or TableOptions()) for f in files if is_table_file(f)]
+        options = self.table or TableOptions()
+        tables = [own for f in files if is_table_file(f) for own in read_tables(f, options)]
         rdf = [path for path in files if not is_table_file(path)]
         store = ox.Store(data / "triples")  # it closes on return: nobody may read it until then
         triples, schema = self._fill_rdf(store, rdf, data) if rdf else (0, None)
@@ -90,7 +93,8 @@ class Filler:
         return Manifest(FORMAT, schema.name, data.name, triples, names)
 
     def _fill_rdf(self, store: ox.Store, files: list[Path], data: Path) -> tuple[int, Schema]:
-        triples = add_files(store, files, self.progress, self.languages)
+        encoding = self.table.encoding if self.table else None
+        triples = add_files(store, files, self.progress, self.languages, encoding)
         source = str(files[0]) if len(files) == 1 else "The data"
         if not triples:
             raise InputError(f"{source} holds no triples.")
@@ -100,6 +104,7 @@ class Filler:
         return triples, schema
 
     def index(self, url: str, data: Path) -> Manifest:
+        from tempqa.kb.remote.credentials import stored_url
         from tempqa.kb.remote.endpoint import EndpointEngine
         from tempqa.kb.remote.opening import connect, is_wikimedias
 
@@ -109,7 +114,7 @@ class Filler:
         schema = find_schema(engine, shown_url(url), self.choice)
         self._describe(schema, data)
         names = self._index_names(engine, schema, data)
-        return Manifest(FORMAT, schema.name, data.name, 0, names, url)
+        return Manifest(FORMAT, schema.name, data.name, 0, names, stored_url(url))
 
     def _describe(self, schema: Schema, data: Path) -> None:
         if isinstance(schema, PlainSchema):

@@ -1,6 +1,7 @@
 """Where SPARQL runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Protocol
 
 from tempqa.kb.schema import Run
@@ -25,3 +26,8 @@ class Engine(Protocol):
 
 def runner(engine: Engine, prefixes: Mapping[str, str] | None = None) -> Run:
     return lambda query: engine.select(to_text(query, prefixes or {}))
+
+
+def reader(engine: Engine) -> Callable[[tuple[str, int | None]], list[Row]]:
+    """It takes a query, and the most rows to read."""
+    return lambda job: list(islice(engine.select(job[0]), job[1]))

@@ -1,14 +1,16 @@
 """Runs SPARQL that tempqa did not write, such as a benchmark's gold query."""
 
 import re
-from itertools import islice
+from collections.abc import Callable
 
 import pyoxigraph as ox
 
+from tempqa.budget import Budget
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.sparql.terms import XSD, Row
 from tempqa.temporal import Day
+from tempqa.workers import Guarded
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 64
@@ -27,13 +29,9 @@ _YEARS = re.compile(r'("P[0-9]+Y")\^\^xsd:duration')
 def run_foreign(kb: KnowledgeBase, sparql: str, as_of: Day) -> tuple[str, list[Row]]:
     """The query as it was run, and its rows. Raises InputError if it is at fault."""
     query = standalone(kb, sparql, as_of)
-    try:
-        # An empty store checks the syntax, so that a fault of the query is not blamed on the KB.
-        if isinstance(ox.Store().query(query), ox.QueryTriples):
-            raise SyntaxError("only SELECT and ASK give answers")
-    except (SyntaxError, OSError, RuntimeError) as error:
-        raise InputError(f"Malformed SPARQL: {str(error)[:200]}") from None
-    rows = list(islice(kb.engine.select(query), MAX_ROWS + 1))
+    if fault := _SYNTAX.do(query, kb.budget or Budget()):
+        raise InputError(fault)
+    rows = kb.run_guarded(query, MAX_ROWS + 1)
     if len(rows) > MAX_ROWS:
         raise InputError(f"The query has more than the limit of {MAX_ROWS:,} rows.")
     return query, rows
@@ -43,10 +41,27 @@ def standalone(kb: KnowledgeBase, sparql: str, as_of: Day) -> str:
     """With its prefixes declared, now() at the as-of date, and none of Wikidata's extensions."""
     sparql = _YEARS.sub(r"\1^^xsd:yearMonthDuration", plain(sparql))
     sparql = re.sub(r"(?i)\bnow\(\s*\)", f'"{as_of}T00:00:00Z"^^<{XSD}dateTime>', sparql)
-    sparql = declared(sparql, dict(kb.schema.prefixes))
-    if _may_call_a_service(sparql):
-        raise InputError("The query calls a SERVICE, and tempqa sends no query elsewhere.")
-    return sparql
+    return declared(sparql, dict(kb.schema.prefixes))
+
+
+def _fault_of(query: str) -> str:
+    """An empty store tries it, so that a fault of the query is not blamed on the KB."""
+    if _may_call_a_service(query):
+        return "The query calls a SERVICE, and tempqa sends no query elsewhere."
+    try:
+        if isinstance(ox.Store().query(query), ox.QueryTriples):
+            raise SyntaxError("only SELECT and ASK give answers")
+    except (SyntaxError, OSError, RuntimeError) as error:
+        return f"Malformed SPARQL: {str(error)[:200]}"
+    return ""
+
+
+def _checker() -> Callable[[str], str]:
+    return _fault_of
+
+
+#: Even on an empty store, a query can join its own VALUES without end.
+_SYNTAX = Guarded(_checker)
 
 
 def _may_call_a_service(sparql: str) -> bool:

@@ -24,7 +24,7 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
     """A count that is None would cost too much: live Wikidata is asked for none."""
     remote = kb.remote if isinstance(kb, RemoteKB) else None
     engine = EndpointEngine(remote.endpoint) if remote else kb.engine
-    run, is_live = runner(engine, kb.schema.prefixes), bool(remote and remote.api)
+    run, is_live = runner(engine, kb.schema.prefixes), bool(remote and remote.is_live)
     triples = kb.triples
     if triples is None and not is_live:
         count = Bind(t.function("COUNT", Var("s")), Var("count"))
@@ -79,7 +79,9 @@ def _described(sheet: Sheet) -> dict[str, Any]:
         "name": table.name,
         "title": table.title,
         "caption": table.caption,
+        "encoding": table.encoding or None,
         "rows": len(table.lines),
+        "hidden_rows": list(table.hidden),
         "dated_rows": sum(map(bool, table.terms)),
         "about": sheet.key and sheet.key.name,
         "joined_names": len({x for f in sheet.fields for x in f.texts} & {*sheet.joined.values()}),

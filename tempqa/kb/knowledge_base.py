@@ -1,18 +1,21 @@
 """The one object through which the stages see a KB."""
 
+import copy
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from tempqa.budget import Budget
 from tempqa.errors import InputError
-from tempqa.kb.engine import FAULTS_BCE, Engine
+from tempqa.kb.engine import FAULTS_BCE, Engine, reader
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.schema import Edge, Schema
 from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
 from tempqa.tables.model import Cell
+from tempqa.workers import Guarded
 
 if TYPE_CHECKING:
     from tempqa.kb.table.sheet import Sheet
@@ -31,6 +34,8 @@ class KnowledgeBase:
     #: The tables within it.
     sheets: Sequence["Sheet"] = ()
     has_rdf = True
+    #: That of the question which this view of the KB serves.
+    budget: Budget | None = None
 
     def __init__(
         self,
@@ -45,6 +50,8 @@ class KnowledgeBase:
         self.name = name
         self.schema = schema
         self.engine = engine
+        #: A worker gets the engine once, by pickling: a store's path, or else all its triples.
+        self.guarded = Guarded(partial(reader, engine))
         self.lexicon = lexicon
         #: Added to the message when there is no answer.
         self.caveat = caveat
@@ -57,14 +64,17 @@ class KnowledgeBase:
     def rename(self, name: str) -> None:
         self.name = name
 
+    def for_question(self, question: str, budget: Budget | None = None) -> "KnowledgeBase":
+        """A view that shares all that has been looked up, and keeps to the budget."""
+        view = copy.copy(self)
+        view.budget, view.date_relations = budget or Budget(), self.date_relations
+        return view
+
     # What makes a difference only to a KB that is remote.
 
     @property
     def requests(self) -> int:
-        return 0
-
-    def for_question(self, question: str) -> "KnowledgeBase":
-        return self
+        return self.budget.requests if self.budget else 0
 
     def in_rounds(self, work: Callable[[], Done]) -> Done:
         """Do work that can be repeated, so that its look-ups can be gathered into few requests."""
@@ -77,8 +87,8 @@ class KnowledgeBase:
         """Within `in_rounds`, do work that cannot be repeated."""
         return work()
 
-    def is_crowded(self, entity: str, relation: str) -> bool:
-        """Whether too many facts of a relation point at the entity for a query to read them."""
+    def is_crowded(self, entities: Collection[str], relation: str) -> bool:
+        """Whether too many facts of a relation point at the entities for a query to read them."""
         return False
 
     def current(self, iri: str) -> str:
@@ -98,6 +108,9 @@ class KnowledgeBase:
     def cell(self, row: str, relation: str) -> Cell | None:
         return None
 
+    def is_hidden(self, node: str) -> bool:
+        return False
+
     def source(self, node: str) -> str:
         """Where a reader can look up the record of a fact."""
         return node
@@ -108,7 +121,16 @@ class KnowledgeBase:
         return to_text(query, self.schema.prefixes)
 
     def run(self, query: Select) -> Iterator[Row]:
+        """For a look-up, which starts from known things and reads what lies next to them."""
+        if self.budget:
+            self.budget.check_time()
         return self.engine.select(self.text(query))
+
+    def run_guarded(self, query: str, most: int | None = None) -> list[Row]:
+        """For a query that may cost anything. Raises LimitError past the budget."""
+        budget = self.budget or Budget()
+        budget.check_time()
+        return self.guarded.do((query, most), budget)
 
     def outgoing(self, entities: Iterable[str]) -> dict[str, list[Edge]]:
         def fetch(missing: list[str]) -> Iterable[tuple[str, Edge]]:
@@ -158,6 +180,10 @@ class KnowledgeBase:
         """A label for each IRI; for one that has none, its short form."""
         entries = self.lexicon.entries(iris)
         return {iri: entries[iri].label if iri in entries else self.shorten(iri) for iri in iris}
+
+    def warnings_about(self, relations: Collection[str]) -> tuple[str, ...]:
+        """What the KB is known to lack for this view's question, which used these relations."""
+        return ()
 
     def warnings_of_antiquity(self) -> tuple[str, ...]:
         fault = FAULTS_BCE.get(self.engine.name)

@@ -58,7 +58,7 @@ def open_kb(
         from tempqa.kb.building import add_files  # late, with the readers of every format
         from tempqa.kb.rdf_files import rdf_files
 
-        add_files(store, rdf_files([path]))
+        add_files(store, rdf_files([path]), encoding=table.encoding if table else None)
         return _in_memory(str(path), OxigraphEngine(store), schema, store)
     if source and os.path.isdir(path):
         raise InputError(f"{path} is not a store. Build one with `tempqa load FILE... --into DIR`.")
@@ -82,13 +82,13 @@ def _of_table(
     source: Grid | Path, schema: SchemaChoice, options: TableOptions | None
 ) -> KnowledgeBase:
     from tempqa.kb.table.building import open_table
-    from tempqa.tables.reading import read_table, table_of
+    from tempqa.tables.reading import read_tables, tables_of
 
     if schema not in (None, "table"):
         raise InputError("A table has only its own schema.")
     if isinstance(source, Grid):
-        return open_table(source.name, table_of(source, options or TableOptions()))
-    return open_table(str(source), read_table(source, options or TableOptions()))
+        return open_table(source.name, tables_of(source, options or TableOptions()))
+    return open_table(str(source), read_tables(source, options or TableOptions()))
 
 
 def _of_graph(graph: "rdflib.Graph", schema: SchemaChoice) -> KnowledgeBase:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
+from pathlib import Path
 
 import pyoxigraph as ox
 
@@ -18,8 +19,14 @@ _DATATYPES = {Precision.YEAR: "gYear", Precision.MONTH: "gYearMonth", Precision.
 class OxigraphEngine:
     name = "Oxigraph"
 
-    def __init__(self, store: ox.Store) -> None:
-        self._store = store
+    def __init__(self, store: ox.Store, folder: Path | None = None) -> None:
+        """`folder` is where the store lies, if it is on disk and read-only."""
+        self._store, self._folder = store, folder
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self._folder:
+            return _reopened, (self._folder,)
+        return _copied, (self._store.dump(format=ox.RdfFormat.N_QUADS),)
 
     def select(self, query: str) -> Iterator[Row]:
         try:
@@ -41,6 +48,21 @@ class OxigraphEngine:
             raise KBError(
                 f"The store could not run a query: {error}. If it is damaged, load it again."
             ) from error
+
+
+def _reopened(folder: Path) -> OxigraphEngine:
+    try:
+        return OxigraphEngine(ox.Store.read_only(str(folder)), folder)
+    except (OSError, RuntimeError) as error:
+        raise KBError(
+            f"The store has been replaced or damaged since it was opened ({error}). Open it again."
+        ) from None
+
+
+def _copied(quads: bytes) -> OxigraphEngine:
+    store = ox.Store()
+    store.bulk_extend(ox.parse(quads, ox.RdfFormat.N_QUADS, lenient=True))  # it keeps blanks' names
+    return OxigraphEngine(store)
 
 
 def _scanned(solutions: ox.QuerySolutions) -> Iterator[ox.QuerySolution]:

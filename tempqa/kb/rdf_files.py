@@ -21,6 +21,7 @@ from tempqa.batching import batches
 from tempqa.documents.kinds import is_document
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
+from tempqa.kb.rdf_limits import PastLimit, checked_json
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
 from tempqa.tables.sources import SUFFIXES, is_table_file
 
@@ -39,6 +40,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+_MARKS = {b"\xef\xbb": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 _BATCH = 400_000  # triples in memory at a time
 _BATCH_BYTES = 40_000_000  # likewise, of N-Triples
 _TRIPLE_START = re.compile(rb"\n[ \t]*<")
@@ -159,14 +161,18 @@ def add_batch(store: ox.Store, batch: Batch) -> None:
 
 
 def read_batches(
-    path: Path, languages: Collection[str] = LANGUAGES, *, renames_blanks: bool = True
+    path: Path,
+    languages: Collection[str] = LANGUAGES,
+    encoding: str | None = None,
+    *,
+    renames_blanks: bool = True,
 ) -> Iterator[tuple[Batch, int]]:
     """Batches of the file's triples, each with the number of the file's bytes read so far."""
     syntax, lines = syntax_of(path), 0
     assert syntax is not None
     try:
         with path.open("rb") as raw:
-            stream = _decoded(raw)
+            stream = _decoded(raw, encoding)
             while syntax == ox.RdfFormat.N_TRIPLES and (text := stream.read(_BATCH_BYTES)):
                 text += stream.readline(_BATCH_BYTES)
                 if not _stands_alone(text):  # then one parser reads all that is left
@@ -179,7 +185,7 @@ def read_batches(
                 yield batch, raw.tell()
     except SyntaxError as error:
         raise _invalid(path, syntax, error, lines) from None
-    except _UNREADABLE as error:
+    except (*_UNREADABLE, PastLimit) as error:
         raise InputError(f"{path} cannot be read: {error}") from None
 
 
@@ -214,26 +220,25 @@ def _triples(
         blocks: Any = _Pieces(iter(lambda: b"".join(islice(lines, 16)), b""))
         return ox.parse(blocks, ox.RdfFormat.N_TRIPLES, lenient=True)
     if syntax == ox.RdfFormat.JSON_LD:
-        stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', stream.read()))
+        text = checked_json(stream)
+        stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', text))
     quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=renames_blanks)
     if syntax.supports_datasets:  # questions are asked of all graphs as one
         return (ox.Quad(quad.subject, quad.predicate, quad.object) for quad in quads)
     return quads
 
 
-def _decoded(raw: io.BufferedReader) -> IO[bytes]:
-    """The file's text as UTF-8, with no byte order mark."""
+def _decoded(raw: io.BufferedReader, encoding: str | None = None) -> IO[bytes]:
+    """The text in UTF-8, which RDF is, unless the user or a byte order mark says otherwise."""
     stream: Any = raw
     for magic, decompress in _DECOMPRESSORS.items():
         if raw.peek(len(magic)).startswith(magic):
             stream = io.BufferedReader(decompress(raw), 1 << 20)
             break
-    opening = stream.peek(3)
-    if opening.startswith(codecs.BOM_UTF8):
-        stream.read(3)
-    elif opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = codecs.getreader("utf-16")(stream)
-        stream = io.BufferedReader(_Pieces(line.encode() for line in text))
+    if encoding := encoding or _MARKS.get(stream.peek(2)[:2]):
+        blocks = iter(partial(stream.read, _OPENING), b"")
+        texts = filter(None, codecs.iterdecode(blocks, encoding))
+        stream = io.BufferedReader(_Pieces(text.encode() for text in texts))
     result: IO[bytes] = stream
     return result
 

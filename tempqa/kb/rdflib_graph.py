@@ -20,6 +20,10 @@ class RdflibEngine:
     def __init__(self, graph: rdflib.Graph) -> None:
         self._graph = graph
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only its triples, since the graph's own store may be one that cannot be pickled."""
+        return _copied, (list(self._graph),)
+
     def select(self, query: str) -> Iterator[Row]:
         try:
             with _parsing:
@@ -33,6 +37,12 @@ class RdflibEngine:
         except Exception as error:  # rdflib raises bare Exceptions
             raise KBError(f"rdflib could not run a query: {error}") from error
         return iter(rows)
+
+
+def _copied(triples: list[Any]) -> RdflibEngine:
+    graph = rdflib.Graph()
+    graph += triples
+    return RdflibEngine(graph)
 
 
 def copy_if_unusable(graph: rdflib.Graph) -> ox.Store | None:

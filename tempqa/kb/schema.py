@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from tempqa.sparql.terms import Expression, Literal, Pattern, Row, Select, Term, Value, Var
-from tempqa.temporal import Date, Day
+from tempqa.temporal import Date, Day, Precision
 
 Run = Callable[[Select], Iterator[Row]]
 Side = OneOf["subject", "value"]
@@ -132,6 +132,8 @@ class Schema(Protocol):
     warnings: tuple[str, ...]
     #: The predicate of a count that says how well known an entity is.
     fame_link: str | None
+    #: If it is set, `fame_link` is on a node that leads to the thing by this predicate.
+    fame_about: str | None
 
     def resolve(self, name: str) -> str:
         """The IRI of an entity or a relation, from any of the ways in which people write it."""
@@ -178,8 +180,8 @@ class Schema(Protocol):
         """Optionally bind the fact's recorded place in its series."""
         ...
 
-    def day(self, day: Day) -> Literal:
-        """A constant that compares with a stamp's value, which is a day within its date."""
+    def day(self, day: Day, precision: Precision = Precision.DAY) -> Literal:
+        """A constant that compares with the value of a stamp of that precision."""
         ...
 
     def read_date(self, value: Value, precision: Value | None) -> Date | None: ...

@@ -27,7 +27,8 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
             from tempqa.kb.table.book import Book  # late, as most stores have no tables
 
             book = Book.from_json(json.loads((data / TABLES).read_text(encoding="utf-8")))
-        store = None if manifest.endpoint else ox.Store.read_only(str(data / "triples"))
+        triples = (data / "triples").absolute()
+        store = None if manifest.endpoint else ox.Store.read_only(str(triples))
     except (OSError, RuntimeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise KBError(f"The store {folder} is damaged ({error}). Load it again.") from error
     lexicon = NameIndex.read(data / NAMES)
@@ -35,12 +36,14 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
         from tempqa.kb.remote.opening import open_indexed
 
         return open_indexed(str(folder), str(manifest.endpoint), schema, lexicon)
+    engine = OxigraphEngine(store, triples)
     if book:
         from tempqa.kb.table.knowledge_base import TableKB
         from tempqa.kb.table.schema import TableSchema
 
         tables = TableSchema(book, None if manifest.schema == "table" else schema)
-        return TableKB(str(folder), tables, OxigraphEngine(store), lexicon, manifest.triples)
-    return KnowledgeBase(
-        str(folder), schema, OxigraphEngine(store), lexicon, triples=manifest.triples
-    )
+        kb: KnowledgeBase = TableKB(str(folder), tables, engine, lexicon, manifest.triples)
+    else:
+        kb = KnowledgeBase(str(folder), schema, engine, lexicon, triples=manifest.triples)
+    kb.guarded.prepare()  # now, since a load may replace the store before the first question
+    return kb

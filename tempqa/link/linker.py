@@ -5,6 +5,7 @@ from functools import partial
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.kb.representatives import representatives
 from tempqa.link.candidates import Candidate, agrees, assemble
 from tempqa.link.castings import Caster
 from tempqa.link.corrections import Corrections
@@ -183,24 +184,38 @@ class Linker:
         if key not in self._links and (own := placed_links(self._kb, frame)) is not None:
             self._links[key] = own
         if key not in self._links:
-            mentions = [*self._mentions[frame], *self._given(frame, query)]
-            if frame.target and not (mentions or frame.only_narrows or frame.is_placed):
-                mentions = self._implied(frame)
-            allowed, links = self.hints.relations, list[FrameLink]()
-            if chosen := self._corrections.relation(frame):
-                allowed = frozenset({chosen.iri})
-            if not frame.is_gist:
-                links += FrameLinker(self._kb, frame, mentions, has_rival, allowed, chosen).links()
-            if frame.is_gist or (self._loosely and not frame.is_name):
-                links += LooseLinker(self._kb, frame, mentions, self._wordings, allowed).links()
-            finds_target = frame.tokens or frame.given or frame.only_narrows or not frame.target
-            is_typed = any(f.verb == "type" for f in frames_of(query).values())
-            if not (finds_target or is_typed or frame.is_placed):
-                links = []
+            given = list(self._given(frame, query))
+            sample = [replace(one, entities=one.entities[:_MEMBERS_READ]) for one in given]
+            links = self._links_from(frame, sample, has_rival, query)
+            if not links and sample != given:  # only a later member may have such a fact
+                varied = [replace(one, entities=self._varied(one.entities)) for one in given]
+                links = self._links_from(frame, varied, has_rival, query)
             self._links[key] = links
         if not self._links[key]:
             raise Unlinked(why_not(frame, self._mentions[frame]), query)
         return self._links[key]
+
+    def _varied(self, members: tuple[str, ...]) -> tuple[str, ...]:
+        if len(members) <= _MEMBERS_READ:
+            return members
+        return tuple(self._kb.at_once(lambda: representatives(self._kb.run, members)))
+
+    def _links_from(
+        self, frame: Frame, given: Sequence[Mention], has_rival: bool, query: Node
+    ) -> list[FrameLink]:
+        mentions = [*self._mentions[frame], *given]
+        if frame.target and not (mentions or frame.only_narrows or frame.is_placed):
+            mentions = self._implied(frame)
+        allowed, links = self.hints.relations, list[FrameLink]()
+        if chosen := self._corrections.relation(frame):
+            allowed = frozenset({chosen.iri})
+        if not frame.is_gist:
+            links += FrameLinker(self._kb, frame, mentions, has_rival, allowed, chosen).links()
+        if frame.is_gist or (self._loosely and not frame.is_name):
+            links += LooseLinker(self._kb, frame, mentions, self._wordings, allowed).links()
+        finds_target = frame.tokens or frame.given or frame.only_narrows or not frame.target
+        is_typed = any(f.verb == "type" for f in frames_of(query).values())
+        return links if finds_target or is_typed or frame.is_placed else []
 
     def _given(self, frame: Frame, query: Node) -> Iterator[Mention]:
         """A mention for each argument that is an entity already, or a query that finds some."""
@@ -222,7 +237,7 @@ class Linker:
             if isinstance(members, str):
                 raise Unlinked(members, query)
             self._nested[candidate.expression] = candidate
-            entities = tuple(members[:_MEMBERS_READ])
+            entities = tuple(members)
             yield Mention(frozenset(), "", entities, candidate.features, part, candidate.expression)
 
     def _implied(self, frame: Frame) -> list[Mention]:

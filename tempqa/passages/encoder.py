@@ -84,12 +84,21 @@ def _loaded(setting: str) -> Encoder | str:
 
 def _fetched(name: str) -> str:
     import huggingface_hub as hub
-    from huggingface_hub.utils.tqdm import disable_progress_bars
+    from huggingface_hub.utils.tqdm import (
+        are_progress_bars_disabled,
+        disable_progress_bars,
+        enable_progress_bars,
+    )
 
     if isinstance(kept := hub.try_to_load_from_cache(MODEL, name, revision=_REVISION), str):
         return kept
     # A download would try again for half a minute where there is no network.
     hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, name, revision=_REVISION), timeout=5)
     logging.getLogger("tempqa").warning("Downloading %s of %s, once.", name, MODEL)
-    with disable_progress_bars():
+    had_bars = not are_progress_bars_disabled()
+    disable_progress_bars()  # it is a context manager only in later versions
+    try:
         return str(hub.hf_hub_download(MODEL, name, revision=_REVISION))
+    finally:
+        if had_bars:
+            enable_progress_bars()

@@ -23,6 +23,7 @@ from tempqa.passages.tokens import tokens_of
 IN_TITLE, IN_HEADING, OF_YEAR = "t:", "h:", "y:"
 
 _TABLES = """
+CREATE TABLE encodings (name TEXT, encoding TEXT);
 CREATE TABLE documents (id INTEGER PRIMARY KEY, name, title, language);
 CREATE TABLE paragraphs (
     id INTEGER PRIMARY KEY, document, number, length, text, headings, is_heading, spoken_at
@@ -62,6 +63,7 @@ def write_index(database: sqlite3.Connection, documents: Iterable[Document]) -> 
         language = detect(" ".join(one.text for one in document.paragraphs[:200]))
         row = (id_, document.name, document.title, language)
         database.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
+        database.execute("INSERT INTO encodings VALUES (?, ?)", (document.name, document.encoding))
         for term in set(tokens_of(document.title, language).terms):
             postings[IN_TITLE + term].extend((id_, 1))
         for one in document.paragraphs:
@@ -114,6 +116,11 @@ class Index:
     @property
     def lengths(self) -> Ints:
         return np.asarray(self._places[1])
+
+    def encodings(self) -> dict[str, str]:
+        """By the documents' names. The table is optional in format 1."""
+        has_them = self._rows("SELECT 1 FROM sqlite_master WHERE name = 'encodings'")
+        return dict(self._rows("SELECT name, encoding FROM encodings")) if has_them else {}
 
     def postings(self, term: str) -> tuple[Ints, Ints]:
         """The ids, in order, and how often each has the term."""

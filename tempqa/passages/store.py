@@ -17,17 +17,19 @@ from tempqa.store import FORMAT, Manifest, Progress, stored_data
 _INDEX = "documents.sqlite"
 
 
-def fill_store(files: Files, progress: Progress, data: Path) -> Manifest:
+def fill_store(files: Files, encoding: str | None, progress: Progress, data: Path) -> Manifest:
     with closing(sqlite3.connect(data / _INDEX)) as database:
-        index = _indexed(data.parent.name, files, progress, database)
+        index = _indexed(
+            data.parent.name, _readable(files, encoding, progress), len(files), database
+        )
         read, paragraphs = len(index.documents), len(index.lengths)
     counts = {"documents": read, "paragraphs": paragraphs, "skipped": len(files) - read}
     return Manifest(FORMAT, "documents", data.name, endpoint=None, **counts)
 
 
-def in_memory(name: str, files: Files) -> Collection:
+def in_memory(name: str, files: Files, encoding: str | None = None) -> Collection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    index = _indexed(name, files, lambda *_: None, database)
+    index = _indexed(name, _readable(files, encoding, lambda *_: None), len(files), database)
     skipped = len(files) - len(index.documents)
     return Collection(name, index, [f"Files that could not be read: {skipped}."] * bool(skipped))
 
@@ -42,19 +44,21 @@ def open_store(folder: Path, schema: object = None) -> Collection:
     return Collection(str(folder), Index(str(folder), database))
 
 
-def _indexed(name: str, files: Files, progress: Progress, database: sqlite3.Connection) -> Index:
-    write_index(database, _readable(files, progress))
+def _indexed(
+    name: str, read: Iterator[Document], count: int, database: sqlite3.Connection
+) -> Index:
+    write_index(database, read)
     if not (index := Index(name, database)).documents:
-        raise InputError(f"No document could be read, of {len(files):,}.")
+        raise InputError(f"No document could be read, of {count:,}.")
     return index
 
 
-def _readable(files: Files, progress: Progress) -> Iterator[Document]:
+def _readable(files: Files, encoding: str | None, progress: Progress) -> Iterator[Document]:
     for done, (name, path) in enumerate(files.items(), 1):
         try:
             if path.suffix.lower() in UNREAD:
                 raise InputError(f"{path} is in a format that tempqa cannot read. Save it as text.")
-            yield read_document(path, name)
+            yield read_document(path, name, encoding)
         except InputError as error:
             logging.getLogger("tempqa").warning("Skipped: %s", error)
         progress(f"Read {done:,} of {len(files):,} files", done / len(files))

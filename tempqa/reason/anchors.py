@@ -11,7 +11,7 @@ from tempqa.reason.plan import Anchor, Cut, Fact, Plan
 from tempqa.sparql.terms import Iri
 from tempqa.temporal import Date, Day, Precision, Span
 
-_MOST_SPANS = 30
+_SPANS_NAMED = 6
 
 
 class Resolved(NamedTuple):
@@ -42,7 +42,7 @@ def resolve_anchor(
         needed = "start" if anchor.ages else str(next(iter(anchor.cuts), ""))
         if getattr(period, needed, True):  # what has not ended has no end to compare with
             spans.add(_cut(_stage(whole.start, anchor.ages) if anchor.ages else whole, anchor.cuts))
-    found = tuple(sorted(spans)[:_MOST_SPANS])
+    found = tuple(sorted(spans))
     name = describe(plan, kb) + (" at ages {} to {}".format(*anchor.ages) if anchor.ages else "")
     name = (
         "".join(
@@ -51,7 +51,11 @@ def resolve_anchor(
         )
         + name
     )
-    return Resolved(Dated(found, name + (": " + "; ".join(map(str, found))) * bool(found)), outcome)
+    if found:
+        name += ": " + "; ".join(map(str, found[:_SPANS_NAMED]))
+    if len(found) > _SPANS_NAMED:
+        name += f"; and {len(found) - _SPANS_NAMED:,} more"
+    return Resolved(Dated(found, name), outcome)
 
 
 def describe(plan: Plan, kb: KnowledgeBase) -> str:

@@ -15,7 +15,6 @@ from tempqa.reason.plan import Enclosure, Fact
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Iri, Select, Var
 
-_DEEPEST = 12
 _PER_QUERY = 400
 _INNER, _OUTER, _NODE, _WAY = map(Var, ("inner", "outer", "statement", "way"))
 
@@ -78,7 +77,7 @@ class Chains:
 
     def _climb(self, things: Collection[str], relations: Sequence[str], seen: set[str]) -> None:
         level = set(things)
-        for _ in range(_DEEPEST):
+        while level:
             self._fetch(level, relations)
             seen = seen | level
             level = {s.outer for x in level for r in relations for s in self._steps[x, r]} - seen
@@ -92,14 +91,14 @@ class Chains:
 
     def _descend(self, enclosure: Enclosure, most: int) -> list[str] | None:
         found, level = {enclosure.whole.value}, [enclosure.whole.value]
-        for _ in range(_DEEPEST):
+        while level:
             inner: set[str] = set()
             for batch in batches(level if self._relations(enclosure) else [], _PER_QUERY):
                 branches = (
                     Select((_INNER,), self._match(relation, _OUTER, batch), limit=most)
                     for relation in self._relations(enclosure)
                 )
-                rows = list(self._kb.run(Select((_INNER,), (t.union(branches),))))
+                rows = list(self._kb.run(t.united((_INNER,), branches)))
                 inner |= {row["inner"].value for row in rows if isinstance(row["inner"], Iri)}
                 if max(len(rows), len(found | inner)) >= most:
                     return None
@@ -128,7 +127,7 @@ class Chains:
                 )
                 for way, (relation, dial) in enumerate(zip(relations, dials, strict=True))
             )
-            for row in self._kb.run(Select((_WAY, *_columns(dials[0])), (t.union(branches),))):
+            for row in self._kb.run(t.united((_WAY, *_columns(dials[0])), branches)):
                 way = int(row["way"].value)
                 self._keep(row, self._fact(relations[way]), dials[way])
 

@@ -88,7 +88,7 @@ def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:
     last_place = order.offset + order.limit - 1
     firsts, lasts = sorted(d.first for d, _ in ranked), sorted(d.last for d, _ in ranked)
     uses, chosen = Counter(date for date, _ in ranked), []
-    for date, match in ranked[: last_place + 200]:
+    for date, match in ranked:
         earlier, later = (
             bisect_left(lasts, date.first),
             len(ranked) - bisect_right(firsts, date.last),

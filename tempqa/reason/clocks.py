@@ -14,6 +14,8 @@ from tempqa.temporal import Date, Day, Period, Precision
 
 End = TypeVar("End")
 
+_MOST_LOOKED_UP = 20  # things; for more, the query asks for every kind of date
+
 
 class Succession(NamedTuple):
     """A term with no recorded end, and the start of the next holder's."""
@@ -44,6 +46,8 @@ class Dial(Struct, frozen=True):
     sources: tuple[DateSource, ...] = ()
     #: Bound to an unknown value if the fact is over, and its end is not known.
     end_marks: tuple[Var, ...] = ()
+    #: They go after every OPTIONAL of the query, or Virtuoso skips a filter.
+    binds: tuple[Pattern, ...] = ()
 
     @property
     def columns(self) -> list[Var]:
@@ -126,11 +130,19 @@ def fact_dial(
                 marks.death, holder, died[-1], node, only_first=False, by=deaths_by
             )
     successor = [Stamp.named("next" + suffix)] if successions else []
-    if successions:
-        patterns += _successors(schema, fact, successions, start, successor[0])
+    binds = _successors(schema, fact, successions, start, end, *successor) if successions else []
     closers = tuple(successor), tuple(died)
     end_marks = (mark,) * bool(marking)
-    return Dial(suffix, tuple(patterns), (start, moment), (end, moment), *closers, (), end_marks)
+    return Dial(
+        suffix,
+        tuple(patterns),
+        (start, moment),
+        (end, moment),
+        *closers,
+        (),
+        end_marks,
+        tuple(binds),
+    )
 
 
 def own_dial(
@@ -176,6 +188,8 @@ def _lifetimes(
     things = _known(own.thing, members)
     if not things:
         return pairs[: 1 if own.from_birth else 3]
+    if len(things) > _MOST_LOOKED_UP:
+        return pairs
     found = []
     for edges in kb.outgoing(things).values():
         has = {edge.relation for edge in edges}
@@ -186,29 +200,30 @@ def _lifetimes(
 
 
 def _known(thing: Term, members: Mapping[Var, Sequence[str]]) -> Sequence[str]:
-    return [thing.value] if isinstance(thing, Iri) else members.get(thing, ())[:20]
+    return [thing.value] if isinstance(thing, Iri) else members.get(thing, ())
 
 
 def _successors(
-    schema: Schema, fact: Fact, successions: Sequence[Succession], start: Stamp, successor: Stamp
+    schema: Schema,
+    fact: Fact,
+    successions: Sequence[Succession],
+    start: Stamp,
+    end: Stamp,
+    successor: Stamp,
 ) -> list[Pattern]:
-    sides = [
-        (i, term) for i, term in enumerate((fact.subject, fact.value)) if isinstance(term, Var)
-    ]
-    opened = Var(successor.value.name + "After")
-    rows: tuple[tuple[Iri | t.Literal, ...], ...] = tuple(
-        (
-            *(Iri((term.subject, term.value)[i]) for i, _ in sides),
-            term.start,
-            schema.day(term.next_start.first),
-            t.integer(term.next_start.precision),
+    """Not by an OPTIONAL of VALUES: its FILTER would not see the term's start on QLever."""
+    choices = []
+    for term in successions:
+        ends = ((fact.subject, term.subject), (fact.value, term.value))
+        is_its = (t.op(var, "=", Iri(iri)) for var, iri in ends if isinstance(var, Var))
+        is_open = t.all_of(*is_its, t.op(start.value, "=", term.start))
+        closing = schema.day(term.next_start.first), t.integer(term.next_start.precision)
+        choices.append(
+            [t.function("IF", is_open, *pair) for pair in zip(closing, end, strict=True)]
         )
-        for term in successions
-    )
-    table = t.Values((*(var for _, var in sides), opened, *successor), rows)
     return [
         Comment("The post has one holder at a time, so these open terms end when the next began"),
-        t.optional(table, t.Filter(t.op(opened, "=", start.value))),
+        *_first_bound(choices, successor),
     ]
 
 

@@ -114,15 +114,13 @@ class Comparisons:
         self, stamp: Stamp, day: Day, rounding: Callable[[Day, Precision], Day]
     ) -> Expression:
         """`day`, rounded to the stamp's precision: an IF for each precision that changes it."""
-        previous = rounding(day, self._precisions[0])
-        chosen: Expression = self._schema.day(previous)
-        for precision in self._precisions[1:]:
-            if (rounded := rounding(day, precision)) != previous:
+        coarsest, *finer = self._precisions
+        previous = self._schema.day(rounding(day, coarsest), coarsest)
+        chosen: Expression = previous
+        for precision in finer:
+            if (rounded := self._schema.day(rounding(day, precision), precision)) != previous:
                 is_finer = op(stamp.precision, ">=", integer(precision))
-                chosen, previous = (
-                    function("IF", is_finer, self._schema.day(rounded), chosen),
-                    rounded,
-                )
+                chosen, previous = function("IF", is_finer, rounded, chosen), rounded
         return chosen
 
 

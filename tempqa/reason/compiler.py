@@ -11,6 +11,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
 from tempqa.reason.comparisons import Comparisons, Test
+from tempqa.reason.limits import MAX_ROWS
 from tempqa.reason.plan import (
     Clock,
     Condition,
@@ -27,7 +28,6 @@ from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
 from tempqa.temporal import Precision, Span
 
-MAX_ROWS = 5_000
 CERTAIN, VAGUE, ANCHOR, ORDINAL = map(Var, ("certain", "vague", "anchorTerm", "ordinal"))
 
 
@@ -53,7 +53,8 @@ class Known(Struct, frozen=True):
     enclosed: Mapping[Enclosure, Sequence[str]] = {}
     pairs: Mapping[Surrounding, Sequence[tuple[str, str]]] = {}
     has_deaths: bool = False
-    has_vague_dates: bool = False
+    #: The precision of the vaguest date, once the rows have shown one coarser than a year.
+    coarsest: Precision = Precision.YEAR
 
 
 class Compiled(NamedTuple):
@@ -62,7 +63,7 @@ class Compiled(NamedTuple):
 
 
 def most_rows(plan: Plan, kb: KnowledgeBase) -> int:
-    return max(MAX_ROWS, kb.table_rows + 1) if plan.reads_all else MAX_ROWS
+    return max(MAX_ROWS, kb.table_rows) if plan.reads_all else MAX_ROWS
 
 
 def compile_plan(plan: Plan, known: Known, kb: KnowledgeBase, settings: Settings) -> Compiled:
@@ -86,6 +87,7 @@ class _Compiler:
         self._limit()
         self._bind_dates()
         ordinal = self._ordinal()  # after a BIND, its OPTIONAL makes Virtuoso skip a filter
+        self._where += [bind for dial in self._dials.values() for bind in dial.binds]
         order = self._order()
         extras = self._constrain() + ordinal
         columns: list[Var | Bind] = [
@@ -96,7 +98,7 @@ class _Compiler:
             *extras,
         ]
         columns = columns or [Bind(TRUE, Var("found"))]  # in a KB whose things have no dates
-        most = most_rows(plan, self._kb)
+        most = most_rows(plan, self._kb) + 1  # the one more shows that there are too many
         query = Select(tuple(dict.fromkeys(columns)), tuple(self._where), (), order, most)
         return Compiled(query, self._dials)
 
@@ -204,8 +206,7 @@ class _Compiler:
         return self._bounds[time]
 
     def _comparisons(self, start: Stamp, end: Stamp) -> Comparisons:
-        coarsest = min(Precision) if self._known.has_vague_dates else Precision.YEAR
-        return Comparisons(self._kb.schema, start, end, coarsest)
+        return Comparisons(self._kb.schema, start, end, self._known.coarsest)
 
     def _is_future(self, date: Stamp) -> t.Expression:
         return self._comparisons(date, date).begins_after(self._settings.today)
@@ -230,7 +231,7 @@ class _Compiler:
         if not conditions:
             return []
         stamps = dict.fromkeys(stamp for c in conditions for stamp in self._ends_of(c.time))
-        vague = [] if self._known.has_vague_dates else [VAGUE]
+        vague = [VAGUE] if self._known.coarsest == Precision.YEAR else []
         if vague:
             coarse = (t.op(stamp.precision, "<", t.integer(Precision.YEAR)) for stamp in stamps)
             self._where += [

@@ -8,8 +8,11 @@ from collections.abc import Mapping, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.anchors import describe
 from tempqa.reason.chains import Chain, Chains
-from tempqa.reason.compiler import MAX_ROWS, Known, compile_plan
+from tempqa.reason.compiler import Known, compile_plan
+from tempqa.reason.crowds import read_rows
+from tempqa.reason.limits import TooMany
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Enclosure, Plan, Surrounding
 from tempqa.settings import Settings
@@ -20,10 +23,6 @@ _BOUNDS = (300, 3_000)
 
 #: For some variables, the chain behind each of their values.
 Reasons = list[tuple[tuple[Var, ...], Mapping[tuple[str, ...], Chain]]]
-
-
-class TooMany(Exception):
-    """More things would have to be looked at than the bounds allow."""
 
 
 class Enclosures:
@@ -61,16 +60,16 @@ class Enclosures:
             return []
         query = compile_plan(plan, known, self._kb, self._settings).query
         wanted = tuple(dict.fromkeys(columns))
-        rows = list(self._kb.run(replace(query, columns=wanted, order_by=(), distinct=True)))
-        if len(rows) >= MAX_ROWS:
-            raise TooMany
+        sparql = self._kb.text(replace(query, columns=wanted, order_by=(), distinct=True))
+        if len(rows := read_rows(plan, known, sparql, self._kb)) == query.limit:
+            raise self._too_many(plan)
         named = (row for row in rows if all(isinstance(row[var.name], Iri) for var in wanted))
         return [{var: row[var.name].value for var in wanted} for row in named]
 
     def _around(self, plan: Plan, known: Known, one: Surrounding) -> dict[tuple[str, str], Chain]:
         facts = tuple(fact for fact in plan.facts if one.outer not in (fact.subject, fact.value))
         if not any(one.inner in (fact.subject, fact.value) for fact in facts):
-            raise TooMany
+            raise self._too_many(plan)
         rows = self._rows(Plan("value", one.inner, None, facts), known, [one.inner])
         return self._chains.around({row[one.inner] for row in rows})
 
@@ -79,7 +78,10 @@ class Enclosures:
             for one in sorted(plan.enclosures, key=lambda one: one.is_class):
                 if things := self._chains.down(one, most):
                     return {one: things}
-        raise TooMany
+        raise self._too_many(plan)
+
+    def _too_many(self, plan: Plan) -> TooMany:
+        return TooMany(f"Too many things would have to be read for {describe(plan, self._kb)}.")
 
 
 def with_chains(match: Match, row: Row, reasons: Reasons) -> Match:

@@ -1,6 +1,8 @@
 """The stage: runs a KB-specific λ. Anchors and first hops go first, each as a query of its own."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -8,9 +10,11 @@ from tempqa.logic import Node
 from tempqa.reason.anchors import AnchorResolver, describe, resolve_anchor
 from tempqa.reason.arithmetic import compute, numbers_of
 from tempqa.reason.choosing import choose
-from tempqa.reason.compiler import MAX_ROWS, VAGUE, Known, compile_plan, most_rows
-from tempqa.reason.enclosures import Enclosures, TooMany, with_chains
+from tempqa.reason.compiler import VAGUE, Known, compile_plan, most_rows
+from tempqa.reason.crowds import read_rows
+from tempqa.reason.enclosures import Enclosures, with_chains
 from tempqa.reason.gaps import find_gaps
+from tempqa.reason.limits import TooMany, first_rows_suffice
 from tempqa.reason.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.outcome import Match, Outcome
 from tempqa.reason.plan import Fact, Formula, Limit, Plan
@@ -19,11 +23,18 @@ from tempqa.reason.recorded import recorded_neighbours, same_occasion
 from tempqa.reason.rows import read_match
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, is_true
+from tempqa.temporal import Precision
 
-_MOST_MEMBERS = 500
 _A_LIFETIME = 100
 _MOSTLY = 0.75
 _PARTS = {"whole": "", "start": "that began ", "end": "that ended "}
+
+
+class _Found(NamedTuple):
+    sparql: str
+    matches: list[Match]
+    #: The query has more rows than these.
+    is_cut: bool = False
 
 
 class Reasoner:
@@ -45,7 +56,12 @@ class Reasoner:
 
     def members(self, expression: Node) -> list[str] | str:
         """The entities that a query finds, or else why it finds none."""
-        outcome = self.run(expression)
+        try:
+            outcome = self.run(expression)
+        except TooMany as error:
+            if not error.sample:
+                raise
+            return list(error.sample)  # they will do for linking, and the whole query then fails
         return outcome.entities or self._no_entity(outcome)
 
     def timed_hop(self, outcome: Outcome) -> Outcome:
@@ -65,7 +81,10 @@ class Reasoner:
         unconstrained = replace(
             plan, conditions=(), order=None, ranking=None, limits=(), also_dated=(plan.main_clock,)
         )
-        return outcome.near_misses or self._run(unconstrained).matches
+        try:
+            return outcome.near_misses or self._run(unconstrained).matches
+        except TooMany:  # they are only for the picture
+            return ()
 
     def _run(self, plan: Plan) -> Outcome:
         if plan not in self._outcomes:
@@ -135,13 +154,9 @@ class Reasoner:
             outcome = Outcome(plan, failure=failures[0], is_blocked=True)
         else:
             dated = {condition: anchors[condition.anchor].dated for condition in plan.conditions}
-            members = {var: found.entities[:_MOST_MEMBERS] for var, found in inputs.items()}
+            members = {var: found.entities for var, found in inputs.items()}
             constants = {limit: own.pop() for limit, own in numbers.items()}
-            try:
-                outcome = self._select(plan, Known(dated, members, bounds=constants))
-            except TooMany:
-                failure = f"Too many things would have to be read for {describe(plan, self._kb)}."
-                outcome = Outcome(plan, failure=failure, is_blocked=True)
+            outcome = self._select(plan, Known(dated, members, bounds=constants))
         facts = (fact for found in earlier for fact in found.facts)
         queries = (query for o in earlier for query in (*o.earlier_sparql, o.sparql) if query)
         is_sure = all(match.certain for found in earlier for match in found.matches)
@@ -157,17 +172,14 @@ class Reasoner:
         )
 
     def _select(self, plan: Plan, known: Known) -> Outcome:
-        if self._starts_at_a_crowd(plan):
-            failure = (
-                f"Too many facts match {describe(plan, self._kb)} to ask an endpoint for them."
-            )
-            return Outcome(plan, failure=failure, is_blocked=True)
-        sparql, matches = self._query(plan, known)
-        order = None if plan.reads_all else plan.order or plan.ranking
-        is_cut = len(matches) >= most_rows(plan, self._kb)
-        if is_cut and (order is None or order.offset > MAX_ROWS // 10):
-            failure = f"More than the limit of {MAX_ROWS:,} facts match."
-            return Outcome(plan, (), sparql, failure=failure, is_blocked=True)
+        sparql, matches, is_cut = self._query(plan, known)
+        if is_cut and not self._suffice(plan, known, matches):
+            whole = replace(plan, reads_all=True)
+            if not (plan.order or plan.ranking) or most_rows(whole, self._kb) == most_rows(
+                plan, self._kb
+            ):
+                raise self._too_many(plan, matches)
+            return replace(self._select(whole, known), plan=plan)
         if any(match.undated for match in matches):
             matches = self._present(plan, known, matches)
         if matches:
@@ -182,23 +194,32 @@ class Reasoner:
             )
         return self._without_matches(plan, known, sparql)
 
-    def _starts_at_a_crowd(self, plan: Plan) -> bool:
-        """Whether the query's only ways in are the facts that point at hubs."""
-        if plan.inputs or not plan.facts or any(isinstance(f.subject, Iri) for f in plan.facts):
+    def _suffice(self, plan: Plan, known: Known, first: Sequence[Match]) -> bool:
+        anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
+        if not (first and (plan.order or plan.ranking)) or len(anchors) > 1:
             return False
-        starts = [(f.value.value, f.relation) for f in plan.facts if isinstance(f.value, Iri)]
-        return bool(starts) and all(self._kb.is_crowded(*start) for start in starts)
+        chosen = choose(plan, first, anchors, self._settings.today)
+        return first_rows_suffice(plan, first, chosen, self._settings.today)
+
+    def _too_many(self, plan: Plan, first: Sequence[Match]) -> TooMany:
+        most, about = most_rows(plan, self._kb), describe(plan, self._kb)
+        sample = Outcome(plan, tuple(first)).entities
+        return TooMany(f"More than the limit of {most:,} facts match {about}.", sample)
 
     def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Outcome:
         """Fall back to undated facts, or else say why nothing matched."""
         about = describe(plan, self._kb)
-        if plan.limits and (unlimited := self._query(replace(plan, limits=()), known)[1]):
+        if plan.limits and (unlimited := self._query(replace(plan, limits=()), known).matches):
             failure = f"The KB has facts for {about}, but none within those limits."
             return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(unlimited))
-        everything, rivals = self._unconstrained(plan, known) if plan.conditions else (sparql, [])
+        everything, rivals, is_cut = (
+            self._unconstrained(plan, known) if plan.conditions else _Found(sparql, [])
+        )
         if not rivals:
             return Outcome(plan, (), sparql, failure=f"The KB has no facts for {about}.")
         is_undated = all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions)
+        if is_undated and is_cut:
+            raise self._too_many(plan, rivals)
         if is_undated and (
             any(map(self._has_dated_holders, plan.facts)) or self._is_dated_elsewhere(plan, known)
         ):
@@ -211,21 +232,25 @@ class Reasoner:
             f"{_PARTS[c.time.part]}{c.word} {known.anchors[c].name}" for c in plan.conditions
         )
         failure = f"The KB has facts for {about}, but none {times}."
-        if dateless := sum(not any(match.periods.values()) for match in rivals):
+        dateless = sum(not any(match.periods.values()) for match in rivals)
+        if dateless and not is_cut:
             failure += f" It has no date for {dateless:,} of the {len(rivals):,}."
         return Outcome(plan, (), sparql, failure=failure, near_misses=tuple(rivals))
 
-    def _query(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
+    def _query(self, plan: Plan, known: Known) -> _Found:
         """Run the plan's query, and again if its rows show that it needs a longer form."""
         narrowed, chains = self._enclosures.narrow(plan, known)
         compiled = compile_plan(plan, narrowed, self._kb, self._settings)
         sparql = self._kb.text(compiled.query)
         is_empty = not all((*narrowed.enclosed.values(), *narrowed.pairs.values()))
-        rows = [] if is_empty else list(self._kb.engine.select(sparql))
-        if any(is_true(row, VAGUE) for row in rows):
-            return self._query(plan, replace(known, has_vague_dates=True))
+        rows = [] if is_empty else read_rows(plan, narrowed, sparql, self._kb)
         schema = self._kb.schema
         matches = [with_chains(read_match(r, plan, compiled, schema), r, chains) for r in rows]
+        if any(is_true(row, VAGUE) for row in rows):
+            periods = (period for match in matches for period in match.periods.values() if period)
+            ends = (date for period in periods for date in (period.start, period.end) if date)
+            coarsest = min([Precision.MILLENNIUM, *(date.precision for date in ends)])
+            return self._query(plan, replace(known, coarsest=coarsest))
         matches = [
             match for match in matches if match.value is None or schema.is_known(match.value)
         ]
@@ -236,18 +261,21 @@ class Reasoner:
             closed = self._open_ends.close(plan, known, compiled.dials, matches)
             if closed != known:
                 return self._query(plan, closed)
-        return sparql, list(allowing_for_unknown_ends(plan, known, matches))
+        is_cut = len(rows) > most_rows(plan, self._kb)
+        return _Found(sparql, list(allowing_for_unknown_ends(plan, known, matches)), is_cut)
 
     def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
         """An undated fact answers "now", unless it is dated elsewhere or another has the post."""
         dated = [match for match in matches if not match.undated]
         if dated and any(fact.relation in self._kb.schema.landmarks.posts for fact in plan.facts):
             return dated
-        rivals = self._unconstrained(plan, known)[1]
+        _, rivals, is_cut = self._unconstrained(plan, known)
+        if is_cut:
+            raise self._too_many(plan, rivals)
         ended = {match.value for match in rivals if any(match.periods.values())}
         return [match for match in matches if not match.undated or match.value not in ended]
 
-    def _unconstrained(self, plan: Plan, known: Known) -> tuple[str, list[Match]]:
+    def _unconstrained(self, plan: Plan, known: Known) -> _Found:
         clocks = tuple(condition.time.clock for condition in plan.conditions)
         return self._query(replace(plan, conditions=(), also_dated=clocks), known)
 
@@ -256,8 +284,8 @@ class Reasoner:
         classes = tuple(one for one in plan.enclosures if one.is_class)
         if classes == plan.enclosures or plan.needs_a_start:
             return plan.needs_a_start
-        rivals = self._unconstrained(replace(plan, enclosures=classes), known)[1]
-        return any(m.periods[c.time.clock] for m in rivals for c in plan.conditions)
+        _, rivals, is_cut = self._unconstrained(replace(plan, enclosures=classes), known)
+        return is_cut or any(m.periods[c.time.clock] for m in rivals for c in plan.conditions)
 
     def _has_dated_holders(self, fact: Fact) -> bool:
         """A fact between two known entities has rivals that its own query does not see."""

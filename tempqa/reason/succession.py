@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tempqa.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.clocks import Succession, fact_dial
-from tempqa.reason.compiler import MAX_ROWS
+from tempqa.reason.limits import MAX_ROWS, TooMany
 from tempqa.reason.plan import Fact
 from tempqa.sparql import terms as t
 from tempqa.temporal import Date, Day, Period
 
 #: The share of a post's closed terms that may overlap the next: acting holders, slips in the data.
 _ALMOST_NEVER = 0.15
-_MOST_POSTS = 20
+_POSTS_PER_QUERY = 20
 
 
 class _Term(NamedTuple):
@@ -27,7 +28,17 @@ class _Term(NamedTuple):
 def find_successions(
     kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
 ) -> list[Succession]:
-    """The open terms of these posts that a successor had closed by `as_of`. It takes one query."""
+    """The open terms of these posts that a successor had closed by `as_of`."""
+    return [
+        succession
+        for batch in batches(posts, _POSTS_PER_QUERY)
+        for succession in _of_batch(kb, relation, batch, as_of)
+    ]
+
+
+def _of_batch(
+    kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
+) -> list[Succession]:
     post, holder = t.Var("post"), t.Var("holder")
     post_is_value = kb.schema.landmarks.posts[relation] == "value"
     fact = Fact(
@@ -35,13 +46,19 @@ def find_successions(
     )
     dial = fact_dial(kb, fact, "", (), as_of)
     where = (
-        t.one_of(post, posts[:_MOST_POSTS]),
+        t.one_of(post, posts),
         *kb.schema.fact(relation, fact.subject, fact.value, fact.node),
         *dial.patterns,
     )
     columns = (post, holder, *dict.fromkeys(dial.columns))
+    most = max(MAX_ROWS, kb.table_rows)
+    rows = list(kb.run(t.Select(columns, where, limit=most + 1)))
+    if len(rows) > most and (half := len(posts) // 2):
+        return _of_batch(kb, relation, posts[:half], as_of) + _of_batch(
+            kb, relation, posts[half:], as_of
+        )
     terms = defaultdict(list)
-    for row in kb.run(t.Select(columns, where, limit=MAX_ROWS)):
+    for row in rows:
         period, stored = dial.period(kb.schema, row), row.get(dial.starts[0].value.name)
         if (
             period
@@ -52,12 +69,18 @@ def find_successions(
             terms[row["post"].value].append(
                 _Term(row["holder"].value, period, period.start, stored)
             )
+    for held in terms.values():
+        held.sort(key=lambda term: (term.start, term.holder))
+    # Some of its terms can show that a post has many holders at once, but not who followed whom.
+    if len(rows) > most and any(map(_has_one_holder_at_a_time, terms.values())):
+        name = kb.labels(posts)[posts[0]]
+        raise TooMany(f"{name} has more than the limit of {most:,} terms, and some have no end.")
     return [
         Succession(
             *((term.holder, name) if post_is_value else (name, term.holder)), term.stored_start, end
         )
         for name, held in sorted(terms.items())
-        for term, end in _closed(sorted(held, key=lambda term: (term.start, term.holder)))
+        for term, end in _closed(held)
         if end.first <= as_of
     ]
 

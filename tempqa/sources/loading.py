@@ -9,7 +9,7 @@ from tempqa.documents.folders import document_files
 from tempqa.errors import InputError
 from tempqa.kb.building import Filler
 from tempqa.kb.rdf_files import LANGUAGES, checked_languages, is_data_file, rdf_files
-from tempqa.kb.remote.environment import is_url
+from tempqa.kb.remote.environment import checked_url, is_url, shown_url
 from tempqa.kb.schemas import SchemaChoice, check_choice
 from tempqa.store import Manifest, Progress, write_store
 from tempqa.tables.sources import TableOptions
@@ -23,12 +23,14 @@ def load(
     languages: str | Sequence[str] = LANGUAGES,
     progress: Progress | None = None,
     table: TableOptions | None = None,
+    force: bool = False,
 ) -> Manifest:
     """Build a store from files and folders, or a name index from the URL of an endpoint.
 
-    It replaces a store at `into` once it is whole. `languages` are those whose names are kept from
-    a dump of Wikidata or Freebase. Tables are read as `table` says, and joined to the rest by name.
-    A document that cannot be read is logged and skipped.
+    Once it is whole, it replaces a store at `into` whose sources are among these; with `force`,
+    any store. `languages` are those whose names are kept from a dump of Wikidata or Freebase.
+    Tables are read as `table` says, and joined to the rest by name. A document that cannot be read
+    is logged and skipped.
     """
     sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     paths, folder, progress = list(map(Path, sources)), Path(into), progress or (lambda *_: None)
@@ -37,9 +39,12 @@ def load(
     if any(map(is_url, sources)):
         if len(sources) > 1:
             raise InputError("An endpoint is indexed by itself, with no other source beside it.")
-        return write_store(folder, partial(filler.index, str(sources[0])))
+        url = checked_url(str(sources[0]))
+        return write_store(folder, partial(filler.index, url), [shown_url(url)], force=force)
     if documents := document_files(paths, schema, is_data_file):
         from tempqa.passages.store import fill_store  # numpy is slow to import
 
-        return write_store(folder, partial(fill_store, documents, progress))
-    return write_store(folder, partial(filler.fill, rdf_files(paths, with_tables=True)))
+        fill = partial(fill_store, documents, table.encoding if table else None, progress)
+    else:
+        fill = partial(filler.fill, rdf_files(paths, with_tables=True))
+    return write_store(folder, fill, paths, force=force)

@@ -29,17 +29,17 @@ def open_source(
         return source
     source = or_default(source)
     if isinstance(source, str | os.PathLike) and source not in ("", "wikidata", *SAMPLES):
-        return _documents(Path(source), schema) or open_kb(source, schema, table)
+        return _documents(Path(source), schema, table) or open_kb(source, schema, table)
     return open_kb(source, schema, table)
 
 
-def open_documents(source: Documents) -> "Collection":
+def open_documents(source: Documents, options: TableOptions | None = None) -> "Collection":
     """A store of documents, a folder of them, or one."""
     if not isinstance(source, str | os.PathLike):
         return source
     if not os.path.exists(source):
         raise InputError(f"There is no file or folder {os.fspath(source)}.")
-    if not (found := _documents(Path(source), "documents")):
+    if not (found := _documents(Path(source), "documents", options)):
         raise InputError(f"{os.fspath(source)} holds no documents.")
     return found
 
@@ -49,7 +49,9 @@ def _is_collection(source: object) -> "TypeIs[Collection]":
     return module is not None and isinstance(source, module.Collection)
 
 
-def _documents(path: Path, schema: SchemaChoice) -> "Collection | None":
+def _documents(
+    path: Path, schema: SchemaChoice, options: TableOptions | None
+) -> "Collection | None":
     # The imports are late, since a store of facts needs none of them, and numpy is slow.
     if is_store(path):
         if read_manifest(path).schema != "documents":
@@ -64,4 +66,4 @@ def _documents(path: Path, schema: SchemaChoice) -> "Collection | None":
         return None
     from tempqa.passages.store import in_memory
 
-    return in_memory(str(path), files)
+    return in_memory(str(path), files, options.encoding if options else None)

@@ -21,17 +21,24 @@ from tempqa.request import Request
 from tempqa.search import Equipment
 from tempqa.settings import Settings
 from tempqa.sources.loading import load
-from tempqa.store import MANIFEST, PULLED, Manifest, Progress, check_destination
+from tempqa.store import PULLED, Manifest, Progress, check_destination, check_nothing_is_dropped
+from tempqa.store_sources import SOURCES
 
 
 def pull(
-    questions: Sequence[str], into: Path, source: str, settings: Settings, progress: Progress
+    questions: Sequence[str],
+    into: Path,
+    source: str,
+    settings: Settings,
+    progress: Progress,
+    *,
+    force: bool = False,
 ) -> Manifest:
     """Each question's triples are kept in a file of their own, and are not fetched again."""
     check_destination(into)
     parts = into / PULLED
-    if (into / MANIFEST).exists() and not parts.is_dir():
-        raise InputError(f"{into} is a store that was not pulled. Pull into another folder.")
+    if not force and not _is_pulled(into):
+        check_nothing_is_dropped(into, [parts])
     files = {
         text: parts / f"{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:24]}.nt.gz"
         for text in questions
@@ -45,15 +52,21 @@ def pull(
         try:
             _save(parts / "properties.nt.gz", property_triples(kb.remote))
             for done, text in enumerate(left, len(files) - len(left) + 1):
-                _save(files[text], _around(text, kb.for_question(text), settings, equipment))
+                view = kb.for_question(text, settings.budget())
+                _save(files[text], _around(text, view, settings, equipment))
                 progress(f"Pulled {done:,} of {len(files):,}", done / len(files))
         except KBError as error:
             raise KBError(f"{error} The same command goes on from where this stopped.") from None
     try:
-        return load(parts, into, schema="wikidata", progress=progress)
+        return load(parts, into, schema="wikidata", progress=progress, force=True)
     except InputError as error:
         advice = " Delete that file, and pull again." * (".nt.gz" in str(error))
         raise InputError(f"{error}{advice}") from None
+
+
+def _is_pulled(store: Path) -> bool:
+    """For a store that has no record of its sources."""
+    return (store / PULLED).is_dir() and not any(store.glob(f"*/{SOURCES}"))
 
 
 def _around(

@@ -123,6 +123,13 @@ def negate(condition: Expression) -> Op:
     return Op("!", (condition,))
 
 
+def is_text(term: Var) -> Expression:
+    """Whether it is a string with no language. QLever has no `sameTerm`, which is shorter."""
+    is_string = op(function("DATATYPE", term), "=", Iri(XSD + "string"))
+    has_no_language = op(function("LANG", term), "=", Literal(""))  # or DATATYPE may be an error
+    return all_of(function("isLiteral", term), has_no_language, is_string)
+
+
 def all_of(*conditions: Expression) -> Expression:
     distinct = tuple(dict.fromkeys(c for c in conditions if c != TRUE)) or (TRUE,)
     return distinct[0] if len(distinct) == 1 else Op("&&", distinct)
@@ -145,6 +152,12 @@ def keep(condition: Expression) -> Filter:
 def union(branches: Iterable[Pattern]) -> Pattern:
     each = tuple((branch,) for branch in branches)
     return each[0][0] if len(each) == 1 else Union(each)
+
+
+def united(columns: tuple[Var, ...], queries: Iterable[Select]) -> Select:
+    """The rows of them all. Blazegraph would plan a lone subquery without its VALUES."""
+    each = list(queries)
+    return each[0] if len(each) == 1 else Select(columns, (union(each),))
 
 
 def optional(*patterns: Pattern) -> Optional:

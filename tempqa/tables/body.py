@@ -29,7 +29,6 @@ _NOTE = re.compile(
 )
 _RULE = re.compile(r":?[-=_`]{3,}:?")
 _MOST_NOTES = 30
-_MOST_GAPS = 30
 
 
 class Body(NamedTuple):
@@ -37,17 +36,9 @@ class Body(NamedTuple):
     #: For each row, the heading that it stands under. Empty if the table has none.
     sections: list[str]
     remarks: list[str]
-    warnings: list[str]
 
 
 def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
-    warnings = []
-    if second := _second_table(rows, header):
-        warnings.append(
-            f"Only the first table was read, not the one from row {rows[second].line} "
-            f"({quoted(_label(rows[second]))}). Give that a file or a sheet of its own."
-        )
-        rows = rows[:second]
     shapes = column_shapes(rows)
     end = _end_of_data(rows, shapes, grid)
     aside: dict[str, list[Row]] = defaultdict(list)
@@ -55,7 +46,7 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
     kept = []
     for row in rows[:end]:
         label = _label(row)
-        if row.cells[0] in corners and any(_repeats(row, other) for other in header):
+        if row.cells[0] in corners and any(repeats(row, other) for other in header):
             aside["a repeated header"].append(row)
         elif _TOTAL.fullmatch(label) and not _is_a_name(row, shapes):
             aside["a total"].append(row)
@@ -74,30 +65,11 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
             sections += [section] * (row.line not in headings)
         kept = [row for row in kept if row.line not in headings]
     remarks = [_remark(reason, found) for reason, found in aside.items()]
-    return Body(kept, sections, remarks, warnings)
+    return Body(kept, sections, remarks)
 
 
-def _second_table(rows: list[Row], header: list[Row]) -> int:
-    """Where another header, or its title, stands below an empty row. 0 if none does."""
-    gaps = [n for n in range(1, len(rows) - 1) if rows[n].line > rows[n - 1].line + 1]
-    for n in gaps[:_MOST_GAPS] if header else ():
-        has_title = len(rows[n].filled) == 1 and n + 2 < len(rows)
-        top, below = rows[n + has_title], rows[n + has_title + 1]
-        if below.line > top.line + 1 or len(set(top.filled)) < 2 or _NOTE.match(_label(top)):
-            continue
-        if {*map(shape_of, top.filled)} != {"text"} or any(_repeats(top, row) for row in header):
-            continue
-        shapes, next_shapes = column_shapes(rows[:n]), column_shapes([below])
-        # For each word that stands under dates or numbers, whether the next row has them again.
-        resumes = [
-            usual == shape
-            for text, usual, shape in zip(top.cells, shapes, next_shapes, strict=True)
-            if text and usual not in ("", "text")
-        ]
-        # One such word alone may be a result: "DNF".
-        if (len(resumes) > 1 or resumes == [False]) and set(next_shapes) - {"", "text"}:
-            return n
-    return 0
+def is_note(row: Row) -> bool:
+    return bool(_NOTE.match(_label(row)))
 
 
 def _sums_up(row: Row, above: list[Row], shapes: list[Shape]) -> bool:
@@ -127,7 +99,7 @@ def _label(row: Row) -> str:
     return next(filter(value_of, row.cells), "")
 
 
-def _repeats(row: Row, header: Row) -> bool:
+def repeats(row: Row, header: Row) -> bool:
     same = sum(a == b != "" for a, b in zip(row.cells, header.cells, strict=True))
     return same > 0.6 * len(header.filled) and not any(
         a != b and shape_of(a) not in ("", "text")

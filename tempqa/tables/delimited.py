@@ -7,8 +7,9 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from tempqa.decoding import decoded
 from tempqa.errors import InputError
-from tempqa.files import read_text
+from tempqa.files import read_bytes
 from tempqa.tables.limits import MAX_COLUMNS, check_shape
 from tempqa.tables.sources import Grid
 
@@ -21,8 +22,8 @@ _OTHER_FORMAT = re.compile(
 )
 
 
-def read_delimited(path: Path) -> Grid:
-    text = read_text(path)
+def read_delimited(path: Path, encoding: str | None = None) -> Grid:
+    text, encoding = decoded(read_bytes(path), str(path), encoding)
     if other := _OTHER_FORMAT.match(text):  # as when a link to a file gives its web page
         raise InputError(f"{path} holds {other.lastgroup}, not rows of cells. Save it as CSV.")
     if declared := _DECLARATION.match(text):
@@ -33,7 +34,7 @@ def read_delimited(path: Path) -> Grid:
     if inner := _wrapped_lines(rows):
         separator = _sniff(inner[:60_000])
         rows = _split(path.name, inner, separator)
-    return Grid(path.name, rows, separator=separator)
+    return Grid(path.name, rows, separator=separator, encoding=encoding)
 
 
 def _wrapped_lines(rows: tuple[tuple[str, ...], ...]) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress, pairwise
+from itertools import pairwise
 
 from tempqa.copying import replace
 from tempqa.errors import InputError
+from tempqa.tables.blocks import blocks_of
 from tempqa.tables.body import body_of
 from tempqa.tables.cleaning import clean, value_of
 from tempqa.tables.header import levels_of, split_at_header
@@ -39,18 +40,24 @@ class Layout:
     warnings: list[str]
 
 
-def layout_of(grid: Grid) -> Layout:
-    title, header, below = split_at_header(_rows(grid))
-    rows, sections, set_aside, warnings = (
-        body_of(below, header, grid) if below else ([], [], [], [])
-    )
+def layouts_of(grid: Grid) -> list[Layout]:
+    """One for each table that the grid holds."""
+    blocks = blocks_of(grid.name, _rows(grid))
+    return [_layout(block, grid, is_alone=len(blocks) == 1) for block in blocks]
+
+
+def _layout(block: list[Row], grid: Grid, *, is_alone: bool) -> Layout:
+    title, header, below = split_at_header(block)
+    rows, sections, set_aside = body_of(below, header, grid) if below else ([], [], [])
     if not rows:
         raise InputError(f"{grid.name} has a header but no rows.")
     levels = levels_of(header, len(rows[0].cells))
     remarks = [
         f"header: row {', '.join(str(row.line) for row in header)}" if header else "no header"
     ]
-    warnings += _overflow(rows, header, grid) + _shortfall(rows, header, grid)
+    if not is_alone:
+        remarks.append(f"one of the file's tables, in rows {block[0].line} to {block[-1].line}")
+    warnings = _overflow(rows, header, grid) + _shortfall(rows, header, grid)
     if not sections and (width := _block_width(levels, rows)):
         remarks.append(f"{len(levels) // width} blocks that stand side by side are read as one")
         starts = range(0, len(levels), width)
@@ -75,17 +82,14 @@ def layout_of(grid: Grid) -> Layout:
 
 
 def _rows(grid: Grid) -> list[Row]:
-    """Cleaned and of one width, without the rows and columns that are empty."""
+    """Cleaned and of one width, without the rows that are empty."""
     width = max(map(len, grid.rows), default=0)
     check_shape(grid.name, len(grid.rows), width)
     cleaned = cache(clean)
     padded = [(*map(cleaned, row), *[""] * (width - len(row))) for row in grid.rows]
-    is_used = [any(row[n] for row in padded) for n in range(width)]
-    if not any(is_used):
+    if not (rows := [Row(line, cells) for line, cells in enumerate(padded, 1) if any(cells)]):
         raise InputError(f"{grid.name} is empty.")
-    if not all(is_used):
-        padded = [tuple(compress(row, is_used)) for row in padded]
-    return [Row(line, cells) for line, cells in enumerate(padded, 1) if any(cells)]
+    return rows
 
 
 def _values(texts: Sequence[str]) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ MAX_UNZIPPED_BYTES = 200_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000
+MAX_CELL_LETTERS = 131_072  # as for the csv module
+MAX_TABLES = 100  # on one sheet
 
 
 def check_file(path: Path) -> None:

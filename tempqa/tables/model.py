@@ -58,3 +58,7 @@ class Table:
     remarks: tuple[str, ...] = ()
     #: What may make an answer wrong. Every result carries them.
     warnings: tuple[str, ...] = ()
+    #: That of its file, if it was text.
+    encoding: str = ""
+    #: Those of `lines` that a workbook hides. They count like any other.
+    hidden: tuple[int, ...] = ()

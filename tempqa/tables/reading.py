@@ -8,10 +8,10 @@ from tempqa.files import read_text
 from tempqa.memory import no_collecting
 from tempqa.tables.dating import dating_of
 from tempqa.tables.delimited import SEPARATORS, read_delimited
-from tempqa.tables.layout import layout_of
+from tempqa.tables.layout import Layout, layouts_of
 from tempqa.tables.limits import check_file
 from tempqa.tables.model import Table
-from tempqa.tables.sources import Grid, TableOptions
+from tempqa.tables.sources import Grid, TableOptions, caption_file
 from tempqa.tables.values import numbers_and_texts
 from tempqa.tables.workbook import read_workbook
 
@@ -20,7 +20,7 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
-def read_table(path: Path, options: TableOptions = _DETECT) -> Table:
+def read_tables(path: Path, options: TableOptions = _DETECT) -> list[Table]:
     """Reads a CSV, TSV or XLSX file, and the text file of the same name beside it."""
     check_file(path)
     suffix = path.suffix.lower()
@@ -29,19 +29,22 @@ def read_table(path: Path, options: TableOptions = _DETECT) -> Table:
     if suffix in _WORKBOOKS:
         grid, warnings = read_workbook(path, options)
     else:
-        grid, warnings = read_delimited(path), []
-    beside = (path.with_suffix("") if suffix == ".gz" else path).with_suffix(".txt")
+        grid, warnings = read_delimited(path, options.encoding), []
+    beside = caption_file(path)
     if options.context != "none" and beside != path and beside.is_file():
         check_file(beside)
-        caption, _, description = read_text(beside).partition("\n\n")
+        caption, _, description = read_text(beside, options.encoding).partition("\n\n")
         grid = replace(grid, caption=caption.strip(), description=description.strip())
-    table = table_of(grid, options)
-    return replace(table, warnings=(*warnings, *table.warnings))
+    first, *others = tables_of(grid, options)
+    return [replace(first, warnings=(*warnings, *first.warnings)), *others]
 
 
 @no_collecting()
-def table_of(grid: Grid, options: TableOptions = _DETECT) -> Table:
-    layout = layout_of(grid)
+def tables_of(grid: Grid, options: TableOptions = _DETECT) -> list[Table]:
+    return [_table(layout, grid, options) for layout in layouts_of(grid)]
+
+
+def _table(layout: Layout, grid: Grid, options: TableOptions) -> Table:
     dating = dating_of(grid.name, layout, options)
     undated = [column for column in layout.columns if column.name not in dating.columns]
     others, warnings = numbers_and_texts(undated, grid, options)
@@ -57,4 +60,6 @@ def table_of(grid: Grid, options: TableOptions = _DETECT) -> Table:
         description=grid.description if options.context == "description" else "",
         remarks=(*[f"separated by {separators}"] * bool(grid.separator), *layout.remarks),
         warnings=(*layout.warnings, *dating.warnings, *warnings),
+        encoding=grid.encoding,
+        hidden=tuple(line for line in layout.lines if line in grid.hidden),
     )

@@ -18,6 +18,8 @@ def to_json(table: Table) -> dict[str, Any]:
     return {
         **{field: getattr(table, field) for field in _TEXTS},
         **{field: list(getattr(table, field)) for field in _LISTS},
+        "encoding": table.encoding,
+        "hidden": list(table.hidden),
         "columns": [_column_to_json(column) for column in table.columns],
         "terms": [[_term_to_json(term) for term in of_row] for of_row in terms],
         "rows": rows,
@@ -52,6 +54,8 @@ def from_json(value: Any) -> Table:
         lines=tuple(value["lines"]),
         remarks=tuple(value["remarks"]),
         warnings=tuple(value["warnings"]),
+        encoding=value.get("encoding", ""),  # both are optional in format 1
+        hidden=tuple(value.get("hidden", ())),
     )
 
 

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tempqa.decoding import check_encoding
 from tempqa.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
@@ -21,12 +22,16 @@ class TableOptions:
     dates: str | None = None
     decimal: str | None = None
     context: str = "description"
+    #: It also applies to the KB's other text files: documents and RDF.
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         choices = {"dates": DATE_ORDERS, "decimal": DECIMAL_MARKS, "context": CONTEXTS}
         for name, allowed in choices.items():
             if (value := getattr(self, name)) not in (*allowed, *[None] * (name != "context")):
                 raise InputError(f"--{name} is {' or '.join(allowed)}, not {str(value)[:40]!r}.")
+        if self.encoding is not None:
+            check_encoding(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class Grid:
     separator: str = ""
     #: Texts such as "1.234" that a workbook holds as numbers, so that their point is decimal.
     decimals: frozenset[str] = field(default=frozenset(), repr=False)
+    encoding: str = ""
+    #: The rows that a workbook hides, from 1.
+    hidden: frozenset[int] = field(default=frozenset(), repr=False)
+
+
+def caption_file(table: Path) -> Path:
+    return (table.with_suffix("") if table.suffix.lower() == ".gz" else table).with_suffix(".txt")
 
 
 def is_table_file(path: str | os.PathLike[str]) -> bool:

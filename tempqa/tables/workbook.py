@@ -3,38 +3,36 @@
 import datetime
 import re
 import warnings
-import zipfile
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.tables import limits
 from tempqa.tables.sources import Grid, TableOptions
+from tempqa.tables.workbook_parts import Parts
 from tempqa.temporal import Date
 
-_LAST_ROW = 1_048_576  # of any spreadsheet
-_MERGED = re.compile(rb"mergeCell ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
-_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+#: Built-in formats for dates in East Asian and Thai spreadsheets, which openpyxl does not know.
+_LOCAL_DATES = frozenset((*range(27, 37), *range(50, 59), *range(71, 82)))
 _NOT_A_CODE = re.compile(r'"[^"]*"|\[[^\[\]]*\]|\\.')
 
 
 def read_workbook(path: Path, options: TableOptions) -> tuple[Grid, list[str]]:
     """The sheet, and warnings."""
-    import openpyxl  # slow to import, and seldom needed
+    from openpyxl.reader.excel import ExcelReader  # slow to import, and seldom needed
 
     try:
-        with zipfile.ZipFile(path) as archive, path.open("rb") as file, warnings.catch_warnings():
-            if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNZIPPED_BYTES:
-                megabytes = limits.MAX_UNZIPPED_BYTES // 10**6
-                raise InputError(f"{path} unzips to more than the limit of {megabytes} MB.")
+        with path.open("rb") as file, Parts(file, str(path)) as parts, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # of styles and charts
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            with closing(book):
-                return _read(path.name, book.worksheets, archive, options)
+            reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+            reader.archive = parts
+            reader.read()
+            return _read(path.name, reader.wb.worksheets, parts, options)
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
+        if isinstance(error.__cause__, InputError):  # it wraps every ValueError
+            raise error.__cause__ from None
         raise InputError(
             f"{path} is damaged, has a password or is not an XLSX workbook. "
             "Save it again as XLSX or CSV."
@@ -42,7 +40,7 @@ def read_workbook(path: Path, options: TableOptions) -> tuple[Grid, list[str]]:
 
 
 def _read(
-    name: str, sheets: list[Any], archive: zipfile.ZipFile, options: TableOptions
+    name: str, sheets: list[Any], parts: Parts, options: TableOptions
 ) -> tuple[Grid, list[str]]:
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs record a wrong size, which would cut it short
@@ -58,12 +56,12 @@ def _read(
     if len(filled) > 1:
         name = f"{name} ({sheet.title})"
     rows, decimals = _rows(name, sheet, "," if options.decimal == "comma" else ".")
-    # When it streams a sheet, openpyxl tells neither of these.
-    source = archive.read(sheet._worksheet_path)
-    _fill_merged(rows, [found.decode() for found in _MERGED.findall(source)])
-    if _UNCALCULATED.search(source):
+    survey = parts.surveys[sheet._worksheet_path]
+    _fill_merged(rows, survey.merged)
+    if survey.has_uncalculated:
         doubts.append("Formulas with no saved value were read as empty. Open and save the file.")
-    return Grid(name, tuple(map(tuple, rows)), decimals=frozenset(decimals)), doubts
+    cells, hidden = tuple(map(tuple, rows)), frozenset(survey.hidden_rows)
+    return Grid(name, cells, decimals=frozenset(decimals), hidden=hidden), doubts
 
 
 def _has_cells(sheet: Any) -> bool:
@@ -92,8 +90,8 @@ def _rows(name: str, sheet: Any, decimal_mark: str) -> tuple[list[list[str]], se
     decimals: set[str] = set()
     width = visited = 0
     for line, cells in enumerate(sheet.iter_rows(), 1):
-        visited += len(cells)  # a cell that only has a style costs time too
-        if line > _LAST_ROW or visited > 2 * limits.MAX_CELLS:
+        visited += len(cells)  # a row is padded up to its last cell, however far out that is
+        if visited > 2 * limits.MAX_CELLS:
             raise InputError(f"{name} has more than the limit of {limits.MAX_CELLS:,} cells.")
         row = ["" if cell.value is None else _shown(cell, decimal_mark) for cell in cells]
         decimals.update(
@@ -117,6 +115,8 @@ def _shown(cell: Any, decimal_mark: str) -> str:
         return value
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int | float) and cell.style_array.numFmtId in _LOCAL_DATES:
+        value = _as_date(value, cell)
     codes = _NOT_A_CODE.sub("", cell.number_format[:255]).lower()
     if isinstance(value, int | float):
         # Fifteen digits are all that a spreadsheet shows; beyond them is binary noise.
@@ -132,6 +132,15 @@ def _shown(cell: Any, decimal_mark: str) -> str:
         minutes, seconds = divmod(value.total_seconds(), 60)
         return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' * (seconds < 10)}{seconds:g}"
     return str(value)
+
+
+def _as_date(serial: float, cell: Any) -> Any:
+    from openpyxl.utils.datetime import from_excel
+
+    try:
+        return from_excel(serial, cell.parent.parent.epoch)
+    except (OverflowError, ValueError):
+        return serial
 
 
 def _fill_merged(rows: list[list[str]], ranges: list[str]) -> None:

@@ -26,6 +26,12 @@ _ISO = re.compile(r"([+-]?\d{4,})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 class Precision(IntEnum):
     """How finely a date is known. The numbers are Wikibase's."""
 
+    BILLION_YEARS = 0
+    HUNDRED_MILLION_YEARS = 1
+    TEN_MILLION_YEARS = 2
+    MILLION_YEARS = 3
+    HUNDRED_THOUSAND_YEARS = 4
+    TEN_THOUSAND_YEARS = 5
     MILLENNIUM = 6
     CENTURY = 7
     DECADE = 8
@@ -33,8 +39,10 @@ class Precision(IntEnum):
     MONTH = 10
     DAY = 11
 
-
-_YEARS = {Precision.MILLENNIUM: 1000, Precision.CENTURY: 100, Precision.DECADE: 10}
+    @property
+    def years(self) -> int:
+        """How many a date of this precision covers, or lies in."""
+        return int(10 ** max(0, Precision.YEAR - self))
 
 
 def _stand_in(year: int) -> int:
@@ -44,6 +52,17 @@ def _stand_in(year: int) -> int:
 
 def _month_length(year: int, month: int) -> int:
     return calendar.monthrange(_stand_in(year), month)[1]
+
+
+def _first_year(year: int, precision: Precision) -> int:
+    size = precision.years
+    if precision < Precision.MILLENNIUM:  # "66 million years" is a rounded number
+        return year - (year + size // 2) % size
+    if precision < Precision.DECADE:  # centuries and millennia begin in a year ending in 1
+        return year - (year - 1) % size
+    if precision == Precision.DECADE:  # the 500s BCE are 509 to 500 BCE, and there is no year 0 CE
+        return max(1, year - year % size) if year > 0 else year - (year - 2) % size
+    return year
 
 
 class Day(NamedTuple):
@@ -75,7 +94,7 @@ class Day(NamedTuple):
 
 
 class Date(Struct, frozen=True, order=True):
-    """A whole day, month, year, decade, century or millennium. Make one with `of` or `around`."""
+    """A whole day, month, year, decade, century or more. Make one with `of` or `around`."""
 
     first: Day
     precision: Precision
@@ -102,10 +121,7 @@ class Date(Struct, frozen=True, order=True):
             return cls(day, precision)
         if precision == Precision.MONTH:
             return cls(Day(day.year, day.month, 1), precision)
-        # Decades begin in a year ending in 0; centuries and millennia in one ending in 1.
-        offset = int(precision < Precision.DECADE)
-        year = day.year - (day.year - offset) % _YEARS.get(precision, 1)
-        return cls(Day(year, 1, 1), precision)
+        return cls(Day(_first_year(day.year, precision), 1, 1), precision)
 
     @classmethod
     def parse(cls, text: str) -> Date:
@@ -120,8 +136,10 @@ class Date(Struct, frozen=True, order=True):
         """The date that prints as `text`, which may be as coarse as `193X`."""
         if not (unknown := text.count("X")):
             return cls.parse(text)
-        middle = int(text.replace("X", "5", 1).replace("X", "0"))
-        return cls.around(Day(middle, 1, 1), Precision(Precision.YEAR - unknown))
+        precision = Precision(Precision.YEAR - unknown)
+        digit = "0" if precision < Precision.MILLENNIUM else "5"
+        middle = int(text.replace("X", digit, 1).replace("X", "0"))
+        return cls.around(Day(middle, 1, 1), precision)
 
     @property
     def last(self) -> Day:
@@ -130,7 +148,9 @@ class Date(Struct, frozen=True, order=True):
             return self.first
         if self.precision == Precision.MONTH:
             return Day(year, month, _month_length(year, month))
-        return Day(year + _YEARS.get(self.precision, 1) - 1, 12, 31)
+        last = year + self.precision.years - 1
+        is_short = self.precision == Precision.DECADE and year in (-8, 1)  # those next to year 1
+        return Day(last - 1 if is_short else last, 12, 31)
 
     def coarsened(self, precision: Precision) -> Date:
         return Date.around(self.first, min(precision, self.precision))
@@ -149,8 +169,10 @@ class Date(Struct, frozen=True, order=True):
             case Precision.YEAR:
                 return f"{count}{era}"
             case Precision.DECADE:
-                return f"the {year}s" if year >= 0 else f"the {-year - 10}s BCE"
-        nth = -(-count // _YEARS[self.precision])
+                return f"the {count - count % 10}s{era}"
+        if self.precision < Precision.MILLENNIUM:
+            return _in_years(self._middle, self.precision)
+        nth = -(-count // self.precision.years)
         suffix = "th" if nth % 100 // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(nth % 10, "th")
         return f"the {nth}{suffix} {self.precision.name.lower()}{era}"
 
@@ -159,5 +181,16 @@ class Date(Struct, frozen=True, order=True):
         if self.precision >= Precision.YEAR:
             return str(self.first).rsplit("-", Precision.DAY - self.precision)[0]
         unknown = Precision.YEAR - self.precision
-        middle = Date.of(self.first.year + _YEARS[self.precision] // 2)
-        return str(middle)[:-unknown] + "X" * unknown
+        return str(Date.of(self._middle))[:-unknown] + "X" * unknown
+
+    @property
+    def _middle(self) -> int:
+        return self.first.year + self.precision.years // 2
+
+
+def _in_years(year: int, precision: Precision) -> str:
+    era = "CE" if year > 0 else "BCE"
+    for unit, word in ((Precision.BILLION_YEARS, "billion"), (Precision.MILLION_YEARS, "million")):
+        if precision <= unit:
+            return f"{abs(year) // unit.years:,} {word} years {era}"
+    return f"{abs(year):,} years {era}"

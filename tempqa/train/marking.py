@@ -25,7 +25,7 @@ from tempqa.link.rows.context import Context
 from tempqa.link.rows.linker import Sketched, all_sketches
 from tempqa.link.rows.parts import Foreseen, Part
 from tempqa.tables.model import Cell, Column, Table
-from tempqa.tables.reading import read_table, table_of
+from tempqa.tables.reading import read_tables, tables_of
 from tempqa.tables.sources import Grid
 from tempqa.weights import fold_of
 
@@ -54,8 +54,8 @@ def marker(setup: Setup) -> Callable[[Example], list[Marked]]:
     @lru_cache(maxsize=16)
     def opened(source: Path | Grid) -> Book:
         if isinstance(source, Grid):
-            return Book((table_of(source, setup.table),))
-        return Book((read_table(source, setup.table),))
+            return Book(tuple(tables_of(source, setup.table)))
+        return Book(tuple(read_tables(source, setup.table)))
 
     def mark(example: Example) -> list[Marked]:
         try:

@@ -10,7 +10,6 @@ from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Guessed
 from tempqa.evaluate.formats import Example
-from tempqa.evaluate.workers import in_order
 from tempqa.sources.opening import open_documents
 from tempqa.store import Progress
 from tempqa.train.networks import Rivals, fit_network
@@ -19,6 +18,7 @@ from tempqa.train.plan import Source
 from tempqa.weights import fingerprint, fold_of
 from tempqa.weights.network import Network, shares
 from tempqa.weights.passages import PassageModel, PassageWeights
+from tempqa.workers import in_order
 
 #: The hidden units of each network, and the decay of its weights.
 _SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "spans": (12, 0.2)}

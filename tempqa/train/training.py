@@ -12,7 +12,6 @@ from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.calibration import Band, Guessed, bands
 from tempqa.evaluate.datasets import load_dataset
 from tempqa.evaluate.formats import Example
-from tempqa.evaluate.workers import in_order
 from tempqa.kb.opening import open_kb
 from tempqa.store import Progress
 from tempqa.tables.sources import is_table_file
@@ -24,6 +23,7 @@ from tempqa.train.tables import fit_tables
 from tempqa.train.trials import Trial, examiner
 from tempqa.train.wordings import learn_wordings, read_worded
 from tempqa.weights import Weights, Wordings, fingerprint, fold_of, load_weights
+from tempqa.workers import in_order
 
 
 class Trained(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tempqa.answer import Ranked
 from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.errors import InputError, LimitError
 from tempqa.evaluate.batch import Setup
 from tempqa.evaluate.formats import Example
 from tempqa.evaluate.matching import DateRule, Guess, Overlap, overlap
@@ -38,10 +38,10 @@ def examiner(setup: Setup, rule: DateRule, wordings: Wordings) -> Callable[[Exam
         question = example.question
         try:
             own = load_settings(settings, None if is_dated else example.as_of)
-            view = kb.for_question(question)
+            view = kb.for_question(question, own.budget())
             supplied = Supplied(question, {}, {}, view, own)
             found = candidates(Search(question, supplied, view, own, wordings, prior, run_all=True))
-        except InputError:
+        except (InputError, LimitError):
             return Trial(question, bool(example.answers))
         ranked = [] if isinstance(found, Unlinked) else found
         guesses = ([Guess(a.value, a.label) for a in one.answers] for one in ranked if one.outcome)

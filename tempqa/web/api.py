@@ -12,8 +12,8 @@ from tempqa.web import gerbil
 from tempqa.web.catalogue import Catalogue
 from tempqa.web.guard import TOO_LARGE
 from tempqa.web.limits import BODY_BYTES, WAIT_SECONDS, Refusal
-from tempqa.web.pool import Pool
 from tempqa.web.query import Asked
+from tempqa.web.queue import JobQueue
 
 _Explain = Annotated[
     bool, Query(description="Add every candidate's period, the query graph and the alternatives.")
@@ -35,7 +35,7 @@ _GERBIL_BODY = {
 }
 
 
-def api_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
+def api_routes(catalogue: Catalogue, jobs: JobQueue) -> APIRouter:
     router = APIRouter(dependencies=[Depends(_check_names)])
 
     @router.get("/api/ask", responses={200: {"model": Result}, **_REFUSALS})
@@ -44,7 +44,7 @@ def api_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
         job = asked.job(catalogue, explain=explain)
         if len(job.kbs) > 1:
             raise Refusal(400, "Name one KB, or use /api/compare.")
-        return Response(await pool.run(job), media_type="application/json")
+        return Response(await jobs.run(job), media_type="application/json")
 
     @router.get("/api/compare", responses=_REFUSALS)
     async def compare(asked: Annotated[Asked, Depends()], explain: _Explain = False) -> Response:
@@ -52,7 +52,7 @@ def api_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
         job = asked.job(catalogue, explain=explain)
         if len(job.kbs) < 2:
             raise Refusal(400, "Name two or more different KBs: kb=A&kb=B.")
-        return Response(await pool.run(job), media_type="application/json")
+        return Response(await jobs.run(job), media_type="application/json")
 
     @router.get("/api/kbs")
     async def kbs() -> list[str]:
@@ -66,18 +66,18 @@ def api_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
         job = Asked(question, [kb], as_of).job(catalogue)
         try:
             is_english = language.lower().partition("-")[0] == "en"
-            return gerbil.reply(question, json.loads(await pool.run(job)) if is_english else None)
+            return gerbil.reply(question, json.loads(await jobs.run(job)) if is_english else None)
         except Refusal as refusal:
-            if refusal.status != 400:
+            if refusal.status not in (400, 422):
                 raise
             return gerbil.reply(question, None)  # GERBIL gives up on a system that often fails
 
     @router.get("/healthz", responses={503: {"description": "No worker is running."}})
     async def health() -> dict[str, Any]:
         """Whether a worker is running. It never waits for one."""
-        if not pool.ready:
+        if not jobs.ready:
             raise Refusal(503, "No worker is running.")
-        return {"status": "ok", "workers": pool.ready, "kbs": catalogue.names}
+        return {"status": "ok", "workers": jobs.ready, "kbs": catalogue.names}
 
     return router
 

@@ -8,10 +8,10 @@ from typing import Any
 from tempqa.api import Pipeline
 from tempqa.compare.alignment import aligned
 from tempqa.compare.identities import Identities
-from tempqa.errors import InputError, KBError
+from tempqa.errors import InputError, KBError, LimitError
 from tempqa.evaluate.batch import Setup
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.settings import load_settings
+from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import open_source
 from tempqa.web.examples import examples
 from tempqa.web.limits import RESULT_BYTES, Refusal
@@ -41,9 +41,13 @@ Job = Ask | Suggest
 
 class Desk:
     def __init__(
-        self, sources: Mapping[str, str], setup: Setup, id_map: Mapping[str, set[str]]
+        self,
+        sources: Mapping[str, str],
+        setup: Setup,
+        settings: Settings,
+        id_map: Mapping[str, set[str]],
     ) -> None:
-        self._settings, self._identities = setup.settings(), Identities(id_map)
+        self._settings, self._identities = settings, Identities(id_map)
         self._kbs = {
             name: open_source(source, setup.schema, setup.table) for name, source in sources.items()
         }
@@ -58,18 +62,21 @@ class Desk:
             for name, kb in self._kbs.items()
         }
 
-    def __call__(self, job: Job) -> str | Refusal:
+    def __call__(self, job: Job) -> str:
+        """Raises Refusal."""
         try:
             text = json.dumps(self._done(job))
         except InputError as error:
-            return Refusal(400, str(error))
+            raise Refusal(400, str(error)) from None
+        except LimitError as error:
+            raise Refusal(422, str(error)) from None
         except KBError as error:
-            return Refusal(502, str(error))
+            raise Refusal(502, str(error)) from None
         except Exception as error:  # a bug that one request meets must not cost the worker
-            return Refusal(500, f"A bug in tempqa: {error!r}")
+            raise Refusal(500, f"A bug in tempqa: {error!r}") from None
         if len(text) > RESULT_BYTES:
             limit = f"the limit of {RESULT_BYTES // 10**6} MB"
-            return Refusal(422, f"The result is larger than {limit}. Ask a narrower question.")
+            raise Refusal(422, f"The result is larger than {limit}. Ask a narrower question.")
         return text
 
     def _done(self, job: Job) -> Any:

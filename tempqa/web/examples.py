@@ -25,7 +25,7 @@ _OF_THE_WORLD = (
 
 def examples(kb: KnowledgeBase | Collection, pipeline: Pipeline) -> list[str]:
     if isinstance(kb, RemoteKB):  # trying them would take a hundred requests
-        return list(_OF_THE_WORLD if kb.remote.api else islice(_of_own_facts(kb), 3))
+        return list(_OF_THE_WORLD if kb.remote.is_live else islice(_of_own_facts(kb), 3))
 
     def is_answered(question: str) -> bool:
         with suppress(InputError):

@@ -9,12 +9,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from tempqa.web.catalogue import Catalogue
 from tempqa.web.desk import Suggest
 from tempqa.web.limits import Refusal
-from tempqa.web.pool import Pool
 from tempqa.web.query import Asked
+from tempqa.web.queue import JobQueue
 from tempqa.web.views import render, scripts, stylesheet
 
 
-def page_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
+def page_routes(catalogue: Catalogue, jobs: JobQueue) -> APIRouter:
     router = APIRouter(include_in_schema=False)
     examples: dict[str, list[str]] = {}
 
@@ -26,7 +26,7 @@ def page_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
     async def examples_of(kb: str) -> list[str]:
         if kb not in examples:
             try:
-                examples[kb] = json.loads(await pool.run(Suggest(kb)))
+                examples[kb] = json.loads(await jobs.run(Suggest(kb)))
             except Refusal:  # the page is of use without them
                 return []
         return examples[kb]
@@ -38,7 +38,7 @@ def page_routes(catalogue: Catalogue, pool: Pool) -> APIRouter:
                 kb = catalogue.chosen(asked.kb or ())[0]
                 return page("empty.html", asked, examples=await examples_of(kb))
             job = asked.job(catalogue, explain=True)
-            found = json.loads(await pool.run(job))
+            found = json.loads(await jobs.run(job))
         except Refusal as refusal:
             return page("refused.html", asked, refusal.status, refusal=refusal)
         if len(job.kbs) > 1:

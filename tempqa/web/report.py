@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,12 @@ from tempqa.supplied import link_fields
 from tempqa.web.views import render, scripts, stylesheet
 
 _WIDE_TABLES = ".scrolls { overflow-x: auto; }"
+
+
+def is_report(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return " · tempqa report</title>".encode() in file.read(4_000)
+    return False
 
 
 def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exact: bool) -> None:

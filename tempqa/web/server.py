@@ -11,6 +11,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.batch import Setup
 from tempqa.kb.remote.environment import is_url
@@ -22,7 +23,8 @@ from tempqa.web.desk import Desk
 from tempqa.web.guard import Guard, as_json, is_loopback
 from tempqa.web.limits import Refusal
 from tempqa.web.pages import page_routes
-from tempqa.web.pool import Pool
+from tempqa.web.queue import JobQueue
+from tempqa.workers import Task
 
 
 def serve(
@@ -36,12 +38,19 @@ def serve(
 ) -> None:
     """`on_ready` is told the URL, and whether only this machine can reach it."""
     is_remote = any(kb == "wikidata" or is_url(kb) for kb in catalogue.sources.values())
-    seconds = seconds or (limits.REMOTE_SECONDS if is_remote else limits.SECONDS)
-    opener = partial(Desk, catalogue.sources, setup, id_map)
-    with _listen(*address) as listener, closing(Pool(opener, workers, seconds)) as pool:
+    settings = setup.settings()
+    settings = replace(settings, timeout=seconds or settings.timeout)
+    seconds = seconds or (
+        limits.REMOTE_SECONDS if is_remote else min(limits.SECONDS, settings.timeout)
+    )
+    task = Task(partial(Desk, catalogue.sources, setup, settings, id_map))
+    with (
+        _listen(*address) as listener,
+        closing(JobQueue(task, workers, seconds, settings.memory)) as jobs,
+    ):
         host, port = listener.getsockname()[:2]
         config = uvicorn.Config(
-            Guard(_app(catalogue, pool), checks_host=is_loopback(host)),
+            Guard(_app(catalogue, jobs), checks_host=is_loopback(host)),
             log_level="error",
             lifespan="off",
             ws="none",
@@ -49,16 +58,16 @@ def serve(
             server_header=False,
         )
         on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/", is_loopback(host))
-        _Server(config, pool).run([listener])
+        _Server(config, jobs).run([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, pool: Pool) -> None:
+    def __init__(self, config: uvicorn.Config, jobs: JobQueue) -> None:
         super().__init__(config)
-        self._pool = pool
+        self._jobs = jobs
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._pool.close()  # so that Ctrl-C waits for no slow question
+        self._jobs.close()  # so that Ctrl-C waits for no slow question
         await super().shutdown(sockets)
 
 
@@ -76,11 +85,11 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _app(catalogue: Catalogue, pool: Pool) -> FastAPI:
+def _app(catalogue: Catalogue, jobs: JobQueue) -> FastAPI:
     about = "Answers questions about time from a knowledge base, and shows its work."
     app = FastAPI(title="tempqa", version=VERSION, description=about, docs_url=None, redoc_url=None)
-    app.include_router(api_routes(catalogue, pool))
-    app.include_router(page_routes(catalogue, pool))
+    app.include_router(api_routes(catalogue, jobs))
+    app.include_router(page_routes(catalogue, jobs))
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     # `Steps.lambda_` is "lambda" in JSON.

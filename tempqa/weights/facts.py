@@ -85,7 +85,7 @@ def _shipped() -> Weights:
 
 
 def _read(path: Path, name: str) -> Weights:
-    text = read_text(path)
+    text = read_text(path, "utf-8" if path == SHIPPED["facts"] else None)
     with faults_of(path):
         table = json.loads(text)
         if (found := table["format"]) == FORMAT:

@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -28,6 +28,14 @@ def faults_of(path: Path) -> Iterator[None]:
             f"{path} is damaged, or is not a file that `tempqa train` wrote: {error!r:.200}. "
             "Train again, or use the shipped weights."
         ) from None
+
+
+def is_weights_file(path: Path) -> bool:
+    with suppress(InputError, ValueError, RecursionError, AttributeError):
+        keys = json.loads(read_text(path, "utf-8")).keys()
+        parts = ({"model", "wordings"}, {"tables"}, {"passages"})
+        return "format" in keys and any(part <= keys for part in parts)
+    return False
 
 
 class Part(ABC, Generic[M]):

@@ -42,7 +42,10 @@ def bind_date(
         patterns.append(t.optional(*steps(holder, path, stored), counts, *_taken_apart(text, own)))
         if only_first:  # within the OPTIONAL, this would make Virtuoso skip the filters after it
             is_earlier = Filter(t.op(t.function("STR", other), "<", text))
-            patterns.append(Filter(t.not_exists(*steps(holder, path, other), is_earlier)))
+            # QLever evaluates an EXISTS by itself, so it has to bind all that it compares.
+            both = (*steps(holder, path, stored), *steps(holder, path, other))
+            is_absent = t.negate(t.function("BOUND", stored))
+            patterns.append(Filter(t.any_of(is_absent, t.not_exists(*both, is_earlier))))
     if len(paths) > 1:
         sides = zip(stamp, zip(*stamps, strict=True), strict=True)
         patterns += [Bind(t.function("COALESCE", *choices), var) for var, choices in sides]

@@ -15,6 +15,7 @@ _OTHER_LANGUAGE = 5
 class LayoutNames:
     layout: Layout
     fame_link: str | None = None
+    fame_about: str | None = None
 
     @property
     def name_links(self) -> dict[str, int]:

@@ -10,7 +10,7 @@ from tempqa.kb.layout.model import Arm, Layout, Relation, Way, term_of
 from tempqa.kb.schema import Landmarks, Side, Stamp
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
-from tempqa.temporal import Date, Day
+from tempqa.temporal import Date, Day, Precision
 
 _MOST_OTHER_DATES = 20  # among more, such as Freebase's, no guess is worth making
 
@@ -89,7 +89,7 @@ class LayoutPatterns:
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return []
 
-    def day(self, day: Day) -> Literal:
+    def day(self, day: Day, precision: Precision = Precision.DAY) -> Literal:
         return dates.day_number(day)
 
     def read_date(self, value: t.Value, precision: t.Value | None) -> Date | None:

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import requests
 
+from tempqa.budget import Budget
 from tempqa.kb.remote import environment
-from tempqa.kb.remote.faults import Fault, Reply, json_of, told_to_wait
-from tempqa.kb.remote.service import Budget, Service, whole_body
+from tempqa.kb.remote.faults import Advice, Fault, Reply, json_of, told_to_wait
+from tempqa.kb.remote.service import Service, whole_body
 from tempqa.kb.wikidata.vocabulary import WD
 
 _HITS = 15
+_MAXLAG = "5"  # seconds, as Wikimedia asks of programs
 
 
 class ActionApi:
-    def __init__(self, url: str, service: Service, advice_if_refused: str) -> None:
+    def __init__(self, url: str, service: Service, advice_if_refused: Advice) -> None:
         self._url, self._service, self._advice = url, service, advice_if_refused
         self._agent = environment.user_agent()
 
@@ -34,7 +35,13 @@ class ActionApi:
     def _hits(self, parameters: dict[str, str], budget: Budget) -> list[tuple[str, str]]:
         parameters = parameters | {"format": "json"}
         key = f"{self._url}\n{sorted(parameters.items())}"
-        found = self._service.fetch(key, partial(self._send, parameters), self._read, budget)
+        # The lag may last for hours. Having given way once, a user's one search goes ahead.
+        tries = iter([parameters | {"maxlag": _MAXLAG}])
+
+        def send(seconds: float) -> Reply:
+            return self._send(next(tries, parameters), seconds)
+
+        found = self._service.fetch(key, send, self._read, budget)
         return [(WD + id_, name) for id_, name in found]
 
     def _send(self, parameters: dict[str, str], seconds: float) -> Reply:

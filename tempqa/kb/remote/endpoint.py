@@ -9,16 +9,18 @@ import zlib
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
+from urllib.parse import quote_plus
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
+from tempqa.budget import Budget
 from tempqa.errors import KBError
 from tempqa.kb.remote import environment
 from tempqa.kb.remote.cache import ReplyCache
-from tempqa.kb.remote.environment import Credentials
-from tempqa.kb.remote.faults import Fault, Reply, json_of
+from tempqa.kb.remote.credentials import Credentials, secret_parameters
+from tempqa.kb.remote.faults import Advice, Fault, Reply, json_of
 from tempqa.kb.remote.pace import Pace
-from tempqa.kb.remote.service import MOST_BYTES, Budget, Service, whole_body
+from tempqa.kb.remote.service import MOST_BYTES, Service, whole_body
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 
 _PAGE = 10_000
@@ -35,17 +37,15 @@ class Endpoint:
         credentials: Credentials,
         cache: ReplyCache | None = None,
         pace: Pace | None = None,
-        advice_if_refused: str = "",
+        advice_if_refused: Advice | None = None,
     ) -> None:
-        self._url, self._credentials = url, credentials
-        self._advice = advice_if_refused or _how_to_log_in(credentials)
-        self._agent, self.seconds = (
-            environment.user_agent(),
-            environment.number("TEMPQA_TIMEOUT", 90),
-        )
+        self._url, self._credentials = credentials.added_to(url), credentials
+        self._advice = advice_if_refused or partial(credentials.advice, url)
+        self._agent = environment.user_agent()
         basic = base64.b64encode(f"{credentials.user}:{credentials.password}".encode()).decode()
         secrets = [credentials.password, credentials.token, basic * bool(credentials.user)]
-        secrets += environment.hidden_parameters(url)
+        keys = [value for _, value in secret_parameters(self._url)]
+        secrets += [*keys, *map(quote_plus, keys)]
         self.service = Service(environment.shown_url(url), cache=cache, pace=pace, secrets=secrets)
         #: What the server calls itself, once it has replied.
         self.server = ""
@@ -113,7 +113,7 @@ class EndpointEngine:
     def select(self, query: str) -> Iterator[Row]:
         limit = _LIMIT.search(query)
         if not (limit or self._budget):  # a listing, which may be of any length
-            return self._pages(query, _PAGE, None)
+            return self.in_pages(query, _PAGE)
         rows, is_capped = self._page(query)
         if not is_capped or (limit and len(rows) >= int(limit[1])):
             return iter(rows)
@@ -122,8 +122,14 @@ class EndpointEngine:
         most = int(limit[1]) if limit else None
         return iter(list(self._pages(query, len(rows), most, rows)))
 
+    def in_pages(self, query: str, size: int) -> Iterator[Row]:
+        return self._pages(query, size, None)
+
+    def has_more_rows(self, query: str, count: int) -> bool:
+        return bool(self._page(f"{query} LIMIT 1 OFFSET {count}")[0])
+
     def _page(self, query: str) -> tuple[list[Row], bool]:
-        return self._endpoint.page(query, self._budget or Budget(self._endpoint.seconds))
+        return self._endpoint.page(query, self._budget or Budget())
 
     def _pages(
         self, query: str, size: int, most: int | None, rows: list[Row] | None = None
@@ -198,17 +204,6 @@ class _OnePassword(urllib.request.HTTPPasswordMgr):
 
     def find_user_password(self, realm: str, authuri: str) -> tuple[str | None, str | None]:
         return self._pair
-
-
-def _how_to_log_in(credentials: Credentials) -> str:
-    if credentials.token:
-        return "Check TEMPQA_ENDPOINT_TOKEN, which is sent in place of any password."
-    if credentials.user:
-        return "Check TEMPQA_ENDPOINT_USER and TEMPQA_ENDPOINT_PASSWORD."
-    return (
-        "Set TEMPQA_ENDPOINT_USER and TEMPQA_ENDPOINT_PASSWORD, or TEMPQA_ENDPOINT_TOKEN. "
-        "They are not sent if TEMPQA_ENDPOINT_HOST names another host."
-    )
 
 
 def _fields(term: dict[str, Any]) -> tuple[str, str, str | None, str | None]:

@@ -1,26 +1,12 @@
 """The settings of remote KBs. They belong to a machine and its operator, not to a pipeline."""
 
-import math
 import os
-from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from tempqa.errors import InputError
 from tempqa.result import VERSION
 
-_SHOWN_PARAMETERS = ("default-graph-uri", "named-graph-uri")
-
-
-def number(name: str, default: float, *, may_be_zero: bool = False) -> float:
-    text = os.environ.get(name, "").strip()
-    try:
-        value = float(text or default)
-    except ValueError:
-        value = math.nan
-    if not (0 < value < 1e7 or (may_be_zero and value == 0)):
-        least = "0 or more" if may_be_zero else "above 0"
-        raise InputError(f"{name} must be a number {least}, not {text[:40]!r}.")
-    return value
+SHOWN_PARAMETERS = ("default-graph-uri", "named-graph-uri")
 
 
 def contact() -> str:
@@ -61,36 +47,5 @@ def checked_url(url: str, what: str = "The endpoint's address") -> str:
 def shown_url(url: str) -> str:
     """Without the parameters that may be keys."""
     parts = urlsplit(url)
-    kept = [pair for pair in parse_qsl(parts.query) if pair[0] in _SHOWN_PARAMETERS]
+    kept = [pair for pair in parse_qsl(parts.query) if pair[0] in SHOWN_PARAMETERS]
     return parts._replace(query=urlencode(kept, safe=":/"), fragment="").geturl()
-
-
-def hidden_parameters(url: str) -> list[str]:
-    return [
-        value for name, value in parse_qsl(urlsplit(url).query) if name not in _SHOWN_PARAMETERS
-    ]
-
-
-@dataclass(frozen=True)
-class Credentials:
-    user: str = field(default="", repr=False)
-    password: str = field(default="", repr=False)
-    token: str = field(default="", repr=False)
-
-    @classmethod
-    def for_url(cls, url: str) -> "Credentials":
-        parts, only = urlsplit(url), os.environ.get("TEMPQA_ENDPOINT_HOST", "").lower()
-        only = urlsplit(only).netloc if is_url(only) else only
-        if only and only not in (parts.hostname, parts.netloc.lower()):
-            return cls()
-        names = (f"TEMPQA_ENDPOINT_{part}" for part in ("USER", "PASSWORD", "TOKEN"))
-        user, password, token = (os.environ.get(name, "").strip("\r\n") for name in names)
-        if not (token.isascii() and (user + password + token).isprintable()):
-            raise InputError(
-                "A TEMPQA_ENDPOINT_ variable holds a character that HTTP cannot carry."
-            )
-        if bool(user) != bool(password):
-            raise InputError(
-                "Set both TEMPQA_ENDPOINT_USER and TEMPQA_ENDPOINT_PASSWORD, or neither."
-            )
-        return cls(user, password, token)

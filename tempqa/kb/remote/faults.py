@@ -4,7 +4,7 @@ import email.utils
 import json
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tempqa.errors import KBError
@@ -16,6 +16,15 @@ _TIMED_OUT = re.compile(
     re.IGNORECASE,
 )
 WHEN_SLOW = "Try again later, or use a local copy: `tempqa load`, or for Wikidata `tempqa pull`."
+
+
+_SET_CONTACT = (
+    "It wants your contact details: export TEMPQA_CONTACT=you@example.org. If they are set, ask "
+    "its operator to admit this client."
+)
+
+#: What to do, by the status with which access was refused.
+Advice = Callable[[int], str]
 
 
 class Reply(NamedTuple):
@@ -36,7 +45,7 @@ class Fault(KBError):
         self.is_told = is_told
 
 
-def json_of(reply: Reply, advice_if_refused: str) -> dict[str, Any]:
+def json_of(reply: Reply, advice_if_refused: Advice) -> dict[str, Any]:
     """The JSON object of a reply that is whole and a success. Raises Fault for any other."""
     status, text = reply.status, reply.body.decode("utf-8-sig", "replace")
     if status == 206 or reply.headers.get("x-sql-state", "00000") != "00000":
@@ -47,10 +56,12 @@ def json_of(reply: Reply, advice_if_refused: str) -> dict[str, Any]:
                 return found
         except (ValueError, RecursionError):
             pass
-    if status in (408, 504) or (_TIMED_OUT.search(text[-20_000:]) and not _is_page(text)):
+    if status in (408, 504) or (
+        _TIMED_OUT.search(_in_json(text) or text[-20_000:]) and not _is_page(text)
+    ):
         raise Fault(f"timed out (HTTP {status}). {WHEN_SLOW}")
     if status == 200:
-        raise _not_json(text, advice_if_refused)
+        raise _not_json(text)
     if status == 429:
         raise told_to_wait(reply, "limits the rate of requests (HTTP 429)", LONGEST_WAIT)
     if status in (502, 503) and "retry-after" in reply.headers:
@@ -58,7 +69,8 @@ def json_of(reply: Reply, advice_if_refused: str) -> dict[str, Any]:
     if status in (502, 503):
         raise Fault(f"is unavailable (HTTP {status}). Try again later.", wait=1)
     if status in (401, 403):
-        raise Fault(f"refused access (HTTP {status}{_said(text)}). {advice_if_refused}")
+        advice = _SET_CONTACT if _is_about_the_agent(text) else advice_if_refused(status)
+        raise Fault(f"refused access (HTTP {status}{_said(text)}). {advice}")
     if 300 <= status < 400:
         moved = reply.headers.get("location", "").partition("?")[0][:200]
         raise Fault(f"has moved to {moved or 'another place'} (HTTP {status}). Use that address.")
@@ -84,9 +96,13 @@ def _seconds(retry_after: str, default: float) -> float:
         return default
 
 
-def _not_json(text: str, advice_if_refused: str) -> Fault:
-    if "user-agent" in text[:2_000].lower():
-        return Fault(f"refused the request{_said(text)}. {advice_if_refused}")
+def _is_about_the_agent(text: str) -> bool:
+    return bool(re.search("(?i)user[- ]?agent", text[:2_000]))
+
+
+def _not_json(text: str) -> Fault:
+    if _is_about_the_agent(text):
+        return Fault(f"refused the request{_said(text)}. {_SET_CONTACT}")
     if _is_page(text):
         return Fault(
             "sent an HTML page in place of results. Check the address, and whether a proxy or a "
@@ -103,7 +119,21 @@ def _is_page(text: str) -> bool:
 
 def _said(text: str) -> str:
     """The server's own words, without the query that it repeats."""
-    cause = re.search(r"\w+Exception:? .*", text)
-    plain = re.sub(r"(?is)<(head|script|style)\b.*?</\1>|<[^<>]*>", " ", text[:5_000])
-    words = " ".join((cause[0] if cause else plain.partition("SPARQL query:")[0]).split())
+    words = " ".join((_in_json(text) or _in_text(text)).split())
     return f": {words[:300].rstrip('.')}" if words else ""
+
+
+def _in_json(text: str) -> str:
+    """As QLever puts it, and Wikidata's proxy before it."""
+    try:
+        fields = json.loads(text)
+        return str(fields.get("exception") or fields.get("message") or "")
+    except (ValueError, RecursionError, AttributeError):
+        return ""
+
+
+def _in_text(text: str) -> str:
+    if cause := re.search(r"\w+Exception:? .*", text):  # Blazegraph's
+        return cause[0]
+    plain = re.sub(r"(?is)<(head|script|style)\b.*?</\1>|<[^<>]*>", " ", text[:5_000])
+    return re.split(r"(?m)^SPARQL query:", plain)[0]  # Virtuoso's

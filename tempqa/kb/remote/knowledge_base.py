@@ -4,9 +4,11 @@ Views share nothing that is fetched, so an answer never depends on the questions
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from tempqa.budget import Budget
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, Done, KnowledgeBase
 from tempqa.kb.name_index import NameIndex
@@ -14,16 +16,26 @@ from tempqa.kb.remote import names
 from tempqa.kb.remote.action_api import ActionApi
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
 from tempqa.kb.remote.lexicon import RemoteLexicon
+from tempqa.kb.remote.name_list import MOST_NAMES, NameList
 from tempqa.kb.remote.rounds import Rounds
-from tempqa.kb.remote.service import Budget
 from tempqa.kb.schema import Edge, Run, Schema
 from tempqa.kb.wikidata.bounded import TRIPLES_READ
+from tempqa.kb.wikidata.vocabulary import OF_ARTICLES
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import Bind, Iri, Pattern, Select, Triple, Var
+from tempqa.sparql.terms import Bind, Iri, Pattern, Row, Select, Triple, Var
 
 #: The most facts of one relation, pointing at one entity, that a query may have to sort.
 MOST_INCOMING = 20_000
 _BUSY = 400  # facts, past which an entity's neighbours are seldom all looked at
+
+_ONLY_WHOLE_NAMES = (
+    f"Only whole names were looked for, since this endpoint has over {MOST_NAMES:,} of them. "
+    "`tempqa load URL --into DIR` indexes them, so that a part of one is found too."
+)
+_SCHOLARLY = (
+    "Wikidata's main graph has no scholarly articles, so none is counted or listed. To ask about "
+    "them, name an endpoint that has the whole of Wikidata in TEMPQA_WIKIDATA_SPARQL."
+)
 
 _Target = tuple[str, str | None]
 
@@ -38,19 +50,23 @@ class Remote:
     date_relations: frozenset[str]
     #: The names of the relations; and of everything else too, if `is_indexed`.
     index: NameIndex
-    is_indexed: bool = False
-    api: ActionApi | None = None
+    is_indexed: bool
+    search: ActionApi | NameList
     #: Texts that stand for things, such as the names of roles. No label leads to them.
     texts: tuple[str, ...] = ()
 
+    @property
+    def is_live(self) -> bool:
+        return isinstance(self.search, ActionApi)
+
 
 class RemoteKB(KnowledgeBase):
-    def __init__(self, remote: Remote, question: str = "") -> None:
-        self.remote, self._budget = remote, Budget(remote.endpoint.seconds)
+    def __init__(self, remote: Remote, question: str = "", budget: Budget | None = None) -> None:
+        self.remote, self.budget = remote, budget
         self._rounds = rounds = Rounds(self.run)
         self.names = RemoteLexicon(remote.schema, remote.index, rounds, self._search, question)
         self.names.know(remote.texts)
-        engine = EndpointEngine(remote.endpoint, self._budget)
+        self._endpoint = engine = EndpointEngine(remote.endpoint, budget)
         lexicon = remote.index if remote.is_indexed else self.names
         super().__init__(remote.name, remote.schema, engine, lexicon)
         self.date_relations = remote.date_relations
@@ -61,15 +77,17 @@ class RemoteKB(KnowledgeBase):
         self._classes = rounds.shelf(self._fetch_classes, None)
         self._trait_names = rounds.shelf(self._fetch_trait_names, None)
 
-    @property
-    def requests(self) -> int:
-        return self._budget.requests
-
     def rename(self, name: str) -> None:
         self.name, self.remote = name, replace(self.remote, name=name)
 
-    def for_question(self, question: str) -> "RemoteKB":
-        return RemoteKB(self.remote, question)
+    def for_question(self, question: str, budget: Budget | None = None) -> "RemoteKB":
+        return RemoteKB(self.remote, question, budget or Budget())
+
+    def run(self, query: Select) -> Iterator[Row]:
+        return self.engine.select(self.text(query))  # each request keeps to the deadline
+
+    def run_guarded(self, query: str, most: int | None = None) -> list[Row]:
+        return list(islice(self.engine.select(query), most))
 
     def in_rounds(self, work: Callable[[], Done]) -> Done:
         return self._rounds.in_rounds(work)
@@ -100,20 +118,38 @@ class RemoteKB(KnowledgeBase):
         found = self.glances.get((entity, one) for entity in entities for one in relations)
         return {e: sorted((x for r in relations for x in found[e, r]), key=str) for e in entities}
 
-    def is_crowded(self, entity: str, relation: str) -> bool:
-        if self._sizes.items.get((entity, None), MOST_INCOMING + 1) <= MOST_INCOMING:
+    def is_crowded(self, entities: Collection[str], relation: str) -> bool:
+        """It takes a request, unless linking has counted all that points at them."""
+        entities = sorted(set(entities))
+        sizes = (self._sizes.items.get((entity, None), MOST_INCOMING + 1) for entity in entities)
+        if sum(sizes) <= MOST_INCOMING:
             return False
-        return self._sizes.get([(entity, relation)])[entity, relation] > MOST_INCOMING
+        if len(entities) == 1:
+            return sum(self._sizes.get([(entities[0], relation)]).values()) > MOST_INCOMING
+        subject, value, node = map(Var, ("subject", "value", "node"))
+        where = (t.one_of(value, entities), *self.schema.fact(relation, subject, value, node))
+        return self._endpoint.has_more_rows(self.text(Select((subject,), where)), MOST_INCOMING)
+
+    def warnings_about(self, relations: Collection[str]) -> tuple[str, ...]:
+        search = self.remote.search
+        if isinstance(search, NameList):
+            return (_ONLY_WHOLE_NAMES,) if self.names.has_searched and search.is_too_long else ()
+        absent = [f'"{name}" is not in this graph.' for name in self.names.absent()]
+        if absent or not OF_ARTICLES.isdisjoint(relations):
+            return (" ".join([*absent, _SCHOLARLY]),)
+        return ()
 
     def current(self, iri: str) -> str:
         if self.remote.is_indexed or self.remote.index.entries([iri]):
             return iri
         return self.names.named.get([iri])[iri].redirect or iri
 
-    def _search(self, run: Run, phrase: str) -> Iterator[list[tuple[str, str]]]:
-        if self.remote.api:
-            return self.remote.api.searches(phrase, self._budget)
-        return iter([names.with_words(run, self.schema, phrase)])
+    def _search(self, phrase: str) -> Iterator[list[tuple[str, str]]]:
+        search, budget = self.remote.search, self.budget or Budget()
+        if isinstance(search, ActionApi):
+            return search.searches(phrase, budget)
+        with budget.paused():  # to list the names is a part of opening the KB
+            return iter([search.with_words(phrase)])
 
     def _fetch_outgoing(self, run: Run, entities: list[str]) -> dict[str, list[Edge]]:
         found = _grouped((edge.subject, edge) for edge in self.schema.outgoing(run, entities))

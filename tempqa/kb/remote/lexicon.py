@@ -19,7 +19,7 @@ _MOST_SEARCHES = 3  # phrases, for one question
 _FAMOUS = 0.7
 
 #: Ever wider searches for a phrase, each giving (IRI, name).
-Search = Callable[[Run, str], Iterator[list[tuple[str, str]]]]
+Search = Callable[[str], Iterator[list[tuple[str, str]]]]
 
 
 class RemoteLexicon:
@@ -33,7 +33,7 @@ class RemoteLexicon:
         self.named = rounds.shelf(lambda run, iris: names.named(run, schema, iris), Named())
         #: The things that a name has led to. Others are known only as their neighbours.
         self.found: set[str] = set()
-        self._search_hits: dict[str, list[str]] = {}
+        self._search_hits: dict[str, list[tuple[str, str]]] = {}
         self._indexes: dict[frozenset[str], NameIndex] = {}
 
     def know(self, things: Iterable[str]) -> None:
@@ -84,6 +84,18 @@ class RemoteLexicon:
     def relations(self, phrases: Collection[str]) -> list[str]:
         return self._relations.relations(phrases)
 
+    @property
+    def has_searched(self) -> bool:
+        return bool(self._search_hits)
+
+    def absent(self) -> list[str]:
+        """The phrases that, by the search, name something of which the endpoint knows nothing."""
+        return [
+            phrase
+            for phrase, hits in self._search_hits.items()
+            if any(_words(name) == _words(phrase) and iri not in self.found for iri, name in hits)
+        ]
+
     def _look_up(self, phrases: Collection[str]) -> None:
         self._exact.get([*self._stretches, *phrases] if phrases or self._exact.items else ())
 
@@ -102,12 +114,12 @@ class RemoteLexicon:
     def _fetch_searched(self, run: Run, phrases: list[str]) -> dict[str, None]:
         for phrase in (phrase for phrase in phrases if phrase not in self._search_hits):
             found: list[tuple[str, str]] = []
-            for hits in self._search(run, phrase):
+            for hits in self._search(phrase):
                 found += hits
                 if any(_words(name) == _words(phrase) for _, name in hits):
                     break
-            self._search_hits[phrase] = [iri for iri, _ in found]
-        if iris := sorted({iri for phrase in phrases for iri in self._search_hits[phrase]}):
+            self._search_hits[phrase] = found
+        if iris := sorted({iri for phrase in phrases for iri, _ in self._search_hits[phrase]}):
             self._add(names.named(run, self._schema, iris))
         return {}
 

@@ -9,10 +9,10 @@ from tempqa.kb.matching import variants
 from tempqa.kb.schema import Naming, Run, Schema
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import XSD, Filter, Iri, Literal, Pattern, Select, Triple, Var
-from tempqa.text import STOPWORDS, content, fold
+from tempqa.text import STOPWORDS
 
-_THING, _NAME, _RANK, _FAME, _TEXT, _TARGET = map(
-    Var, ("thing", "name", "nameLink", "fame", "text", "target")
+_THING, _NAME, _RANK, _FAME, _TEXT, _PAGE = map(
+    Var, ("thing", "name", "nameLink", "fame", "text", "page")
 )
 SAME_AS = Iri("http://www.w3.org/2002/07/owl#sameAs")
 _LONGEST_NAME = 9
@@ -78,7 +78,7 @@ def named(run: Run, schema: Schema, iris: Sequence[str]) -> dict[str, Named]:
 def named_exactly(run: Run, schema: Schema, phrases: Iterable[str]) -> dict[str, Named]:
     """The best-known things that have one of the phrases for a name."""
     texts = sorted({text for phrase in phrases for text in spellings(phrase)})
-    fame = [t.optional(Triple(_THING, Iri(schema.fame_link), _FAME))] if schema.fame_link else []
+    fame = _fame(schema)
     order = (t.function("DESC", _FAME), _THING) if fame else (_THING,)
     languages = _LANGUAGES[:2] if schema.fame_link else _LANGUAGES[::2]
     groups = []
@@ -108,26 +108,13 @@ def of_values(
     return _with_names(run, schema, Select((_THING,), (t.union(branches),), distinct=True))
 
 
-def with_words(run: Run, schema: Schema, phrase: str) -> list[tuple[str, str]]:
-    """(IRI, name) where the name has the phrase's words. The endpoint has to read every name."""
-
-    def has_words(text: t.Expression) -> Filter:
-        # Any letter may have an accent, and an apostrophe after it, that the question leaves out.
-        patterns = ("['’]?".join(f"[{c}À-ž]" if c.isalpha() else c for c in w) for w in words)
-        lower = t.function("LCASE", t.function("STR", text))
-        return Filter(t.all_of(*(t.function("REGEX", lower, Literal(p)) for p in patterns)))
-
-    words = content(fold(phrase))
-    links = [Triple(_THING, Iri(link), _NAME) for link in schema.name_links]
-    where = (t.union(links), has_words(_NAME))
-    if not links:
-        where = (Triple(_THING, _RANK, _TEXT), has_words(_THING))
-    rows = run(Select((_THING, _NAME), where, limit=_NAMESAKES, distinct=True)) if words else ()
-    return [
-        (thing.value, row.get("name", thing).value)
-        for row in rows
-        if isinstance(thing := row["thing"], Iri)
-    ]
+def _fame(schema: Schema) -> list[Pattern]:
+    if not schema.fame_link:
+        return []
+    if not schema.fame_about:
+        return [t.optional(Triple(_THING, Iri(schema.fame_link), _FAME))]
+    count = t.optional(Triple(_PAGE, Iri(schema.fame_link), _FAME))
+    return [t.optional(Triple(_PAGE, Iri(schema.fame_about), _THING), count)]
 
 
 def _with_names(run: Run, schema: Schema, things: Pattern) -> dict[str, Named]:
@@ -138,7 +125,11 @@ def _with_names(run: Run, schema: Schema, things: Pattern) -> dict[str, Named]:
     )
     is_link = t.any_of(*(t.op(_RANK, "=", Iri(link)) for link in links))
     # With a bare filter on the link, Virtuoso takes ten times as long.
-    where = (things, Triple(_THING, _RANK, _NAME), t.keep(is_link), Filter(is_wanted))
+    # Blazegraph runs a triple before a subquery, and an OPTIONAL after it. QLever narrows an
+    # OPTIONAL only if it is one triple, with no filter.
+    triple = Triple(_THING, _RANK, _NAME)
+    about = triple if isinstance(things, t.Values) else t.optional(triple)
+    where = (things, about, t.keep(is_link), Filter(is_wanted))
     found: dict[str, Named] = {}
     for row in run(Select((_THING, _RANK, _NAME), where)):
         thing, link, name = row["thing"], row["nameLink"].value, row["name"]
@@ -146,10 +137,22 @@ def _with_names(run: Run, schema: Schema, things: Pattern) -> dict[str, Named]:
             continue
         own = found.get(thing.value, Named())
         if link == schema.fame_link:
-            own = own._replace(fame=int(name.value) if name.value.isdecimal() else 0)
+            own = own._replace(fame=_count(name))
         elif link == SAME_AS.value:
             own = own._replace(redirect=name.value)
         elif isinstance(name, Literal) and (naming := schema.naming(thing.value, link, name)):
             own = own._replace(namings=tuple(sorted({*own.namings, naming})))
         found[thing.value] = own
+    if schema.fame_about and found:
+        where_famous = (
+            t.one_of(_THING, sorted(found)),
+            *_fame(schema),
+            Filter(t.function("BOUND", _FAME)),
+        )
+        for row in run(Select((_THING, _FAME), where_famous)):
+            found[row["thing"].value] = found[row["thing"].value]._replace(fame=_count(row["fame"]))
     return {iri: own._replace(redirect=None) if own.namings else own for iri, own in found.items()}
+
+
+def _count(value: t.Value) -> int:
+    return int(value.value) if value.value.isdecimal() else 0

@@ -6,12 +6,13 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import tenacity
 
+from tempqa.budget import Budget
 from tempqa.errors import KBError
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.faults import LONGEST_WAIT, WHEN_SLOW, Fault, Reply
@@ -19,15 +20,6 @@ from tempqa.kb.remote.pace import Pace, pause
 
 MOST_BYTES = 200_000_000
 _TRIES = 3
-
-
-@dataclass
-class Budget:
-    """One question's use of the servers. Waits that a rate limit asks for are not charged."""
-
-    seconds: float
-    spent: float = 0.0
-    requests: int = 0
 
 
 #: Makes one request, giving up after so many seconds.
@@ -56,7 +48,7 @@ class Service:
             # Once the retries have been in vain, the next question does not repeat them.
             stop=tenacity.stop_after_attempt(1 if self._is_failing else _TRIES),
             wait=lambda state: _wait_after(state.outcome and state.outcome.exception()),
-            sleep=pause,
+            sleep=partial(_wait, budget),
             reraise=True,
         )
         try:
@@ -70,22 +62,22 @@ class Service:
         return value
 
     def _try(self, send: Send, read: Callable[[Reply], Any], budget: Budget) -> Any:
-        with self._pace.turn() if self._pace else nullcontext():
-            started, left = time.monotonic(), budget.seconds - budget.spent
+        with ExitStack() as turn:
+            if self._pace:
+                with budget.paused():
+                    turn.enter_context(self._pace.turn())
             try:
-                if left <= 0:
+                if (left := budget.seconds_left) <= 0:
                     raise TimeoutError
                 budget.requests += 1
                 return read(self._redacted(_within(left, send)))
             except (OSError, http.client.HTTPException, zlib.error, ValueError) as error:
                 raise _fault_of(error, budget) from None
-            finally:
-                budget.spent += time.monotonic() - started
 
     def _redacted(self, reply: Reply) -> Reply:
         """A server may repeat the credentials in an error, which is then shown."""
         body = reply.body
-        if reply.status != 200 or not body.lstrip().startswith(b"{"):
+        if reply.status != 200 or not body.lstrip().startswith(b"{") or b'"bindings"' not in body:
             for secret in self._secrets:
                 body = body.replace(secret.encode(), b"***")
         return reply._replace(body=body)
@@ -114,6 +106,11 @@ def _within(seconds: float, send: Send) -> Reply:
 
     threading.Thread(target=work, daemon=True).start()
     return outcome.result(seconds)
+
+
+def _wait(budget: Budget, seconds: float) -> None:
+    with budget.paused():
+        pause(seconds)
 
 
 def _wait_after(error: object) -> float:

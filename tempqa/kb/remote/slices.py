@@ -7,12 +7,12 @@ from typing import TypeVar
 import pyoxigraph as ox
 
 from tempqa.batching import batches
+from tempqa.budget import Budget
 from tempqa.kb.engine import runner
 from tempqa.kb.oxigraph import triple
 from tempqa.kb.remote import names
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.knowledge_base import Remote, RemoteKB
-from tempqa.kb.remote.service import Budget
 from tempqa.kb.schema import ALIAS, Naming
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.exploring import starts_with
@@ -27,6 +27,8 @@ _BATCH, _BRANCHES = 300, 40
 _SUBJECT, _CLAIM, _NODE, _LINK, _VALUE, _TIME, _PRECISION = map(
     Var, ("subject", "claim", "statement", "link", "value", "time", "precision")
 )
+
+_PARTS = Triple(_NODE, _LINK, _VALUE)
 
 Item = TypeVar("Item")
 
@@ -81,7 +83,7 @@ class _Slice:
         return {subject for subject, _ in self._rows}
 
     def run(self, query: Select) -> Iterator[Row]:
-        engine = EndpointEngine(self._remote.endpoint, Budget(self._remote.endpoint.seconds))
+        engine = EndpointEngine(self._remote.endpoint, Budget())
         return runner(engine, v.PREFIXES)(query)
 
     def fetch(self, subjects: Iterable[str], relations: Sequence[str]) -> None:
@@ -89,16 +91,17 @@ class _Slice:
         claims = [t.op(_CLAIM, "=", form(v.P, relation)) for relation in relations]
         wanted = Filter(t.any_of(*claims) if claims else starts_with(_CLAIM, v.P))
         for batch in _sorted_batches(set(subjects) - self._whole, _BATCH if relations else 20):
-            self._add(t.one_of(_SUBJECT, batch), Triple(_SUBJECT, _CLAIM, _NODE), wanted)
+            self._add(t.one_of(_SUBJECT, batch), Triple(_SUBJECT, _CLAIM, _NODE), wanted, _PARTS)
             self._whole.update(() if relations else batch)
 
     def fetch_pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
         new = {pair for pair in pairs if pair[0] not in self._whole and pair not in self._rows}
-        # With VALUES for the predicate too, Virtuoso may scan the whole graph.
+        # With VALUES for the predicate too, Virtuoso may scan the whole graph. So would Blazegraph,
+        # if the parts were matched outside the branches.
         branches = [
             Select(
-                (_SUBJECT, Bind(claim, _CLAIM), _NODE),
-                (t.one_of(_SUBJECT, batch), Triple(_SUBJECT, claim, _NODE)),
+                (_SUBJECT, Bind(claim, _CLAIM), _NODE, _LINK, _VALUE),
+                (t.one_of(_SUBJECT, batch), Triple(_SUBJECT, claim, _NODE), _PARTS),
             )
             for relation in sorted({relation for _, relation in new})
             for claim in [form(v.P, relation)]
@@ -150,11 +153,10 @@ class _Slice:
 
     def _add(self, *selector: Pattern) -> None:
         is_part = Literal("/(statement|qualifier)/(value/)?P|#rank$")
-        is_text = t.function("sameTerm", _VALUE, t.function("STR", _VALUE))
+        is_text = t.is_text(_VALUE)
         is_kept = t.any_of(t.negate(is_text), t.op(_LINK, "=", form(v.PQ, v.SERIES_ORDINAL)))
         where = (
             *selector,
-            Triple(_NODE, _LINK, _VALUE),
             Filter(t.function("REGEX", t.function("STR", _LINK), is_part)),
             t.keep(is_kept),
             t.optional(Triple(_VALUE, wikibase("timeValue"), _TIME)),

@@ -39,9 +39,9 @@ def add_rows(schema: TableSchema, store: ox.Store) -> int:
 
 
 @no_collecting()
-def open_table(name: str, table: Table) -> TableKB:
+def open_table(name: str, tables: Sequence[Table]) -> TableKB:
     store, database = ox.Store(), sqlite3.connect(":memory:", check_same_thread=False)
-    schema, engine = schema_with([table], None, store), OxigraphEngine(store)
+    schema, engine = schema_with(tables, None, store), OxigraphEngine(store)
     index_names(database, engine, schema)
     triples = add_rows(schema, store)
     return TableKB(name, schema, engine, NameIndex(database), triples)

@@ -34,6 +34,10 @@ class TableKB(KnowledgeBase):
             return field.cells[found[1]]
         return None
 
+    def is_hidden(self, node: str) -> bool:
+        found = self._record(node)
+        return found is not None and found[0].line(found[1]) in found[0].hidden
+
     def source(self, node: str) -> str:
         found = self._record(node)
         return f"{found[0].table.name}#row={found[0].line(found[1])}" if found else node

@@ -19,7 +19,7 @@ from tempqa.kb.table.book import Book
 from tempqa.kb.table.patterns import TablePatterns
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Comment, Literal, Pattern, Term, Value, Var
-from tempqa.temporal import Date, Day
+from tempqa.temporal import Date, Day, Precision
 
 
 class TableSchema:
@@ -34,7 +34,7 @@ class TableSchema:
         self.landmarks = _completed(self._base.landmarks, self._own.pairs.landmarks)
         own = (f"{table.name}: {warning}" for table in book.tables for warning in table.warnings)
         self.warnings: tuple[str, ...] = (*self._base.warnings, *own)
-        self.fame_link = self._base.fame_link
+        self.fame_link, self.fame_about = self._base.fame_link, self._base.fame_about
 
     def is_of_a_row(self, relation: str) -> bool:
         return relation in self._own.of_rows
@@ -116,8 +116,8 @@ class TableSchema:
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return self._base.ordinal(node, ordinal)
 
-    def day(self, day: Day) -> Literal:
-        return self._base.day(day)
+    def day(self, day: Day, precision: Precision = Precision.DAY) -> Literal:
+        return self._base.day(day, precision)
 
     def read_date(self, value: Value, precision: Value | None) -> Date | None:
         return self._base.read_date(value, precision)

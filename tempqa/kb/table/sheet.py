@@ -16,8 +16,6 @@ from tempqa.kb.table.words import pieces
 from tempqa.tables.model import Cell, Column, Table, Term
 from tempqa.temporal import Precision
 
-_MOST_WORDS = 40  # of a cell, that can find it
-
 
 class Field:
     """A column, by record."""
@@ -71,7 +69,7 @@ class Field:
                 if day and day.precision > Precision.YEAR
             }
         return {
-            thing: pieces(text)[:_MOST_WORDS]
+            thing: pieces(text)
             for thing, text in texts.items()
             if self.kind != "number" or any(map(str.isalpha, text))
         }
@@ -93,6 +91,7 @@ class Sheet:
         self.terms: list[Term | None] = [t for terms in table.terms for t in terms or [None]]
         self.size, self.is_dated = len(self.rows), any(table.terms)
         self.has_ranges = any(t and t.period.start != t.period.end for t in self.terms)
+        self.hidden = frozenset(table.hidden)
         self.fields: list[Field] = []
         taken: dict[str, int] = defaultdict(int)
         for column in table.columns:

@@ -37,4 +37,6 @@ def unfolded(table: Table) -> Table | None:
     columns.append(Column((), FIGURE, "number", tuple(own.cells[row] for row, own in places)))
     lines = tuple(table.lines[row] for row, _ in places)
     about = table.title, table.caption, table.description
-    return Table(table.name, tuple(columns), lines, ((),) * len(places), *about)
+    return Table(
+        table.name, tuple(columns), lines, ((),) * len(places), *about, hidden=table.hidden
+    )

@@ -96,14 +96,13 @@ class WikidataExplorer:
         ]
 
     def sample(self, entity: str, relation: str | None, limit: int) -> Select:
-        where = (*self.pointing_at(entity, relation, limit), Triple(_SUBJECT, _CLAIM, _NODE))
-        return Select((_SUBJECT, _CLAIM, _NODE, Bind(Iri(entity), _VALUE)), where, limit=limit)
-
-    def pointing_at(self, entity: str, relation: str | None, limit: int) -> list[Pattern]:
-        """Bind `?statement` to those that have the entity for their value."""
+        """Some of the statements that have the entity for their value."""
         if relation:
-            return [Triple(_NODE, form(v.PS, relation), Iri(entity))]
-        return [Triple(_NODE, _LINK, Iri(entity)), Filter(starts_with(_LINK, v.PS))]
+            pointing: list[Pattern] = [Triple(_NODE, form(v.PS, relation), Iri(entity))]
+        else:
+            pointing = [Triple(_NODE, _LINK, Iri(entity)), Filter(starts_with(_LINK, v.PS))]
+        where = (*pointing, Triple(_SUBJECT, _CLAIM, _NODE))
+        return Select((_SUBJECT, _CLAIM, _NODE, Bind(Iri(entity), _VALUE)), where, limit=limit)
 
     def glance(self, run: Run, entities: Sequence[str], relations: Sequence[str]) -> list[Edge]:
         wanted = t.any_of(*(t.op(_LINK, "=", Iri(relation)) for relation in relations))

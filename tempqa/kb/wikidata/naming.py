@@ -9,12 +9,13 @@ from tempqa.kb.wikidata.vocabulary import form, wikibase
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import RDFS, Bind, Filter, Iri, Literal, Select, Triple, Var
 
-_SUBJECT, _CLAIM, _LINK, _VALUE = map(Var, ("subject", "claim", "link", "value"))
+_SUBJECT, _CLAIM, _LINK, _VALUE, _ITEM = map(Var, ("subject", "claim", "link", "value", "item"))
 
 
 class WikidataNames:
     name_links: Mapping[str, int] = {RDFS + "label": 0, v.SKOS + "altLabel": ALIAS}
     fame_link: str | None = v.WIKIBASE + "sitelinks"
+    fame_about: str | None = None
     #: Names in these languages are indexed too, as aliases.
     languages: frozenset[str] = frozenset()
 
@@ -62,10 +63,12 @@ class WikidataNames:
         return None
 
     def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
-        sitelinks = (Triple(_SUBJECT, wikibase("sitelinks"), _VALUE),)
-        for row in run(Select((_SUBJECT, _VALUE), sitelinks)):
+        counted = Triple(_SUBJECT, wikibase("sitelinks"), _VALUE)
+        sitelinks = (counted, t.optional(Triple(_SUBJECT, Iri(v.ABOUT), _ITEM)))
+        for row in run(Select((_SUBJECT, _ITEM, _VALUE), sitelinks)):
             if row["value"].value.isdigit():
-                yield row["subject"].value, LINKS_PER_SITELINK * int(row["value"].value)
+                item = row.get("item", row["subject"])
+                yield item.value, LINKS_PER_SITELINK * int(row["value"].value)
         # One property at a time, so that the engine never holds a count for every entity.
         is_used = Filter(t.exists(Triple(Var("holder"), _CLAIM, _VALUE)))
         claims = Select((_CLAIM,), (Triple(_SUBJECT, wikibase("directClaim"), _CLAIM), is_used))

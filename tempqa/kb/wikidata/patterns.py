@@ -78,7 +78,9 @@ class WikidataPatterns:
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return [optional(Triple(node, form(v.PQ, v.SERIES_ORDINAL), ordinal))]
 
-    def day(self, day: Day) -> t.Literal:
+    def day(self, day: Day, precision: Precision = Precision.DAY) -> t.Literal:
+        if precision < Precision.YEAR and day.year <= 0:
+            day = day._replace(year=day.year - 1)
         return t.Literal(f"{day}T00:00:00Z", t.XSD + "dateTime")
 
     def read_date(self, value: t.Value, precision: t.Value | None) -> Date | None:
@@ -89,7 +91,13 @@ class WikidataPatterns:
             day = Date.of(*map(int, match.groups())).first
         except ValueError:
             return None
-        return Date.around(day, Precision(min(max(code, min(Precision)), max(Precision))))
+        code = min(code, Precision.DAY)
+        while code < Precision.MILLENNIUM and 2 * abs(day.year) <= Precision(code).years:
+            code += 1  # it would be rounded to no years at all
+        # Wikibase's RDF has a year 0 only at precision 9 or finer. Otherwise -500 is 500 BCE.
+        if code < Precision.YEAR and day.year < 0:
+            day = Day(day.year + 1, 1, 1)
+        return Date.around(day, Precision(code))
 
     def is_known(self, value: t.Value) -> bool:
         return not isinstance(value, t.Blank) and v.UNKNOWN not in value.value

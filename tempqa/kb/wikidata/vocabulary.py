@@ -16,6 +16,8 @@ PQV = PQ + "value/"
 WIKIBASE = "http://wikiba.se/ontology#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 
+#: From the node on which a raw dump keeps an item's count of sitelinks, to the item.
+ABOUT = "http://schema.org/about"
 #: In the IRI of a value that is known to exist, and is not known.
 UNKNOWN = "/.well-known/genid/"
 
@@ -31,6 +33,9 @@ SERIES_ORDINAL = WDT + "P1545"
 def _relations(ids: str) -> tuple[str, ...]:
     return tuple(WDT + id_ for id_ in ids.split())
 
+
+#: Author, cites work, published in: most of their facts are in the scholarly graph.
+OF_ARTICLES = frozenset(_relations("P50 P2860 P1433"))
 
 LANDMARKS = Landmarks(
     instance_of=WDT + "P31",

@@ -15,7 +15,6 @@ from tempqa.result import Link
 
 _PER_COLUMN, _IN_ALL = 5, 10
 _SHORT_CELL = 8  # words, which a question may have in any order
-_CELLS_READ = 300  # to see whether they are named in full
 _SPANNING = ("between", "from", "to", "through", "until")
 _OPERATING = cues.EARLY | cues.LATE | cues.COMPARATIVE | cues.BEFORE | cues.AFTER | cues.COUNT
 
@@ -106,7 +105,7 @@ class Mentions:
         for span in sorted({span & wording.content for span in spans} - {0}):
             having = sorted(c for own, codes in groups.items() if own & span == span for c in codes)
             said = tuple(dict.fromkeys(words[at] for at in each(span)))
-            whole = [code for code in having[:_CELLS_READ] if col.core(code) <= set(said)]
+            whole = [code for code in having if col.core(code) <= set(said)]
             whole = [code for code in whole if _in_order(col, code, said)] or whole
             if col.field.kind == "date" and not self._may_name_a_date(span):
                 continue
