@@ -30,7 +30,7 @@ def encoding_of(raw: bytes) -> str | None:
     import chardet  # slow to import
 
     # The code pages of DOS and of mainframes would only win over the right one in a short file.
-    era = chardet.EncodingEra.MODERN_WEB
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     found = chardet.detect(raw, encoding_era=era, max_bytes=len(raw) + 1, prefer_superset=True)
     return found["encoding"]
 

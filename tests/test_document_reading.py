@@ -307,7 +307,7 @@ REFUSED = {
     "empty.vtt": ("WEBVTT\n", "is empty"),
     "zip.txt": (b"PK\x03\x04\0\0", "not a text file"),
     "image.txt": (b"\x89PNG\r\n\x1a\n\0\0\x81\x8d", "not a text file"),
-    "pdf.md": (b"%PDF-1.4\n", "binary"),
+    "pdf.md": (b"%PDF-1.4\n", "not a text file"),
     "cut.xml": (TEI[:-20], "damaged"),
     "prose.srt": ("No cues.", "damaged"),
     "pom.xml": ("<project/>", "not TEI"),

@@ -256,7 +256,7 @@ def test_load_names_and_counts_what_it_skips(tmp_path):
 def test_a_load_that_reads_nothing_keeps_the_old_store(tmp_path):
     tempqa.load(VALDORIA, store := tmp_path / "store")
     with pytest.raises(tempqa.InputError, match="No document could be read"):
-        tempqa.load(folder_of(tmp_path / "docs", empty_txt=""), store)
+        tempqa.load(folder_of(tmp_path / "docs", empty_txt=""), store, force=True)
     assert tempqa.ask("Who led the harbour strike?", store).answers[0].label == "Greta Solvane"
 
 

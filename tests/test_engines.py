@@ -134,6 +134,7 @@ def test_digest_authentication(server, urls, monkeypatch):
     server.sql("USER_CREATE('reader', 'open-sesame'); GRANT SPARQL_SELECT TO \"reader\";")
     url = urls["plain"].replace("/sparql", "/sparql-auth")
     assert "TEMPQA_ENDPOINT_USER" in cli("ask", IN_1962, "--kb", url).stderr
+    monkeypatch.setenv("TEMPQA_ENDPOINT_HOST", "127.0.0.1")
     monkeypatch.setenv("TEMPQA_ENDPOINT_USER", "reader")
     monkeypatch.setenv("TEMPQA_ENDPOINT_PASSWORD", "open-barley")
     refused = cli("ask", IN_1962, "--kb", url)

@@ -165,7 +165,7 @@ def test_the_data_is_on_the_disk_before_the_manifest_names_it(store, kind, monke
 def test_a_reader_that_a_load_overtakes_opens_the_new_store(store, monkeypatch):
     def overtaken(*args, **options):
         monkeypatch.undo()
-        tempqa.load(WORLD, store)
+        tempqa.load(WORLD, store, force=True)
         return seal.damage(*args, **options)
 
     monkeypatch.setattr("tempqa.store.damage", overtaken)
@@ -298,13 +298,13 @@ def test_every_command_refuses_a_newer_format(store, tmp_path):
         ("ask", QUESTION, "--docs", store),
         ("exec", "lambda a. die-01(d, a)", "--kb", store),
         ("info", store),
-        ("run", gold, "--out", out, "--kb", store),
-        ("eval", gold, "--out", out, "--kb", store),
+        ("run", gold, "--out", out, "--kb", store, "--force"),
+        ("eval", gold, "--out", out, "--kb", store, "--force"),
         ("compare", QUESTION, "--kb", "sample", "--kb", store),
-        ("train", gold, "--out", out, "--kb", store),
+        ("train", gold, "--out", out, "--kb", store, "--force"),
         ("serve", "--kb", store, "--port", 0, "--workers", 1),
         ("pull", gold, "--into", store),
-        ("load", WORLD, "--into", store),
+        ("load", WORLD, "--into", store, "--force"),
         ("load", SOURCES["documents"], "--into", store),
     ):
         with pytest.raises(InputError, match=r"format 2.*Upgrade"):
@@ -385,7 +385,7 @@ def test_a_torn_last_line_is_asked_again(tmp_path, valdoria, whole, more, tail):
 @pytest.mark.parametrize("text", ["My thesis\n", '{"id": "1"}\n', "[1]", '{\n "id": "1"\n}'])
 def test_another_file_is_not_taken_for_a_torn_run(tmp_path, valdoria, text):
     (out := tmp_path / "out").write_text(text)
-    with pytest.raises(InputError, match="cannot be resumed"):
+    with pytest.raises(InputError, match="other than the rows"):
         run_questions(QUESTIONS, out, lambda: valdoria, resume=True)
     assert out.read_text() == text
 

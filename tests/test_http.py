@@ -147,11 +147,11 @@ def test_openapi_describes_the_real_result(served):
 
 
 def test_a_slow_question_blocks_nobody_and_its_worker_is_replaced():
-    with serving("--workers", 2, "--timeout", 6) as server, ThreadPoolExecutor() as clients:
+    with serving("--workers", 2, "--timeout", 2.5) as server, ThreadPoolExecutor() as clients:
         slow = clients.submit(server.get, "api/ask", **{"lambda": SLOW})
         time.sleep(0.5)
         assert server.labels(WALL) == ["François Mitterrand"] and not slow.done()
-        assert slow.result().status_code == 503 and "limit of 6 s" in slow.result().text
+        assert slow.result().status_code == 503 and "limit of 2.5 s" in slow.result().text
         for _ in range(600):
             if (workers := server.get("healthz").json()["workers"]) == 2:
                 break

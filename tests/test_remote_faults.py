@@ -23,6 +23,10 @@ FAULTS = {
     "the proxy's time-out": ((504, JSON, b'{"errorType": "backend_timeout"}'), "timed out"),
     "qlever's time-out": ((429, JSON, b'{"exception": "Operation timed out."}'), "timed out"),
     "qlever failing mid-stream": ((200, JSON, EMPTY + b"!!!!>># An error has occurred"), "cut off"),
+    "qlever's refusal": (
+        (400, JSON, b'{"query": "SELECT", "exception": "Invalid SPARQL query: no such function"}'),
+        "Invalid SPARQL query: no such function",
+    ),
     "virtuoso's time-out": (
         (500, {}, b"Virtuoso S1T00 Error SR171: Transaction timed out"),
         "timed",
@@ -141,6 +145,7 @@ def test_credentials_are_sent_and_never_shown(monkeypatch, tmp_path):
 
     with Server(guarded) as server:
         monkeypatch.setenv("TEMPQA_ENDPOINT_TOKEN", "s3cret")
+        monkeypatch.setenv("TEMPQA_ENDPOINT_HOST", "127.0.0.1")
         done = cli("ask", QUESTION, "--kb", server.url + "?key=k3y", "--json")
         assert json.loads(done.stdout)["provenance"]["kb"] == server.url
         assert "s3cret" not in done.stdout and "k3y" not in done.stdout

@@ -117,7 +117,7 @@ def test_a_failed_load_names_the_cause_and_changes_nothing(tmp_path, store, name
     before = contents(store)
     for folder in (store, tmp_path / "new"):
         with pytest.raises(InputError, match=cause):
-            tempqa.load([tmp_path / name], folder)
+            tempqa.load([tmp_path / name], folder, force=True)
     assert contents(store) == before
     assert not (tmp_path / "new").exists()
 
@@ -126,11 +126,12 @@ def test_a_killed_load_leaves_the_store_as_it_was(tmp_path, store):
     other = World().add("Ada", "P39", "Duke", "1900").save(tmp_path / "other.ttl")
     die_midway = "lambda doing, _: doing.startswith('Indexing') and os._exit(9)"
     script = (
-        f"import os, sys, tempqa; tempqa.load([sys.argv[1]], sys.argv[2], progress={die_midway})"
+        f"import os, sys, tempqa; tempqa.load([sys.argv[1]], sys.argv[2], "
+        f"progress={die_midway}, force=True)"
     )
     assert subprocess.run([sys.executable, "-c", script, other, store]).returncode == 9
     assert shown(tempqa.ask(QUESTION, store)) == ["Maren Oskel"]
-    tempqa.load([other], store)
+    tempqa.load([other], store, force=True)
     assert shown(tempqa.ask("who was duke in 1950", store)) == ["Ada"]
     assert len(list(store.glob("tempqa-data-*"))) == 1
 

@@ -44,6 +44,10 @@ def saved(path, text):
     return path
 
 
+def desk(kbs, setup):
+    return Desk(kbs, setup, setup.settings(), {})
+
+
 def labels(row):
     return [answer["label"] for answer in row["answers"] or row["withheld"]]
 
@@ -212,7 +216,7 @@ def test_resume_opens_only_what_failed_and_mixes_no_settings(questions):
     run_questions(asked, out, open_, resume=True)
     assert (opened[5:], labels(rows(out)[-1])) == (["gone.csv"], ["Maren Oskel"])
     with pytest.raises(InputError, match="its context is 'description'"):
-        run_questions(asked, out, open_, table=TableOptions(context="none"), resume=True)
+        run_questions(asked, out, open_, Setup(table=TableOptions(context="none")), resume=True)
 
 
 @pytest.mark.parametrize(
@@ -268,7 +272,7 @@ def test_the_commands_take_the_order_of_dates(ambiguous, tmp_path, order, day):
         tempqa("exec", expression, "--kb", ambiguous, "--json", *option).stdout,
         tempqa("ask", WHO, "--kb", store, "--json").stdout,
         tempqa("compare", WHO, "--kb", ambiguous, "--kb", "sample", "--json", *option).stdout,
-        Desk({"t": str(ambiguous)}, Setup(table=TableOptions(dates=order)), {})(Ask(("t",), WHO)),
+        desk({"t": str(ambiguous)}, Setup(table=TableOptions(dates=order)))(Ask(("t",), WHO)),
     ]
     for command in ("run", "eval"):
         tempqa(command, asked, "--kb", ambiguous, "--out", out, *option)
@@ -291,7 +295,7 @@ def test_compare_finds_a_row_in_the_other_table(tmp_path, row, cause, detail):
     texts = {"a": head + "2004-2015,Dunmere,183\n", "b": f"{head}2016-2017,Oru,1\n{row}\n"}
     kbs = {name: str(saved(tmp_path / f"{name}.csv", text)) for name, text in texts.items()}
     goals = "lambda a. col:club(e, r, cell:dunmere) ^ num:goals(f, r, a)"
-    first = json.loads(Desk(kbs, Setup(), {})(Ask(("a", "b"), goals, goals)))["disagreements"][0]
+    first = json.loads(desk(kbs, Setup())(Ask(("a", "b"), goals, goals)))["disagreements"][0]
     assert (first["answer"], first["cause"]) == ("183", cause)
     assert first["detail"].endswith(detail)
 

@@ -382,7 +382,7 @@ def test_a_workbook_past_a_limit(workbook, monkeypatch, limit):
 def test_xml_entities_are_not_expanded(workbook):
     entity = '<!DOCTYPE x [<!ENTITY a "Ada">]><worksheet'
     rewrite(workbook, lambda xml: xml.replace("<worksheet", entity, 1))
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(InputError, match="DTD"):
         read_table(workbook)
 
 
@@ -462,11 +462,12 @@ def test_a_total_that_does_not_lead_with_its_name(last, rows):
 
 
 @pytest.mark.parametrize("title", ["", "Ministers\n"])
-def test_a_second_table_is_not_more_rows(read, title):
-    table = read(f"{LEADERS}\n{title}Minister,Ministry,From\nAda,War,1960\nBo,Trade,1961\n")
-    assert terms(table) == LEADERS_TERMS
-    assert "the one from row 6" in table.warnings[0]
-    assert len(read("N,Time\nA,5\nB,6\n\nC,DNF\nD,7\n").lines) == 4
+def test_a_second_table_is_not_more_rows(tmp_path, title):
+    text = f"{LEADERS}\n{title}Minister,Ministry,From\nAda,War,1960\nBo,Trade,1961\n"
+    (tmp_path / "t.csv").write_text(text, "utf-8")
+    leaders, ministers = read_tables(tmp_path / "t.csv")
+    assert terms(leaders) == LEADERS_TERMS
+    assert (ministers.title, cells(ministers, "Minister")) == (title.strip(), ["Ada", "Bo"])
 
 
 def test_a_missing_cell_gets_a_warning_unless_it_is_the_last(read):

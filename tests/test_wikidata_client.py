@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from query_rules import broken_rules
 from servers import ActionApi, Server, sparql_reply
 from support import AS_OF, WORLD, World, cases, cli, is_right, recorded, shown, write_rows
 
@@ -202,3 +203,41 @@ def test_pull_reads_no_gold_and_replaces_no_other_store(wikidata, tmp_path):
     assert "Nothing in the KB" in tempqa.ask("when was tarkhun king?", tmp_path / "kb").message
     tempqa.load(WORLD, tmp_path / "own")
     assert cli("pull", questions, "--into", tmp_path / "own").returncode == 2
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+@pytest.mark.parametrize(("counts", "year"), [((90, 1), "1901"), ((1, 90), "1902")])
+def test_a_raw_dumps_sitelinks_tell_namesakes_apart(wikidata, tmp_path, is_live, counts, year):
+    world = World().add("Ann One", "P569", "1901").add("Ann Two", "P569", "1902")
+    lines = [
+        re.sub("Ann (One|Two)", "Ann Lind", world.save(path := tmp_path / "raw.ttl").read_text())
+    ]
+    lines.append("wd:P569 wikibase:directClaim wdt:P569 .")
+    for id_, count in zip(("Q1", "Q2"), counts, strict=True):
+        page = f"<https://www.wikidata.org/wiki/Special:EntityData/{id_}>"
+        lines.append(f"{page} <http://schema.org/about> wd:{id_} ; wikibase:sitelinks {count} .")
+    path.write_text("\n".join(lines))
+    service, _ = wikidata(path)
+    result = tempqa.ask("when was ann lind born?", "wikidata" if is_live else path)
+    assert shown(result) == [year]
+    assert broken_rules(request.form["query"] for request in service.requests) == {}
+
+
+def test_an_article_that_only_the_search_knows_is_said_to_be_in_another_graph(
+    wikidata, as_wikidata
+):
+    service, _ = wikidata()
+    with ActionApi([("Q77", "Tidal Locking of Moons", True)]) as api:
+        as_wikidata(service.url, api.url)
+        result = tempqa.ask("when was Tidal Locking of Moons published?", "wikidata")
+        assert not result.answers and "no scholarly articles" in result.warnings[0]
+        assert tempqa.ask("when did marco tessaly die", "wikidata").warnings == ()
+
+
+def test_a_search_gives_way_to_lag_once(wikidata, as_wikidata, pauses):
+    service, api = wikidata()
+    lagged = (200, {"Retry-After": 5}, b'{"error": {"code": "maxlag", "lag": 9}}')
+    with Server(lambda one: lagged if one.form.get("maxlag") == "5" else api.reply(one)) as slow:
+        as_wikidata(service.url, slow.url)
+        assert shown(tempqa.ask(QUESTION, "wikidata")) == ["Davor Lenz"]
+    assert ["maxlag" in one.form for one in slow.requests[:2]] == [True, False] and sum(pauses) >= 5

@@ -13,6 +13,7 @@ from tempqa.errors import InputError
 from tempqa.files import read_bytes
 
 MAX_FILE_BYTES = 50_000_000
+MAX_TAGS = 2_000_000
 
 
 def read_document(path: Path, name: str, encoding: str | None = None) -> Document:
@@ -34,6 +35,8 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
 def _draft(text: str, kind: str, stem: str) -> Draft:
     if not text.strip():
         return Draft([])
+    if kind in ("html", "tei") and text.count("<") > MAX_TAGS:
+        raise Unreadable(f"has more than the limit of {MAX_TAGS:,} tags")
     # The parsers of markup are slow to import.
     if kind == "markdown":
         from tempqa.documents import markdown

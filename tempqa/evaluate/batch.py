@@ -89,6 +89,9 @@ class Setup:
         return {name: value for name, value in vars(self).items() if name != "documents"}
 
 
+_DEFAULTS = Setup()
+
+
 class _Row(NamedTuple):
     result: Result
     kb_failed: bool = False
@@ -106,7 +109,7 @@ def run_questions(
     questions: Sequence[Question],
     out: Path,
     open_pipeline: Opener,
-    setup: Setup,
+    setup: Setup = _DEFAULTS,
     *,
     jobs: int = 1,
     resume: bool = False,

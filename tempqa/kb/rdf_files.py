@@ -21,7 +21,7 @@ from tempqa.batching import batches
 from tempqa.documents.kinds import is_document
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
-from tempqa.kb.rdf_limits import PastLimit, checked_json
+from tempqa.kb.rdf_limits import PastLimit, checked_json, checked_xml
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
 from tempqa.tables.sources import SUFFIXES, is_table_file
 
@@ -222,6 +222,8 @@ def _triples(
     if syntax == ox.RdfFormat.JSON_LD:
         text = checked_json(stream)
         stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', text))
+    if syntax == ox.RdfFormat.RDF_XML:
+        stream = io.BufferedReader(_Pieces(checked_xml(iter(partial(stream.read, _OPENING), b""))))
     quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=renames_blanks)
     if syntax.supports_datasets:  # questions are asked of all graphs as one
         return (ox.Quad(quad.subject, quad.predicate, quad.object) for quad in quads)

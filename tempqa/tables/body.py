@@ -47,6 +47,9 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
     for row in rows[:end]:
         label = _label(row)
         if row.cells[0] in corners and any(repeats(row, other) for other in header):
+            is_titled = len(kept) > 1 and kept[-1].line > kept[-2].line + 1
+            if is_titled and len(set(kept[-1].filled)) == 1:  # as on each page of a report
+                aside["a repeated title"].append(kept.pop())
             aside["a repeated header"].append(row)
         elif _TOTAL.fullmatch(label) and not _is_a_name(row, shapes):
             aside["a total"].append(row)

@@ -16,6 +16,8 @@ from tempqa.tables.sources import Grid
 #: A tie goes to the first, since commas are the likeliest to be there for another reason.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_MOST_SEPARATORS = 200_000  # on one line, with those in quotes and those that end a styled row
+_LONG_LINE = re.compile(rf"(?m)^.{{{_MOST_SEPARATORS},}}")
 _OTHER_FORMAT = re.compile(
     r'\s*(?:(?P<HTML><!doctype html|<html|<table)|(?P<XML><\?xml)|(?P<JSON>(?:\[\s*)?\{\s*"))',
     re.IGNORECASE,
@@ -61,6 +63,9 @@ def _sniff(sample: str) -> str:
 
 
 def _split(name: str, text: str, separator: str) -> tuple[tuple[str, ...], ...]:
+    for line in _LONG_LINE.finditer(text):  # the reader would first make a list of all its cells
+        if text.count(separator, *line.span()) > _MOST_SEPARATORS:
+            raise InputError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
     # The reader takes an unclosed quote to run to the end. An empty last line shows if it did.
     lines = io.StringIO(text.removesuffix("\n") + "\n\n")
     rows: list[tuple[str, ...]] = []

@@ -1,5 +1,6 @@
 """An XLSX file's parts, each checked before openpyxl builds an object for its every element."""
 
+from contextlib import suppress
 import io
 import zipfile
 from typing import IO, Any
@@ -35,10 +36,17 @@ class Parts(zipfile.ZipFile):
             megabytes = limits.MAX_UNZIPPED_BYTES // 10**6
             raise InputError(f"{name} unzips to more than the limit of {megabytes} MB.")
 
+    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
+        """openpyxl builds the whole tree of what it reads so, and streams what it opens."""
+        return self._checked(name, records=()).read()
+
     def open(self, name: Any, *args: Any, **options: Any) -> IO[bytes]:
+        return self._checked(name, _RECORDS)
+
+    def _checked(self, name: str, records: tuple[str, ...]) -> IO[bytes]:
         if name not in self.surveys:
             with super().open(name) as part:
-                self.surveys[name] = Survey(self._name, part)
+                self.surveys[name] = Survey(self._name, part.read(), records)
         if not self.surveys[name].is_strict:
             return super().open(name)
         with super().open(name) as part:
@@ -52,27 +60,28 @@ class Survey:
     """One pass over a part. It raises InputError past a limit, and notes what openpyxl, when it
     streams a sheet, does not tell."""
 
-    def __init__(self, name: str, part: IO[bytes]) -> None:
+    def __init__(self, name: str, xml: bytes, records: tuple[str, ...]) -> None:
         self.hidden_rows: list[int] = []
         #: Ranges such as "A1:C1".
         self.merged: list[str] = []
-        self.has_uncalculated = self.is_strict = False
-        self._name = name
+        self.has_uncalculated, self.is_strict = False, _STRICT in xml[:_CHUNK]
+        self._name, self._records = name, records
         self._depth = self._record_depth = self._in_record = self._others = 0
         self._line = self._cells = self._letters = 0
         self._awaits_value = self._is_text = False
-        self._parse(part)
+        if xml.count(b"/>") > 2 * limits.MAX_CELLS:  # to parse so many would take a while
+            self._refuse(f"more than the limit of {limits.MAX_CELLS:,} cells or XML elements")
+        with suppress(expat.ExpatError):  # it is a picture, or else openpyxl stops there too
+            self._parse(xml)
 
-    def _parse(self, part: IO[bytes]) -> None:
+    def _parse(self, xml: bytes) -> None:
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text
         parser.StartDoctypeDeclHandler = lambda *_: self._refuse("a DTD, as no spreadsheet writes")
-        read = 0
-        while chunk := part.read(_CHUNK):
-            self.is_strict |= not read and _STRICT in chunk
-            parser.Parse(chunk)
-            if (read := read + len(chunk)) - parser.CurrentByteIndex > _LONGEST_TAG:
+        for at in range(0, len(xml), _CHUNK):
+            parser.Parse(xml[at : at + _CHUNK])
+            if at - parser.CurrentByteIndex > _LONGEST_TAG:
                 self._refuse(f"an XML tag of more than the limit of {_LONGEST_TAG:,} bytes")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -84,7 +93,7 @@ class Survey:
             self._start_in_record(tag, attributes)
             return
         self._letters = 0
-        if tag in _RECORDS:
+        if tag in self._records:
             self._record_depth, self._in_record = self._depth, 0
             self._count_cell()
         elif (others := self._others + 1) > _OTHER_ELEMENTS:
@@ -112,7 +121,7 @@ class Survey:
         if tag == "c":
             self._count_cell()
             self._letters, self._is_text = 0, attributes.get("t") == "str"
-        elif tag == "v" and self._awaits_value:
+        elif tag == "v":
             self._letters = 0
 
     def _end(self, tag: str) -> None:

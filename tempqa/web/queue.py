@@ -57,13 +57,13 @@ class JobQueue:
         budget = Budget(self._seconds, self._megabytes)
         try:
             return self._pool.run(self._task, job, budget)
+        except WorkerDied as error:
+            raise Refusal(503, f"{error} It is being replaced.") from None
         except LimitError as error:
             late = f"The question took longer than the limit of {self._seconds:g} s."
             raise Refusal(503, late if budget.seconds_left <= 0 else str(error)) from None
         except PoolClosed:
             raise Refusal(503, "The server is stopping.") from None
-        except WorkerDied as error:
-            raise Refusal(503, f"{error} It is being replaced.") from None
         except TempQAError:  # its message may name the operator's files
             raise Refusal(503, "A worker could not open the KBs.") from None
 

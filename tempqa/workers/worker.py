@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from tempqa.budget import Budget
-from tempqa.errors import KBError
+from tempqa.errors import KBError, LimitError
 from tempqa.workers import child
 from tempqa.workers.channel import Channel
 
@@ -28,7 +28,9 @@ _START = (
 _numbers = itertools.count()
 
 
-class WorkerDied(KBError):
+class WorkerDied(LimitError):
+    """The system stops a process that has filled the memory."""
+
     def __init__(self, message: str = "A worker process died, perhaps for want of memory.") -> None:
         super().__init__(message)
 
