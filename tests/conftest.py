@@ -16,6 +16,7 @@ from virtuoso import Virtuoso
 from workbench import hostile_world, serving
 
 import tempqa
+from tempqa.memory import collect_seldom
 
 settings.register_profile(
     "seeded",
@@ -32,6 +33,7 @@ os.environ.setdefault("HF_HOME", os.path.join(_CACHE, "huggingface"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a process of tests
 # A background job ignores Ctrl-C, and so would the processes that the tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+collect_seldom()
 
 
 #: The fixtures that take minutes to make, each with the variable that names one to reuse.

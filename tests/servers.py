@@ -14,6 +14,8 @@ ENTITY = "http://www.wikidata.org/entity/"
 
 
 def plain(text):
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -77,7 +79,16 @@ def sparql_reply(*files):
     store = ox.Store()
     for file in files:
         store.load(path=file)
+    return _reply_from(store)
 
+
+def store_reply(folder):
+    """The same, for a store of tempqa's."""
+    (triples,) = Path(folder).glob("tempqa-data-*/triples")
+    return _reply_from(ox.Store.read_only(str(triples)))
+
+
+def _reply_from(store):
     def reply(request):
         body = store.query(request.form["query"]).serialize(format=ox.QueryResultsFormat.JSON)
         return 200, {"Content-Type": "application/sparql-results+json"}, body

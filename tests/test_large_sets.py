@@ -162,7 +162,8 @@ def test_values_that_are_unknown_do_not_hide_that_rows_were_cut(tmp_path, few_ro
     world = World()
     for n in range(30):
         world.add("Ada", "P54", f"Club {n}", str(1950 + n), str(1951 + n))
-    unknown = f"{world.id('Ada')} p:P54 wd:s . wd:s ps:P54 <http://www.wikidata.org/.well-known/genid/a> ."
+    some_value = "<http://www.wikidata.org/.well-known/genid/a>"
+    unknown = f"{world.id('Ada')} p:P54 wd:s . wd:s ps:P54 {some_value} ."
     (path := tmp_path / "w.ttl").write_text(f"{world.save(path).read_text()}\n{unknown}")
     with pytest.raises(tempqa.KBError, match="limit of 20 facts"):
         tempqa.Pipeline(path).execute(f"count(lambda a. wdt:P54(e, {world.id('Ada')}, a))")

@@ -1,6 +1,5 @@
 """Files as people save them: in any code page, with several tables, and from any spreadsheet."""
 
-from tempqa.documents.reading import read_document
 import datetime
 import gzip
 import json
@@ -13,6 +12,7 @@ from support import invoke, shown
 
 import tempqa
 from tempqa import InputError, TableOptions
+from tempqa.documents.reading import read_document
 from tempqa.tables.reading import read_tables
 
 PRESIDENTS = "President,Took office,Left office\nAldous Renwick,1921,1929\nCorin Vasse,1929,1933\n"
@@ -50,7 +50,7 @@ def test_an_encoding_can_be_named_for_tables_documents_and_rdf(tmp_path):
     texts = {
         "t.csv": PRESIDENTS.replace("Aldous", "Zoë"),
         "t.md": "In 1925 the president was Zoë Renwick.",
-        "t.ttl": '<urn:a> <https://schema.org/name> "Zoë" ; <https://schema.org/birthDate> "1900-01-02" .',
+        "t.ttl": 'PREFIX : <https://schema.org/> <urn:a> :name "Zoë" ; :birthDate "1900-01-02" .',
     }
     for name, text in texts.items():
         (tmp_path / name).write_bytes(text.encode("mac_roman"))

@@ -6,7 +6,9 @@ import os
 import re
 
 import pytest
-from servers import ActionApi, names_in_store
+import virtuoso
+from query_rules import broken_rules
+from servers import ActionApi, Server, names_in_store, store_reply
 from support import cli, rows, shared, shown
 
 import tempqa
@@ -93,19 +95,52 @@ def test_the_snapshot_confirms_every_id_in_the_sample():
     assert wanted - named == set()
 
 
-def test_the_live_client_is_near_the_local_store(
-    local, snapshot, snapshot_endpoint, as_wikidata, tmp_path
-):
+@pytest.fixture(scope="module")
+def search(snapshot):
     with ActionApi(names_in_store(snapshot)) as api:
-        as_wikidata(snapshot_endpoint, api.url)
-        out = tmp_path / "rows.jsonl"
-        live = held_out(
-            "wikidata", "tempqa-wd/dev.json", "tempqa-wd/exact", "--out", out, "--jobs", 2
-        )
+        yield api
+
+
+def check_live_client(local, out):
+    live = held_out("wikidata", "tempqa-wd/dev.json", "tempqa-wd/exact", "--out", out)
     assert live["errors"] == 0
-    assert live["f1"] >= local["f1"] - 0.10
+    assert live["f1"] >= local["f1"] - 0.03
     requests = sorted(row["requests"] for row in rows(out))
     assert 0 < requests[len(requests) * 3 // 4] <= 12
+
+
+def test_the_live_client_is_near_the_local_store(local, snapshot, search, as_wikidata, tmp_path):
+    with Server(store_reply(snapshot)) as service:
+        as_wikidata(service.url, search.url)
+        check_live_client(local, tmp_path / "rows.jsonl")
+    queries = [request.form["query"] for request in service.requests]
+    assert broken_rules(queries) == {}
+
+
+def test_a_pulled_slice_gives_the_same_answers_through_virtuoso(
+    snapshot, search, as_wikidata, tmp_path
+):
+    virtuoso.require()
+    ids = json.loads(shared("wikidata/dev-coverage.json").read_text())["tempqa-wd"]["exact"][::6]
+    chosen = ("--ids", ",".join(map(str, ids)), "--pipeline", "tempqa-wd")
+    with Server(store_reply(snapshot)) as service:
+        as_wikidata(service.url, search.url)
+        cli("pull", shared("questions/tempqa-wd/dev.json"), *chosen, "--into", tmp_path / "kb")
+    assert broken_rules(request.form["query"] for request in service.requests) == {}
+    with virtuoso.Virtuoso(tmp_path / "virtuoso") as server:
+        url = server.load("slice", *tmp_path.glob("kb/tempqa-pulled/*.nt.gz"))
+        as_wikidata(url, search.url)
+        live = held_out("wikidata", "tempqa-wd/dev.json", ids)
+    assert live["errors"] == 0
+    assert live["f1"] >= held_out(snapshot, "tempqa-wd/dev.json", ids)["f1"] > 0.8
+
+
+@pytest.mark.whole
+def test_the_live_client_on_the_whole_snapshot_in_virtuoso(
+    local, snapshot_endpoint, search, as_wikidata, tmp_path
+):
+    as_wikidata(snapshot_endpoint, search.url)
+    check_live_client(local, tmp_path / "rows.jsonl")
 
 
 def test_each_snapshot_is_scored_against_its_own_gold(snapshot, freebase_snapshot):

@@ -1,9 +1,9 @@
 """Refuses the small RDF files that would take a parser gigabytes."""
 
-from collections.abc import Iterable, Iterator
-from xml.parsers import expat
 import re
+from collections.abc import Iterable, Iterator
 from typing import IO
+from xml.parsers import expat
 
 #: JSON-LD is read whole.
 MAX_JSON_BYTES = 500_000_000

@@ -43,7 +43,7 @@ def body_of(rows: list[Row], header: list[Row], grid: Grid) -> Body:
     end = _end_of_data(rows, shapes, grid)
     aside: dict[str, list[Row]] = defaultdict(list)
     corners = {row.cells[0] for row in header}
-    kept = []
+    kept: list[Row] = []
     for row in rows[:end]:
         label = _label(row)
         if row.cells[0] in corners and any(repeats(row, other) for other in header):

@@ -1,8 +1,8 @@
 """An XLSX file's parts, each checked before openpyxl builds an object for its every element."""
 
-from contextlib import suppress
 import io
 import zipfile
+from contextlib import suppress
 from typing import IO, Any
 from xml.parsers import expat
 
