@@ -289,9 +289,9 @@ def test_the_interface_is_as_listed(surface):
     new = [f"+ {line}" for line in found if line not in promised]
     if gone:
         advice = (
-            "A program that was written against a release must keep working (CONTRIBUTING.md), and "
-            f"this is gone or changed. Keep it beside the new form. Edit tests/api/{surface}.txt "
-            "only if no such program could tell, as when an argument accepts more."
+            "A program that follows the user docs must keep working (CONTRIBUTING.md), and this is "
+            f"gone or changed. Edit tests/api/{surface}.txt only if no such program could tell, or "
+            "if users gain by the break and CHANGELOG.md has its upgrade step."
         )
         pytest.fail("\n".join([advice, *gone, *new]), pytrace=False)
     if new:
