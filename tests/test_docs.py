@@ -12,7 +12,7 @@ from tempqa.kb.sample import SAMPLES
 from tempqa.logic.nodes import OPERATORS
 
 DOCS = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
-PAGES = ["README.md", "CONTRIBUTING.md", "queries/README.md", *DOCS]
+PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "queries/README.md", *DOCS]
 COMMANDS = commands()
 #: The parameters that name what a command reads.
 INPUTS = {"kb", "kbs", "named", "docs", "sources", "questions", "dataset", "datasets", "gold"}
