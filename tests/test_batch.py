@@ -54,7 +54,7 @@ def test_rows_are_written_as_they_finish_and_a_failing_kb_can_be_resumed(tmp_pat
         _provenance = valdoria._provenance
 
         def ask(self, text, **_):
-            written.append(len(rows(out)))
+            written.append(len(rows(out)) if out.exists() else 0)
             if len(written) > 2:
                 raise KBError("The disk is gone.")
             return valdoria.ask(text)

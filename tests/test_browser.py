@@ -34,7 +34,7 @@ def page(browser, served):
         return own.abort()
 
     page.route("**/*", route)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda fault: faults.append(fault))
     page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
     yield page
     context.close()

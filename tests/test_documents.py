@@ -302,9 +302,9 @@ def test_training_gives_weights_that_can_be_held_out(tmp_path):
 @pytest.mark.parametrize(
     ("archive", "step", "gain"),
     [
-        ("obliqa/obliqa", 28, 0.08),
-        ("timeqa/timeqa", 11, 0.30),
-        ("spoken-squad/spoken-wer23", 20, 0.08),
+        ("obliqa/obliqa", 42, 0.08),
+        ("timeqa/timeqa", 17, 0.30),
+        ("spoken-squad/spoken-wer23", 30, 0.08),
         ("xquad/xquad-es", 2, 0),
     ],
 )

@@ -234,7 +234,7 @@ def test_rdf_xml_that_would_take_gigabytes(tmp_path):
     path, spouse = tmp_path / "a.rdf", '<Person rdf:about="&e0;bo"/>'
     assert tempqa.load(write("", spouse), tmp_path / "kb").triples == 3
     tenfold = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(4))
-    with pytest.raises(InputError, match="XML entity e3"):
+    with pytest.raises(InputError, match="XML entity e2"):
         tempqa.Pipeline(write(tenfold, spouse))
     with pytest.raises(InputError, match="nested deeper"):
         tempqa.Pipeline(write("", "<Person><spouse>" * 200 + spouse + "</spouse></Person>" * 200))

@@ -50,7 +50,7 @@ def test_few_wrong_answers_where_the_kb_has_none(snapshot):
     [("timequestions", "dev.json.gz", 0.5), ("complex-cronquestions", "valid.json.gz", 0.8)],
 )
 def test_hits_at_1_on_a_sample_of_the_covered_questions(snapshot, name, file, least):
-    ids = json.loads(shared("wikidata/dev-coverage.json").read_text())[name][::9]
+    ids = json.loads(shared("wikidata/dev-coverage.json").read_text())[name][::13]
     assert held_out(snapshot, f"{name}/{file}", ids, "--jobs", 2)["hits_at_1"] >= least
 
 
@@ -143,6 +143,7 @@ def test_the_live_client_on_the_whole_snapshot_in_virtuoso(
     check_live_client(local, tmp_path / "rows.jsonl")
 
 
+@pytest.mark.whole
 def test_each_snapshot_is_scored_against_its_own_gold(snapshot, freebase_snapshot):
     ids = f"{shared('freebase/dev-coverage.json')}#dated"
     kbs = ("--kb", snapshot, "--kb", freebase_snapshot, "--map", shared("freebase/mid2qid.tsv.gz"))

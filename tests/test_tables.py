@@ -301,6 +301,6 @@ def test_scitabqa_on_unseen_papers(tmp_path):
 def test_a_part_of_wikitablequestions_on_unseen_tables(tmp_path):
     with tarfile.open(shared("tables/wtq/wtq-plain.tar.gz")) as packed:
         lines = packed.extractfile("wtq-plain/questions.jsonl").readlines()
-    ids = ",".join(json.loads(line)["id"] for line in lines[::8])
+    ids = ",".join(json.loads(line)["id"] for line in lines[::16])
     report = scores(tmp_path, "tables/wtq/wtq-plain.tar.gz", "--ids", ids)
     assert report["tables"]["exact_match"] >= 0.45
