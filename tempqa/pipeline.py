@@ -41,7 +41,7 @@ def concluded(search: Search, *, in_full: bool) -> Result:
     result = search.annotated(result)
 
     steps = explained(result, outcome, search.reasoner, kb, settings.today, in_full=in_full)
-    notes = notes_on_order(outcome, kb) if outcome else ()
+    notes = notes_on_order(outcome, kb) if outcome else []
     return replace(result, steps=steps, warnings=(*search.warnings, *result.warnings, *notes))
 
 

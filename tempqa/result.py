@@ -44,6 +44,8 @@ class Answer:
     evidence: tuple[Evidence, ...] = ()
     #: The KB has no date for the fact behind this answer.
     undated: bool = False
+    #: If several values were asked for, each of them. `value` is then the first.
+    values: tuple["Answer", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Steps:
     relations: tuple[Link, ...] = ()
     kb_lambda: str | None = None
     sparql: str | None = None
-    #: The queries that ran before `sparql`, to date its anchors and to find its first hop.
+    #: The other queries: for its anchors, its first hops, and what it compares or rules out.
     anchor_sparql: tuple[str, ...] = ()
     candidates: tuple[Rival, ...] = ()
     #: The words of the question that the answer takes no account of.

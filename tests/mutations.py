@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from tempqa.logic import Call, parse, walk
-from tempqa.logic.nodes import OPERATORS
+from tempqa.logic.operators import OPERATORS
 
 
 def listed(text):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from operator_table import with_the_table
 from support import ROOT, cli, commands, invoke
 
 from tempqa.kb.sample import SAMPLES
-from tempqa.logic.nodes import OPERATORS
 
 DOCS = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
 PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "queries/README.md", *DOCS]
@@ -84,7 +84,8 @@ def anchors(page):
 def beside_its_files(page, tmp_path, monkeypatch):
     for name, content in files_shown(page).items():
         (tmp_path / name).write_text(content, encoding="utf-8")
-    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    for folder in ("tests", "queries"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
 
 
@@ -162,10 +163,19 @@ def test_the_amr_example_runs(sample):
     assert sample.ask("", given={"amr": graph}).answers[0].label == "Charles de Gaulle"
 
 
-def test_every_operator_is_documented():
-    assert [name for name in OPERATORS if f"`{name}(" not in text("docs/lambda.md")] == []
+def test_the_operators_are_listed_as_their_table_has_them():
+    assert with_the_table(text("docs/lambda.md")) == text("docs/lambda.md")
+
+
+def test_the_ways_to_say_it_run(sample):
+    section = text("docs/lambda.md").partition("## How to say it")[2].partition("##")[0]
+    stand_ins = {"P": re.search("`P` stands for `(.*)`", section)[1], "Y": "wd:Q2042"}
+    for question, written in re.findall(r"\| (.*) \| `(.*)` \|", section):
+        stand_ins["X"] = '"Cold War"' if "event" in question else "wd:Q3052772"
+        written = re.sub(r"\b[PXY]\b", lambda letter: stand_ins[letter[0]], written)
+        assert sample.execute(written).answers, question
 
 
 def test_the_lambda_examples_run(sample):
     labels = [sample.execute(one).answers[0].label for one in blocks("docs/lambda.md", "lambda")]
-    assert labels == ["Charles de Gaulle", "François Hollande"]
+    assert labels == ["Charles de Gaulle", "François Hollande", "François Mitterrand | 13"]

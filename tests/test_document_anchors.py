@@ -364,7 +364,7 @@ def test_bad_documents_are_bad_input(tmp_path, backed):
         tempqa.Pipeline(docs=tmp_path / "missing")
     with pytest.raises(tempqa.InputError, match="documents itself"):
         tempqa.Pipeline(VALDORIA, docs=VALDORIA)
-    with pytest.raises(tempqa.InputError, match="needs a name"):
+    with pytest.raises(tempqa.InputError, match="takes 2 or 3 arguments"):
         backed.execute('lambda a. old(a, "maren oskel", i) ^ interval(i, occasion("x"))')
 
 

@@ -10,7 +10,7 @@ import tempqa
 
 HEAVY = {
     *("bm25s", "fastapi", "filelock", "huggingface_hub", "jinja2", "lark", "lxml", "markdown_it"),
-    *("networkx", "numpy", "onnxruntime", "openpyxl", "penman", "rdflib", "requests", "rich"),
+    *("numpy", "onnxruntime", "openpyxl", "penman", "rdflib", "requests", "rich"),
     *("scipy", "SPARQLWrapper", "tenacity", "tokenizers", "uvicorn"),
 }
 FOR_OTHER_KBS = {"tempqa.kb.layout", "tempqa.kb.rdf_files", "tempqa.kb.table.book"}

@@ -120,7 +120,7 @@ def test_the_query_selects_what_the_rules_do(tmp, relation, is_stated, scene):
     anchor = ", ".join(str(date_term(date)) for date in window) if is_stated else world.id("Event")
     fact = f"wdt:P54(h, a, {world.id(POST)}) ^ interval(i, h)"
     result, found = run(
-        tmp, world, as_of, f"lambda a. {fact} ^ interval(x, {anchor}) ^ {relation}(i, x)"
+        tmp, world, as_of, f"lambda a. {fact} ^ interval(x, {anchor}) ^ {relation}(i, x) ^ ahead(i)"
     )
 
     assert {row["answer"].value: row["certain"].value == "true" for row in found} == expected

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.table import vocabulary as tab
-from tempqa.reason import Match, Outcome, Witness
+from tempqa.reason import Grounds, Match, Outcome, Witness
+from tempqa.reason.queries import Applied
 from tempqa.result import Evidence
-from tempqa.sparql.terms import Iri
+from tempqa.sparql.terms import Iri, Value
 from tempqa.tables.model import Cell
 from tempqa.temporal import Date
 
@@ -19,24 +19,32 @@ class Labelled:
     def __init__(self, kb: KnowledgeBase, outcome: Outcome) -> None:
         self._kb = kb
         self._support = outcome.support[:_MOST_FACTS]
-        matches = (*outcome.matches, *outcome.near_misses[:_MOST_FACTS])
+        grounds = (item.grounds for item in outcome.items)
+        matches = (m for one in grounds for m in (*one.matches, *one.beside[:_MOST_FACTS]))
         facts = [*self._support, *(fact for match in matches for fact in match.witnesses)]
         iris = {iri for fact in facts for iri in (fact.subject, fact.relation)}
-        iris |= {fact.value.value for fact in facts if isinstance(fact.value, Iri)}
-        iris |= {match.value.value for match in matches if isinstance(match.value, Iri)}
-        self.labels = kb.labels(iris)
+        values = (*(fact.value for fact in facts), *(v for x in outcome.items for v in x.values))
+        self.labels = kb.labels(iris | {value.value for value in values if isinstance(value, Iri)})
 
-    def evidence(self, matches: Iterable[Match]) -> tuple[Evidence, ...]:
-        """The matches' own facts, then those of the anchors."""
-        own = list(dict.fromkeys(fact for match in matches for fact in _telling(match.witnesses)))
-        anchors = (fact for fact in _telling(self._support) if fact not in own)
-        shown = [self._shown(fact, anchor=False) for fact in own[:_MOST_FACTS]]
-        return tuple(dict.fromkeys([*shown, *(self._shown(fact, anchor=True) for fact in anchors)]))
+    def evidence(self, grounds: Grounds) -> tuple[Evidence, ...]:
+        """The answer's own facts, then those of its anchors and of what it was compared with."""
+        own = self._facts(grounds.matches)
+        others = [*self._facts(grounds.beside[:_MOST_FACTS]), *self._telling(self._support)]
+        shown = [self._shown(fact, anchor=False) for fact in list(own)[:_MOST_FACTS]]
+        shown += [self._shown(fact, anchor=True) for fact in others if fact not in own]
+        return tuple(dict.fromkeys(shown))
 
-    def cell_of(self, match: Match) -> Cell | None:
-        """The cell of a table that the match's value came from."""
-        facts = (fact for fact in match.witnesses[::-1] if fact.value == match.value)
+    def cell_of(self, value: Value, matches: Iterable[Match]) -> Cell | None:
+        """The cell of a table that the value came from."""
+        facts = (fact for match in matches for fact in match.witnesses[::-1] if fact.value == value)
         return next(filter(None, (self._kb.cell(f.subject, f.relation) for f in facts)), None)
+
+    def _facts(self, matches: Iterable[Match]) -> dict[Witness, None]:
+        return dict.fromkeys(fact for match in matches for fact in self._telling(match.witnesses))
+
+    def _telling(self, facts: Sequence[Witness]) -> Sequence[Witness]:
+        """That a row is in its table, or where, says nothing beside the row's cells."""
+        return [fact for fact in facts if not self._kb.is_scaffolding(fact.relation)] or facts[:1]
 
     def _shown(self, fact: Witness, *, anchor: bool) -> Evidence:
         value, period = fact.value, fact.period
@@ -59,6 +67,8 @@ class Labelled:
         )
 
 
-def _telling(facts: Sequence[Witness]) -> Sequence[Witness]:
-    """That a row is in its table, or where, says nothing beside the row's cells."""
-    return [fact for fact in facts if fact.relation not in tab.SCAFFOLDING] or facts[:1]
+def notes_on_order(outcome: Outcome, kb: KnowledgeBase) -> list[str]:
+    """Whether the answer rests on the order of a table's rows."""
+    facts = outcome.facts if kb.sheets and outcome.items else []
+    is_a_count = isinstance(outcome.query, Applied) and outcome.query.operator == "count"
+    return kb.notes_on_order([(x.subject, x.relation) for x in facts], is_a_count=is_a_count)

@@ -32,4 +32,4 @@ def _answer(value: Value, labels: dict[str, str], kb: KnowledgeBase) -> Answer:
         # The query does not say how exact a date is, and a bare year is stored as its 1 January.
         date = date.coarsened(Precision.YEAR) if date.first[1:] == (1, 1) else date
         return Answer("date", str(date), date.label, True)
-    return Answer(*plain_value(value, labels), certain=True)
+    return plain_value(value, labels).as_answer()

@@ -62,7 +62,7 @@ def rank(
                 raise
             left.append(ranked)
             continue
-        answers = answers_of(outcome, kb, settings.today)
+        answers = answers_of(outcome, kb)
         if "aside" in ranked.features:  # the KB was not asked whether that part is true
             answers = tuple(replace(answer, certain=False) for answer in answers)
         features = combined(ranked.features, _flaws(ranked.candidate, outcome, answers))
@@ -79,8 +79,8 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
             "loose_no_answer": "loose" in candidate.features,
             "other_occasion": outcome.misses_occasion,
         }
-    first, plan = answers[0], outcome.plan
-    is_timed = bool(plan.time or plan.conditions or plan.order)
+    first, plan = answers[0], outcome.lead and outcome.lead.plan
+    is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
     return {
         # "No" is half an answer: a namesake of whom the claim is true is likelier meant.
         "no_answer": 0.5 * (first.value == "false"),

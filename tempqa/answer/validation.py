@@ -10,7 +10,7 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.reason import Outcome
-from tempqa.reason.anchors import describe
+from tempqa.reason.describing import describe_query
 from tempqa.result import Result, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
@@ -38,7 +38,7 @@ def validate(
         relations=best.candidate.relations,
         kb_lambda=str(best.candidate.expression),
         sparql=outcome.sparql,
-        anchor_sparql=outcome.earlier_sparql,
+        anchor_sparql=tuple(outcome.other_sparql),
         candidates=rivals(ranked[:_RIVALS_SHOWN]),
         ignored=best.candidate.ignored,
     )
@@ -61,19 +61,11 @@ def _says_more(best: Ranked, confidence: float, threshold: float) -> bool:
     """Whether a loose link tells the user more than the reason why the strict one failed."""
     if best.answers:
         return confidence >= min(_NO_GUESS, threshold)
-    has_facts = len(best.candidate.entities) > 1 or bool(best.outcome and best.outcome.near_misses)
+    lead = best.outcome and best.outcome.lead
+    has_facts = len(best.candidate.entities) > 1 or bool(lead and lead.near_misses)
     return has_facts and confidence >= threshold
 
 
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
-    plan = outcome.plan
-    if outcome.failure:
-        return outcome.failure
-    lives = [match.periods[plan.time.clock] for match in outcome.matches if plan.time]
-    if plan.output == "age" and (life := next(filter(None, lives), None)) and life.start:
-        known = f"from {life.start}" + (f" to {life.end}" if life.end else "")
-        return f"No age can be given at {outcome.at[0]}: the KB dates {describe(plan, kb)} {known}."
-    if plan.output == "duration" and any(lives):
-        return f"The KB's dates for {describe(plan, kb)} do not give that length of time."
-    part = "" if plan.time is None or plan.time.part == "whole" else f"{plan.time.part} "
-    return f"The KB has no {part}date for {describe(plan, kb)}."
+    about = describe_query(outcome.query, kb)
+    return outcome.failure or f"The KB's dates for {about} are too coarse to tell."

@@ -1,114 +1,176 @@
-"""From matches to answers: entities, dates, durations, ages, counts, yes and no."""
+"""From an outcome's items to answers: entities, dates, amounts, yes and no."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import product
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tempqa.answer.evidence import Labelled
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.table import vocabulary as tab
-from tempqa.reason import Match, Outcome
-from tempqa.reason.arithmetic import count_of, number_of
-from tempqa.reason.plan import Plan, Time
+from tempqa.reason import Grounds, Item, Match, Outcome
+from tempqa.reason.amounts import Length, Range, number_of
+from tempqa.reason.queries import Ordered
+from tempqa.reason.values import Datum, Event, When, finest
 from tempqa.result import Answer, Kind
 from tempqa.sparql.terms import Iri, Value
-from tempqa.temporal import Date, Day, Duration, Precision, Span, ages
+from tempqa.temporal import Date, Precision
 
 _MOST_DECIMALS = 4  # of a figure that is shown unrounded
 _MOST_AGES = 2  # a date so coarse that it allows more gives no age
 
 
-class _Value(NamedTuple):
+class Shown(Struct, frozen=True):
     kind: Kind
     value: str
     label: str
+    certain: bool = True
+
+    def as_answer(self) -> Answer:
+        return Answer(self.kind, self.value, self.label, self.certain)
 
 
-_Found = tuple[_Value, Sequence[Match]]
-_YES, _NO = _Value("boolean", "true", "yes"), _Value("boolean", "false", "no")
+_YES, _NO = Shown("boolean", "true", "yes"), Shown("boolean", "false", "no")
+_UNKNOWN = Shown("text", "", "?")
 
 
-def answers_of(outcome: Outcome, kb: KnowledgeBase, as_of: Day) -> tuple[Answer, ...]:
-    """Certain answers before possible ones, and then in the order of time."""
-    if outcome.is_blocked:
-        return ()
+def answers_of(outcome: Outcome, kb: KnowledgeBase) -> tuple[Answer, ...]:
+    """Certain answers before possible ones; then by their places, or in the order of time."""
     labelled = Labelled(kb, outcome)
-    grouped: dict[_Value, list[Match]] = defaultdict(list)
-    spellings: dict[tuple[str, str], _Value] = {}
-    for value, matches in _values(outcome, labelled, as_of):
-        grouped[spellings.setdefault(value[:2], value)] += matches
-    answers = [
-        Answer(
-            *value,
-            certain=not matches or any(match.certain for match in matches),
-            evidence=labelled.evidence(matches),
-            undated=bool(matches) and all(match.undated for match in matches),
-        )
-        for value, matches in grouped.items()
-    ]
+    found: dict[Hashable, list[tuple[Sequence[Shown], Grounds]]] = defaultdict(list)
+    for values, grounds in _rows(outcome, labelled, kb):
+        found[tuple((one.kind, one.value) for one in values)].append((values, grounds))
+    answers = [_answer(own, labelled) for own in found.values()]
     return tuple(sorted(answers, key=lambda answer: not answer.certain))
 
 
-def _values(outcome: Outcome, labelled: Labelled, as_of: Day) -> Iterator[_Found]:
-    plan = outcome.plan
-    matches = sorted(outcome.matches, key=lambda match: _chronology(match, labelled))
-    if outcome.figure is not None:
-        yield _figure(outcome.figure), outcome.matches
-    elif plan.member is not None:
-        found = [match for match in matches if match.value and match.value.value in outcome.sought]
-        if matches:
-            yield (_YES, found) if found else (_NO, matches)
-    elif plan.output == "truth":
-        # A fact with no recorded start may have held earlier than the KB can tell.
-        is_sure = all(p.start for m in outcome.near_misses for p in m.periods.values() if p)
-        misses = [replace(match, certain=is_sure) for match in outcome.near_misses[:50]]
-        yield (_YES, matches) if matches else (_NO, misses)
-    elif plan.counts:
-        yield from _count(plan, matches, outcome.near_misses[:50])
-    elif plan.time is None:
-        yield from ((_as_written(m, labelled), [m]) for m in matches if m.value)
-    elif plan.output == "duration":
-        yield from _duration(outcome, plan.time, matches, as_of)
-    elif plan.output == "age":
-        yield from _ages(outcome, plan.time, matches)
+def _answer(ways: Sequence[tuple[Sequence[Shown], Grounds]], labelled: Labelled) -> Answer:
+    values, grounds = ways[0][0], Grounds.of_any([grounds for _, grounds in ways])
+    return Answer(
+        values[0].kind,
+        values[0].value,
+        " | ".join(value.label for value in values),
+        certain=any(why.certain and all(one.certain for one in own) for own, why in ways),
+        evidence=labelled.evidence(grounds),
+        undated=bool(grounds.matches) and all(match.undated for match in grounds.matches),
+        values=tuple(value.as_answer() for value in values) if values[1:] else (),
+    )
+
+
+def _rows(
+    outcome: Outcome, labelled: Labelled, kb: KnowledgeBase
+) -> Iterator[tuple[Sequence[Shown], Grounds]]:
+    items = list(outcome.items)
+    if not isinstance(outcome.query, Ordered):
+        items.sort(key=lambda item: _chronology(item, labelled))
+    if all(len(item.values) == 1 and isinstance(item.values[0], When) for item in items):
+        yield from _dates(outcome, items)
+        return
+    for item in items:
+        columns = [list(_shown(value, item.grounds.matches, labelled, kb)) for value in item.values]
+        if len(columns) == 1:
+            yield from (([one], item.grounds) for one in columns[0])
+        elif columns[0]:
+            yield [own[0] if own else _UNKNOWN for own in columns], item.grounds
+
+
+def _chronology(item: Item, labelled: Labelled) -> tuple[bool, list[Date], str]:
+    def dates(match: Match) -> list[Date]:
+        periods = filter(None, match.periods.values())
+        return [date for period in periods if (date := period.start or period.end)]
+
+    earliest = min(filter(None, map(dates, item.grounds.matches)), default=[])
+    name = value.value if isinstance(value := item.values[0], Value) else ""
+    return not earliest, earliest, labelled.labels.get(name, name)
+
+
+def _dates(outcome: Outcome, items: Sequence[Item]) -> Iterator[tuple[Sequence[Shown], Grounds]]:
+    """Both ends of each period. Of an order, the first time is a start, and the last an end."""
+    order = outcome.query if isinstance(outcome.query, Ordered) else None
+    ordered = order or (outcome.lead and outcome.lead.plan.order)
+    found: list[tuple[Date, When, Grounds]] = []
+    for item in items:
+        when = item.values[0]
+        assert isinstance(when, When)
+        ends = _ends(when)
+        ends = (ends[-1:] if ordered.descending else ends[:1]) if ordered else ends
+        found += [(date, when, item.grounds) for date in ends]
+    by_fact = defaultdict(set)
+    for date, when, _ in found:
+        by_fact[when.of].add(date)
+    kept = {of: finest(dates) if of else dates for of, dates in by_fact.items()}
+    for date, when, grounds in sorted(found, key=lambda one: one[0]):
+        if date in kept[when.of] or len(set(_ends(when))) > 1:
+            yield [_date(date, when)], grounds
+
+
+def _ends(when: When) -> list[Date]:
+    return [date for date in (when.period.start, when.period.end) if date] if when.period else []
+
+
+def _date(date: Date, when: When) -> Shown:
+    """A decade that is asked for is "1980s"; a date that is known no better, "the 1980s"."""
+    is_named = when.kind == "calendar" and not when.exactly and date.precision < Precision.YEAR
+    return Shown("date", str(date), date.label.removeprefix("the ") if is_named else date.label)
+
+
+def _shown(
+    value: Datum | bool, matches: Sequence[Match], labelled: Labelled, kb: KnowledgeBase
+) -> Iterator[Shown]:
+    match value:
+        case bool():
+            yield _YES if value else _NO
+        case When():
+            yield from _period(value)
+        case Event((subject, relation, thing)):
+            names = (labelled.labels.get(iri, iri) for iri in (subject, relation, thing))
+            yield Shown("text", said := " | ".join(names), said)
+        case Range():
+            yield replace(_figure(value.value), certain=value.is_exact)
+        case Length():
+            yield from _lengths(value)
+        case _:
+            yield _as_written(value, matches, labelled, kb)
+
+
+def _period(when: When) -> Iterator[Shown]:
+    """As one value among several."""
+    if not (period := when.period):
+        return
+    start, end = period.start, period.end
+    if start and start == end:
+        yield _date(start, when)
     else:
-        dates = [(date, match) for match in matches for date in _dates(plan, plan.time, match)]
-        for date, match in sorted(dates, key=lambda pair: pair[0]):
-            yield _Value("date", str(date), date.label), [match]
+        closing = end.label if end else "?" if when.is_over else "now"
+        label = f"{start.label if start else '?'} to {closing}"
+        yield Shown("date", f"{start or ''}/{end or ('' if when.is_over else '..')}", label)
 
 
-def _chronology(match: Match, labelled: Labelled) -> tuple[bool, list[Date], str]:
-    dates = [
-        date for period in match.periods.values() if period and (date := period.start or period.end)
-    ]
-    value = match.value.value if match.value else ""
-    return not dates, dates, labelled.labels.get(value, value)
+def _lengths(length: Length) -> Iterator[Shown]:
+    if length.unit is None:
+        sign = "-" if length.days.value < 0 else ""
+        yield Shown("duration", sign + str(length.duration), sign + length.duration.label)
+    elif not length.is_age or length.unit != "year":
+        yield replace(_figure(length.shown.value), certain=length.shown.is_exact)
+    elif len(ages := range(int(length.shown.low), int(length.shown.high) + 1)) <= _MOST_AGES:
+        yield from (Shown("number", str(age), str(age), len(ages) == 1) for age in ages)
 
 
-def plain_value(value: Value, labels: Mapping[str, str]) -> _Value:
+def plain_value(value: Value, labels: Mapping[str, str]) -> Shown:
     if isinstance(value, Iri):
-        return _Value("entity", value.value, labels[value.value])
+        return Shown("entity", value.value, labels[value.value])
     if number_of(value) is not None:
-        return _Value("number", value.value.lstrip("+"), value.value.lstrip("+"))
-    return _Value("text", value.value, value.value)
+        return Shown("number", value.value.lstrip("+"), value.value.lstrip("+"))
+    return Shown("text", value.value, value.value)
 
 
-def _count(plan: Plan, matches: Sequence[Match], near_misses: Sequence[Match]) -> Iterator[_Found]:
-    if matches or near_misses:
-        yield _figure(Decimal(count_of(plan, matches))), matches or near_misses
-
-
-def _figure(figure: Decimal | bool) -> _Value:
+def _figure(figure: Decimal) -> Shown:
     """The label has two decimals, or as many as a small number needs to show three digits."""
-    if isinstance(figure, bool):
-        return _YES if figure else _NO
     places = max(2, 2 - figure.adjusted()) if abs(figure) < Decimal("0.1") else 2
     is_exact = -int(figure.normalize().as_tuple().exponent) <= _MOST_DECIMALS
     shown = figure if is_exact else _rounded(figure, places)
-    return _Value("number", _plain(_rounded(figure, places + 4)), _plain(shown))
+    return Shown("number", _plain(_rounded(figure, places + 4)), _plain(shown))
 
 
 def _rounded(number: Decimal, places: int) -> Decimal:
@@ -120,94 +182,17 @@ def _plain(number: Decimal) -> str:
     return f"{number.normalize() + 0:f}"
 
 
-def _as_written(match: Match, labelled: Labelled) -> _Value:
+def _as_written(
+    value: Value, matches: Sequence[Match], labelled: Labelled, kb: KnowledgeBase
+) -> Shown:
     """An answer from a table reads as its cell does."""
-    assert match.value is not None
-    value, cell = plain_value(match.value, labelled.labels), labelled.cell_of(match)
+    shown, cell = plain_value(value, labelled.labels), labelled.cell_of(value, matches)
     if cell is None:
-        return value
-    if value.kind == "entity" and not value.value.startswith(tab.VALUE):
-        return value._replace(label=cell.text)
+        return shown
+    if shown.kind == "entity" and kb.is_a_name(shown.value):
+        return replace(shown, label=cell.text)
     if cell.date:
-        return _Value("date", str(cell.date), cell.text)
+        return Shown("date", str(cell.date), cell.text)
     if cell.number is not None:
-        return _Value("number", _plain(cell.number), cell.text)
-    return _Value("text", cell.text, cell.text)
-
-
-def _dates(plan: Plan, time: Time, match: Match) -> list[Date]:
-    period = match.periods[time.clock]
-    if period is None:
-        return []
-    dates = {"start": [period.start], "end": [period.end], "whole": [period.start, period.end]}[
-        time.part
-    ]
-    found = [date for date in dates if date]
-    if plan.order and time.part == "whole":  # the first time is a start, and the last an end
-        found = found[-1:] if plan.order.descending else found[:1]
-    return [date.coarsened(Precision.YEAR) for date in found] if plan.output == "year" else found
-
-
-def _duration(
-    outcome: Outcome, time: Time, matches: Sequence[Match], as_of: Day
-) -> Iterator[_Found]:
-    """How long the matches lasted in all, or else how far each lies from the plan's anchor."""
-    periods = ((match, match.periods[time.clock]) for match in matches)
-    spans = {m.span(time, as_of): m for m, period in periods if period and period.start}
-    if outcome.plan.at:
-        gaps = (
-            (_gap(span, at), match) for span, match in spans.items() if span for at in outcome.at
-        )
-        lengths = [([gap], [match]) for gap, match in gaps if gap]
-    else:
-        parts = [part for span in spans if span for part in _clipped(span, outcome, as_of)]
-        lengths = [(parts, list(matches))] if parts else []
-    for parts, behind in lengths:
-        if (total := Duration.total(parts)).precision >= Precision.YEAR:
-            yield _Value("duration", str(total), total.label), behind
-
-
-def _gap(one: Span, other: Span) -> Span | None:
-    first, second = sorted((one, other))
-    return Span(first.end, second.start) if first.end.first <= second.start.last else None
-
-
-def _clipped(span: Span, outcome: Outcome, as_of: Day) -> list[Span]:
-    """The parts of a span that meet the conditions. At a moment, that is the time until then."""
-    today = Date.around(as_of)
-    parts = [Span(span.start, min(span.end, today))] if span.start < today else [span]
-    for condition, anchors in zip(outcome.plan.conditions, outcome.anchors, strict=True):
-        is_stated = condition.anchor.is_stated
-        clipped = []
-        for part, anchor in product(parts, anchors):
-            close = Date.around(anchor.end.last.plus_days(1)) if is_stated else anchor.end
-            if condition.relation == "after":
-                clipped.append(Span(max(part.start, close), part.end))
-            elif condition.relation == "before" or anchor.is_point:
-                clipped.append(Span(part.start, min(part.end, anchor.start)))
-            else:
-                clipped.append(Span(max(part.start, anchor.start), min(part.end, close)))
-        parts = clipped
-    return [part for part in parts if part.start < part.end]
-
-
-def _ages(outcome: Outcome, time: Time, matches: Sequence[Match]) -> Iterator[_Found]:
-    """The age when an event began, or every age that was held within a stated date."""
-    assert outcome.plan.at is not None
-    is_stated = outcome.plan.at.is_stated
-    for match in matches:
-        life = match.periods[time.clock]
-        if life is None or life.start is None:
-            continue
-        death = life.end if life.end != life.start else None
-        for span in outcome.at:
-            first, last = span.start.first, (span.end if is_stated else span.start).last
-            if death and death.last < first:
-                continue
-            possible = ages(life.start, first, min(last, death.last) if death else last)
-            is_sure = len(possible) == 1 or (is_stated and life.start.precision == Precision.DAY)
-            for age in possible if len(possible) <= _MOST_AGES or is_sure else ():
-                yield (
-                    _Value("number", str(age), str(age)),
-                    [replace(match, certain=match.certain and is_sure)],
-                )
+        return Shown("number", _plain(cell.number), cell.text)
+    return Shown("text", cell.text, cell.text)

@@ -121,7 +121,7 @@ def _stages(result: Result) -> Iterator[str]:
             line for rival in steps.candidates for line in _rival(rival)
         ],
         **{
-            f"Earlier SPARQL {n}": query.splitlines()
+            f"Other SPARQL {n}": query.splitlines()
             for n, query in enumerate(steps.anchor_sparql, 1)
         },
         "SPARQL": (steps.sparql or "").splitlines(),

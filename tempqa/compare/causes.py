@@ -170,7 +170,8 @@ class Inquiry:
         )
         body = conjoin([atom, call("interval", time, event)]) if value else atom
         with suppress(InputError, LimitError):
-            for fact in self._reasoner.run(Lambda(time, body)).facts:
+            found = self._reasoner.run(Lambda(time, body)).selections
+            for fact in (fact for own in found for one in own.matches for fact in one.witnesses):
                 start, end = (fact.period.start, fact.period.end) if fact.period else (None, None)
                 end = None if fact.period and fact.period.end_inferred else end
                 yield str(start) if start else None, str(end) if end else None

@@ -23,9 +23,9 @@ def explained(
     steps = result.steps
     if outcome:
         timed = reasoner.timed_hop(outcome)
-        rivals = reasoner.rivals(timed) if in_full else timed.near_misses
+        rivals = reasoner.rivals(timed) if in_full else timed.lead.near_misses if timed.lead else ()
         steps = replace(steps, timeline=timeline_of(timed, rivals, result.status, kb, as_of))
     if not in_full:
         return steps
-    graph = query_graph(outcome.plan, kb) if outcome else None
+    graph = query_graph(outcome.query, kb) if outcome else None
     return replace(with_alternatives(steps, kb), graph=graph)

@@ -1,29 +1,28 @@
-"""A plan as a graph of things, relations and times."""
+"""A query as a graph of things, relations and times."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from tempqa.copying import replace
 from tempqa.drawing.graph import Kind, QueryGraph
-from tempqa.explain.timeline import anchor_name
+from tempqa.drawing.timeline import with_eras
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.plan import Anchor, Clock, Fact, Plan, Term
-from tempqa.sparql.terms import Iri
+from tempqa.logic.types import Type
+from tempqa.reason import queries as q
+from tempqa.reason.describing import describe_query
+from tempqa.reason.plan import Clock, Fact, Plan, Term, Time
+from tempqa.sparql.terms import Iri, Var
 
-_ASKED = {"date": "when?", "year": "what year?", "duration": "how long?", "age": "how old?"}
+_ASKED = {"year": "what year?", "duration": "how long?", "old": "how old?"}
+_ASKED |= {"exists": "true?", "exceeds": "true?", "count": "how many?"}
 
 
-def query_graph(plan: Plan, kb: KnowledgeBase) -> QueryGraph:
+def query_graph(query: q.Query, kb: KnowledgeBase) -> QueryGraph:
     builder = _Builder(kb)
-    is_a_claim = plan.output == "truth" or plan.member is not None
-    asked = "true?" if is_a_claim else "how many?" if plan.counts else _ASKED.get(plan.output, "?")
-    root = builder.node(asked, "answer")
-    if asked == "?":
-        builder.add(plan, root)
-    else:
-        builder.edges.append((root, builder.add(plan), "of"))
-    if isinstance(plan.member, Plan):
-        builder.edges.append((root, builder.add(plan.member), "includes"))
-    elif plan.member:
-        builder.edges.append((root, builder.named(plan.member.value, "entity"), "includes"))
+    last = query.steps[-1] if isinstance(query, q.Body) else query
+    otherwise = "when?" if query.gives == Type.TIME else "?"
+    root = builder.node(asked := _ASKED.get(getattr(last, "operator", ""), otherwise), "answer")
+    if (found := builder.query(query, {}, root if asked == "?" else None, is_root=True)) != root:
+        builder.edges.append((root, found, "of"))
     labels = kb.labels(set(builder.iris.values()))
     nodes = (
         (labels[builder.iris[n]] if n in builder.iris else label, kind)
@@ -48,9 +47,83 @@ class _Builder:
         self.iris[node := self.node("", kind)] = iri
         return node
 
-    def add(self, plan: Plan, answer: int | None = None) -> int:
-        """Returns the node of the plan's answer, or else that of its time."""
-        terms: dict[Term, int] = {plan.answer: answer} if plan.answer and answer is not None else {}
+    def query(
+        self,
+        query: q.Query,
+        outer: dict[str, int],
+        answer: int | None = None,
+        *,
+        is_root: bool = False,
+    ) -> int:
+        """Returns the node of its answer. `outer` has those of the variables that it can see."""
+        match query:
+            case q.Constant(data):
+                if query.gives == Type.ENTITY and len(data) == 1 and isinstance(data[0], Iri):
+                    return self.named(data[0].value, "entity")
+                name = "now" if query.is_now else with_eras(describe_query(query, self._kb))
+                return self.node(name, "time" if query.gives == Type.TIME else "entity")
+            case q.Ordered(body):
+                nodes = self._body(body, outer, answer)
+                side = "greatest" if query.descending else "least"
+                place = self.node(_place(side, query.offset, query.limit), "time")
+                self.edges.append((nodes[body.head[-1]], place, "order"))
+                return nodes[body.head[0]]
+            case q.Body(head):
+                nodes = self._body(query, outer, answer)
+                return nodes[head[0] if head else ""]
+        operands = [self.query(operand, outer) for operand in query.operands]
+        if is_root and query.operator in _ASKED and len(operands) == 1:
+            return operands[0]
+        return self._operator(query.operator, operands)
+
+    def _operator(self, name: str, operands: Sequence[int]) -> int:
+        node = self.node(name, "time")
+        self.edges += [(node, operand, "of") for operand in operands]
+        return node
+
+    def _body(self, body: q.Body, outer: dict[str, int], answer: int | None) -> dict[str, int]:
+        """The node of each variable; and, under "", that of what it is mainly about."""
+        nodes = {name: outer[name] for name in body.free}
+        if answer is not None and body.head:
+            nodes[body.head[0]] = answer
+        for step in body.steps:
+            nodes.setdefault("", self._step(step, nodes))
+        return nodes
+
+    def _step(self, step: q.Step, nodes: dict[str, int]) -> int:
+        match step:
+            case q.Select():
+                return self._select(step, nodes)
+            case q.Each(variable, query):
+                found = self.query(query, nodes)
+                if nodes.setdefault(variable, found) != found:
+                    self.edges.append((nodes[variable], found, "among"))
+                return found
+            case q.Test(operator, left, right):
+                self.edges.append((nodes[left], nodes[right], operator.replace("_", " ")))
+                return nodes[left]
+            case q.Not(body):
+                return self._operator("not", [self._body(body, nodes, None)[""]])
+            case q.Or(branches):
+                for name in branches[0].head:
+                    nodes.setdefault(name, self.node("?", "variable") if name not in nodes else 0)
+                shared = (replace(one, free=(*one.free, *one.head)) for one in branches)
+                return self._operator("or", [self._body(one, nodes, None)[""] for one in shared])
+            case q.Derive(operator, variable, arguments, constants):
+                said = " ".join(map(str, (operator, *constants)))
+            case q.Gather(operator, variable, of):
+                said, arguments = operator, (of,)
+        found = self._operator(said, [nodes[name] for name in arguments])
+        if nodes.setdefault(variable, found) != found:
+            self.edges.append((nodes[variable], found, "is"))
+        return found
+
+    def _select(self, step: q.Select, nodes: dict[str, int]) -> int:
+        plan = step.plan
+        terms: dict[Term, int]
+        terms = {
+            var: nodes[name] for name, var in step.reads if isinstance(var, Var) and name in nodes
+        }
 
         def term(own: Term) -> int:
             if own not in terms:
@@ -69,7 +142,7 @@ class _Builder:
         for trait in plan.traits:
             self._fact(term(trait.subject), trait.relation, *map(term, trait.values[:3]))
         for var, source in plan.inputs:
-            self.add(source, term(var))
+            self.query(source, {}, term(var))
 
         def clock(own: Clock) -> int:
             if own not in clocks and not isinstance(own, Fact):
@@ -82,10 +155,9 @@ class _Builder:
             return clocks[own]
 
         self._times(plan, clock)
-        if plan.time:
-            return clock(plan.time.clock)
-        if plan.answer:
-            return term(plan.answer)
+        for name, read in step.reads:
+            own = read.clock if isinstance(read, Time) else read
+            nodes.setdefault(name, term(own) if isinstance(own, Var) else clock(own))
         return clock(plan.main_clock) if plan.main_clock else min(terms.values(), default=0)
 
     def _fact(self, subject: int, relation: str, *values: int) -> int:
@@ -98,22 +170,13 @@ class _Builder:
             time = condition.time
             said = f"{time.part}s " * (time.part != "whole") + condition.word
             said = "just " + said if condition is plan.nearest else said
-            self.edges.append((clock(time.clock), self._anchor(condition.anchor), said))
-        if (order := plan.order) and not (plan.nearest and order.offset == 0):
+            self.edges.append((clock(time.clock), self.query(condition.anchor, {}), said))
+        if (order := plan.order) and order.limit and not (plan.nearest and order.offset == 0):
             side = "last" if order.descending else "first"
-            place = f"no. {order.offset + 1} from the {side}" if order.offset else side
-            node = self.node(place + f" {order.limit}" * (order.limit > 1), "time")
+            node = self.node(_place(side, order.offset, order.limit), "time")
             self.edges.append((clock(order.time.clock), node, "order"))
-        if plan.at and plan.time:
-            self.edges.append((clock(plan.time.clock), self._anchor(plan.at), "at"))
 
-    def _anchor(self, anchor: Anchor) -> int:
-        if not isinstance(anchor.source, Plan):
-            return self.node(anchor_name(anchor, self._kb), "time")
-        node = self.add(anchor.source)
-        parts = ["ages {} to {}".format(*anchor.ages)] if anchor.ages else []
-        parts += [f"{cut:+} years" if isinstance(cut, int) else cut for cut in anchor.cuts]
-        for part in parts:
-            self.edges.append((outer := self.node(part, "time"), node, "of"))
-            node = outer
-        return node
+
+def _place(side: str, offset: int, limit: int) -> str:
+    place = f"no. {offset + 1} from the {side}" if offset else side
+    return f"{place} {limit}" if limit > 1 else place

@@ -6,11 +6,13 @@ from tempqa.copying import replace
 from tempqa.drawing.timeline import Bar, Role, Timeline, with_eras
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason import Match, Outcome
-from tempqa.reason.anchors import describe, stated
-from tempqa.reason.plan import Anchor, Clock, Plan
+from tempqa.reason.anchors import is_now
+from tempqa.reason.describing import is_on_the_calendar, stated
+from tempqa.reason.outcome import Anchor
+from tempqa.reason.plan import Clock
 from tempqa.result import Status
 from tempqa.sparql.terms import Iri
-from tempqa.temporal import Date, Day, Span
+from tempqa.temporal import Day
 
 MOST_BARS = 50
 
@@ -19,9 +21,9 @@ def timeline_of(
     outcome: Outcome, rivals: Sequence[Match], status: Status, kb: KnowledgeBase, as_of: Day
 ) -> Timeline | None:
     """None if nothing in it would have a date."""
-    plan, anchors = outcome.plan, list(_anchors(outcome, kb, as_of))
-    clock = plan.main_clock
-    found = {_identity(match, clock): (match, _role(match, status)) for match in outcome.matches}
+    anchors, chosen = list(_anchors(outcome)), outcome.matches
+    clock = outcome.lead.plan.main_clock if outcome.lead else None
+    found = {_identity(match, clock): (match, _role(match, status)) for match in chosen}
     for match in rivals:
         found.setdefault(_identity(match, clock), (match, "rival"))
 
@@ -29,8 +31,8 @@ def timeline_of(
         period = match.periods.get(clock) if clock else None
         return period.span(as_of).start.first.number if period else None
 
-    centres = [start(match) for match in outcome.matches]
-    centres += [span.start.first.number for spans in outcome.anchors for span in spans]
+    centres = [start(match) for match in chosen]
+    centres += [span.start.first.number for anchor in outcome.anchors for span in anchor.spans]
     centre = next((day for day in centres if day is not None), 0)
 
     def remoteness(pair: tuple[Match, Role]) -> tuple[bool, bool, int]:
@@ -80,27 +82,15 @@ def _bar(match: Match, role: Role, clock: Clock | None, labels: Mapping[str, str
     return replace(bar, start=start, end=end, end_inferred=period.end_inferred, is_over=is_over)
 
 
-def _anchors(outcome: Outcome, kb: KnowledgeBase, as_of: Day) -> Iterator[Bar]:
-    plan = outcome.plan
-    pairs = zip(plan.conditions, outcome.anchors, strict=False)
-    named = [(condition.word, condition.anchor, spans) for condition, spans in pairs]
-    for word, anchor, spans in named + ([("at", plan.at, outcome.at)] if plan.at else []):
-        label = f"{word} {anchor_name(anchor, kb, spans)}".replace("during now", "now")
-        for span in spans:
-            end = None if _still_holds(anchor, span, outcome, as_of) else str(span.end)
-            yield Bar(label, "anchor", str(span.start), end)
+def _anchors(outcome: Outcome) -> Iterator[Bar]:
+    for anchor in outcome.anchors:
+        label = f"{anchor.word} {_name(anchor)}".replace("during now", "now")
+        for when, span in zip(anchor.whens, anchor.spans, strict=True):
+            still_holds = when.kind == "recorded" and when.period and not when.period.end
+            yield Bar(label, "anchor", str(span.start), None if still_holds else str(span.end))
 
 
-def _still_holds(anchor: Anchor, span: Span, outcome: Outcome, as_of: Day) -> bool:
-    """An anchor with no end has been cut off at the as-of date."""
-    ends = {fact.period.end for fact in outcome.support if fact.period}
-    is_whole = isinstance(anchor.source, Plan) and not (anchor.cuts or anchor.ages)
-    return is_whole and span.end == Date.around(as_of) and span.end not in ends
-
-
-def anchor_name(anchor: Anchor, kb: KnowledgeBase, spans: Sequence[Span] = ()) -> str:
-    if isinstance(anchor.source, Plan):
-        ages = " at ages {} to {}".format(*anchor.ages) if anchor.ages else ""
-        return describe(anchor.source, kb) + ages
-    span = spans[0] if spans else anchor.source
-    return "now" if anchor.is_now else anchor.name or with_eras(stated(span))
+def _name(anchor: Anchor) -> str:
+    if is_now(anchor.query):
+        return "now"
+    return with_eras(stated(anchor.spans[0])) if is_on_the_calendar(anchor) else anchor.name

@@ -34,6 +34,10 @@ class KnowledgeBase:
     #: The tables within it.
     sheets: Sequence["Sheet"] = ()
     has_rdf = True
+    #: The most things that a question with no named start may be asked of.
+    most_unnamed = 30_000
+    #: The relation that gives a record's place in its file.
+    row_number: str | None = None
     #: That of the question which this view of the KB serves.
     budget: Budget | None = None
 
@@ -107,6 +111,18 @@ class KnowledgeBase:
 
     def cell(self, row: str, relation: str) -> Cell | None:
         return None
+
+    def is_scaffolding(self, relation: str) -> bool:
+        """Whether it only holds a table together, and so tells a reader nothing."""
+        return False
+
+    def is_a_name(self, iri: str) -> bool:
+        """False for a cell that holds a number or a date."""
+        return True
+
+    def notes_on_order(self, facts: Sequence[tuple[str, str]], *, is_a_count: bool) -> list[str]:
+        """Whether an answer from facts of these subjects and relations rests on the rows' order."""
+        return []
 
     def is_hidden(self, node: str) -> bool:
         return False

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from tempqa.sparql.terms import Expression, Literal, Pattern, Row, Select, Term, Value, Var
+from tempqa.sparql.terms import Expression, Literal, Pattern, Row, Select, Term, Triple, Value, Var
 from tempqa.temporal import Date, Day, Precision
 
 Run = Callable[[Select], Iterator[Row]]
@@ -84,6 +84,10 @@ class Landmarks(Struct, frozen=True):
     traits: tuple[str, ...] = ()
     #: Relations that may have one holder at a time, each with the side on which the post stands.
     posts: Mapping[str, Side] = {}
+    #: From a post, or as a term's qualifier, to the country or the body, the most telling first.
+    bodies: tuple[str, ...] = ()
+    #: Relations each of whose facts is a win, so that to have a value twice is to have two.
+    prizes: tuple[str, ...] = ()
     #: Relations that end with the death of either side.
     partnerships: tuple[str, ...] = ()
     #: From a thing to a place that it lies in, and from a place to a thing in it.
@@ -170,6 +174,10 @@ class Schema(Protocol):
         by: Day | None = None,
     ) -> list[Pattern]:
         """Optionally bind the subject's date for a date relation, unless it is after `by`."""
+        ...
+
+    def dating(self, relation: str, thing: Var) -> list[Triple]:
+        """Triples, one of which every thing matches that has a date of this relation."""
         ...
 
     def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:

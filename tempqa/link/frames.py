@@ -21,6 +21,7 @@ _TAKE_A_NAME = {
     **dict.fromkeys(("old", "teenager", "child", "aged"), "birth"),
     "interval": "event",
 }
+_NAME_THINGS = ("any", "among", "equal", "unequal", "under")
 
 
 class Token(NamedTuple):
@@ -92,7 +93,7 @@ def all_frames(expression: Node) -> Iterator[Frame]:
 def frames_of(query: Node) -> dict[Node, Frame]:
     """A frame for each atom that holds words. A `type` goes into the frame of its variable."""
     if isinstance(query, Call) and query.name in ("among", "rank"):
-        return {arg: _name(arg) for arg in query.args if isinstance(arg, Text)}
+        return {name: _name(name) for name in _names_in(query)}
     atoms, may_be_false = atoms_of(query), isinstance(query, Call) and query.name == "exists"
     frames: dict[Node, Frame] = {}
     kinds = {
@@ -126,7 +127,20 @@ def frames_of(query: Node) -> dict[Node, Frame]:
             if time == "event" and any(_orders(other, atom.args[0]) for other in atoms):
                 time = "boundary"
             frames[atom] = _name(name, time)
+    parts = {atom.args[0] for atom in atoms if atom.name == "date_part"}
+    for atom in (
+        atom for atom in atoms if atom.name in _NAME_THINGS and parts.isdisjoint(atom.args)
+    ):
+        frames |= {name: _name(name) for name in _names_in(atom)}
     return frames
+
+
+def _names_in(atom: Call) -> Iterator[Text]:
+    for arg in atom.args:
+        if isinstance(arg, Text):
+            yield arg
+        elif isinstance(arg, Call) and arg.name == "any":
+            yield from _names_in(arg)
 
 
 def _name(name: Text, time: str = "") -> Frame:

@@ -1,8 +1,8 @@
 """λ-expressions in TempQA-WD's notation: nodes that print and parse as the same text."""
 
+from tempqa.logic.checker import check
 from tempqa.logic.dates import date_term, read_date
 from tempqa.logic.nodes import (
-    FORMULAS,
     Amount,
     And,
     Call,
@@ -22,10 +22,9 @@ from tempqa.logic.nodes import (
     walk,
 )
 from tempqa.logic.parser import parse
-from tempqa.logic.stated import is_stated, stated_date
+from tempqa.logic.stated import is_stated, stated_span
 
 __all__ = [
-    "FORMULAS",
     "Amount",
     "And",
     "Call",
@@ -38,6 +37,7 @@ __all__ = [
     "Words",
     "atoms_of",
     "call",
+    "check",
     "conjoin",
     "conjuncts",
     "date_term",
@@ -45,7 +45,7 @@ __all__ = [
     "is_stated",
     "parse",
     "read_date",
-    "stated_date",
+    "stated_span",
     "variables",
     "walk",
 ]

@@ -1,4 +1,4 @@
-"""TempQA-WD's spelling of a date: day-month-year, with `dd` and `mm` for what is not given."""
+"""A date in λ: ISO 8601, or TempQA-WD's day-month-year with `dd` and `mm` for what is not given."""
 
 import re
 
@@ -7,6 +7,7 @@ from tempqa.logic.nodes import Call, Text, Words, call
 from tempqa.temporal import Date, Precision
 
 _DATE = re.compile(r"(dd|\d\d?)-(mm|\d\d?)-(-?\d{1,6})", re.ASCII)
+_ISO = re.compile(r"-?(?:\d{4,6}(?:-\d\d){0,2}|\d{3}X|\d\dXX)", re.ASCII)
 
 
 def date_term(date: Date, words: Words | None = None) -> Call:
@@ -22,10 +23,12 @@ def date_term(date: Date, words: Words | None = None) -> Call:
 
 def read_date(text: str) -> Date:
     match = _DATE.fullmatch(text)
-    if not match or (match[2] == "mm" and match[1] != "dd"):
-        raise InputError(f'date("{text}") should read like "14-3-1998" or "dd-mm-1998".')
-    day, month = (int(part) if part.isdigit() else None for part in match.group(1, 2))
+    if not (_ISO.fullmatch(text) or (match and (match[2] != "mm" or match[1] == "dd"))):
+        raise InputError('a date reads like "1998-03-14", "1998-03", "1998" or "14-3-1998".')
     try:
+        if not match:
+            return Date.read(text)
+        day, month = (int(part) if part.isdigit() else None for part in match.group(1, 2))
         return Date.of(int(match[3]), month, day)
     except ValueError as error:
-        raise InputError(f'date("{text}") is impossible: {error}.') from None
+        raise InputError(f"that date is impossible: {error}.") from None

@@ -9,17 +9,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-#: Queries that compute a figure from the answers of others.
-FORMULAS = frozenset({"sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"})
-#: Calls that take a λ, and can stand as an argument.
-QUERIES = FORMULAS | {"argmin", "argmax", "min", "max", "count", "exists", "among"}
-#: Every call that is neither a frame nor a relation. docs/lambda.md explains them.
-OPERATORS = QUERIES | {
-    *("interval", "start", "end", "year", "teenager", "child", "aged"),
-    *("date", "now", "ago", "whole", "occasion", "any"),
-    *("overlap", "before", "after", "duration", "old", "within", "subclass"),
-    *("greater", "less", "at_least", "at_most", "equal", "unequal", "tally", "total"),
-}
+from tempqa.logic.operators import CONNECTIVES, FORMULAS, OPERATORS, QUERIES
 
 
 class Words(Struct, frozen=True):
@@ -33,6 +23,8 @@ class Words(Struct, frozen=True):
 @dataclass(frozen=True)
 class Node:
     words: Words | None = field(default=None, compare=False, repr=False, kw_only=True)
+    #: Its offset in the text that it was parsed from.
+    at: int | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -163,7 +155,15 @@ def is_query(node: Node) -> bool:
 
 
 def atoms_of(query: Node) -> tuple[Call, ...]:
-    """The conjuncts of a query, with those of its order key. Nested queries stay whole."""
-    if isinstance(query, Call) and query.name in QUERIES - FORMULAS - {"among"}:
-        return tuple(atom for arg in query.args for atom in conjuncts(arg))
-    return conjuncts(query)
+    """The atoms of a query, of its key and of its `not`s and `or`s. Nested queries stay whole."""
+    is_taken_apart = isinstance(query, Call) and query.name in QUERIES - FORMULAS - {"among"}
+    parts = query.args if isinstance(query, Call) and is_taken_apart else (query,)
+    return tuple(atom for part in parts for atom in _flattened(part))
+
+
+def _flattened(node: Node) -> Iterator[Call]:
+    for atom in conjuncts(node):
+        if atom.name in CONNECTIVES:
+            yield from (inner for branch in atom.args for inner in _flattened(branch))
+        else:
+            yield atom

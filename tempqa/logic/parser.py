@@ -41,29 +41,29 @@ class _Nodes:
     """Builds a node for each rule of the grammar."""
 
     def abstraction(self, parts: list[Any]) -> Node:
-        return Lambda(Var(str(parts[0])), parts[1])
+        return Lambda(var := self.variable(parts), parts[1], at=var.at)
 
     def conjunction(self, parts: list[Any]) -> Node:
         return conjoin(parts)
 
     def call(self, parts: list[Any]) -> Node:
-        return Call(str(parts[0]), tuple(parts[1:]))
+        return Call(str(parts[0]), tuple(parts[1:]), at=parts[0].start_pos)
 
-    def variable(self, parts: list[Any]) -> Node:
-        return Var(str(parts[0]))
+    def variable(self, parts: list[Any]) -> Var:
+        return Var(str(parts[0]), at=parts[0].start_pos)
 
     def name(self, parts: list[Any]) -> Node:
-        return Name(str(parts[0]))
+        return Name(str(parts[0]), at=parts[0].start_pos)
 
     def number(self, parts: list[Any]) -> Node:
-        return Number(int(parts[0]))
+        return Number(int(parts[0]), at=parts[0].start_pos)
 
     def amount(self, parts: list[Any]) -> Node:
-        return Amount(Decimal(str(parts[0])))
+        return Amount(Decimal(str(parts[0])), at=parts[0].start_pos)
 
     def text(self, parts: list[Any]) -> Node:
         try:
-            return Text(json.loads(parts[0], strict=False))
+            return Text(json.loads(parts[0], strict=False), at=parts[0].start_pos)
         except ValueError:
             raise InputError(f"Malformed λ: a bad escape in {parts[0]}") from None
 

@@ -1,16 +1,14 @@
-"""The days that a date term of λ stands for: `date`, `now`, `ago`, `whole`."""
+"""The time that λ states outright: `date`, `now`, `ago`, `whole`, `portion`, `occasion`."""
 
 from tempqa.errors import InputError
 from tempqa.logic.dates import date_term, read_date
 from tempqa.logic.nodes import Call, Node, Number, Text, call
-from tempqa.temporal import Date, Day, Precision, Span
-
-_MONTHS_IN = {"month": 1, "year": 12, "decade": 120, "century": 1200}
-_DAYS_IN = {"day": 1, "week": 7}
+from tempqa.logic.operators import STATED
+from tempqa.temporal import Date, Day, Precision, Span, units
 
 
 def is_stated(term: Node) -> bool:
-    return isinstance(term, Call) and term.name in ("date", "now", "ago", "whole")
+    return isinstance(term, Call) and term.name in STATED
 
 
 def occasion_term(name: str, span: Span) -> Call:
@@ -24,25 +22,33 @@ def occasion_term(name: str, span: Span) -> Call:
     return call("occasion", Text(name), *map(term, dict.fromkeys((span.start, span.end))))
 
 
-def read_occasion(term: Call, as_of: Day) -> tuple[str, Span]:
-    match term.args:
-        case (Text(name), *dates) if name and len(dates) in (1, 2):
-            start, end = (stated_date(date, as_of) for date in (dates[0], dates[-1]))
-            if start.first <= end.last:
-                return name, Span(start, end)
-    raise InputError(f"{term} needs a name, and then a date, or a start and a later end.")
+def stated_span(term: Node, as_of: Day) -> Span:
+    """Of a term that has been checked. A single date is both ends."""
+    try:
+        return _span(term, as_of)
+    except ValueError as error:
+        raise InputError(str(error).removesuffix(".") + ".") from None
 
 
-def stated_date(term: Node, as_of: Day) -> Date:
+def _span(term: Node, as_of: Day) -> Span:
     match term:
         case Call("date", (Text(text),)):
-            return read_date(text)
+            date = read_date(text)
         case Call("now", ()):
-            return Date.around(as_of)
-        case Call("ago", (Number(count), Text(unit))) if unit in _MONTHS_IN:
-            return Date.around(as_of.plus_months(-count * _MONTHS_IN[unit]))
-        case Call("ago", (Number(count), Text(unit))) if unit in _DAYS_IN:
-            return Date.around(as_of.plus_days(-count * _DAYS_IN[unit]))
-        case Call("whole", (Text(unit), within)) if unit in _MONTHS_IN:
-            return stated_date(within, as_of).coarsened(Precision[unit.upper()])
-    raise InputError(f'{term} is not a date. Write date("14-3-1998"), now() or ago(10, "year").')
+            date = Date.around(as_of)
+        case Call("ago", (Number(count), Text(unit))):
+            date = Date.around(units.moved(as_of, -count, unit))
+        case Call("whole", (Text(unit), within)):
+            return units.whole(unit, _span(within, as_of).start)
+        case Call("portion", (Text(part), of)):
+            return units.portion(part, _span(of, as_of))
+        case Call("portion", (Number(count), Text(unit), of)):
+            return units.end_portion(count, unit, _span(of, as_of))
+        case Call("occasion", (Text(name), *dates)):
+            start, end = _span(dates[0], as_of).start, _span(dates[-1], as_of).end
+            if not name or start.first > end.last:
+                raise ValueError("it needs a name, and then a date, or a start and a later end")
+            return Span(start, end)
+        case _:
+            raise ValueError(f"{term} is not a date")
+    return Span(date, date)

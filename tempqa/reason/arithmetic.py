@@ -1,116 +1,143 @@
-"""What is computed from a query's rows: rankings by a number, counts, sums and the like."""
+"""Computing with, and comparing, numbers, lengths of time and dates."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from decimal import Decimal, InvalidOperation
+import operator
+from collections.abc import Callable
+from decimal import Decimal
 
-from tempqa.reason.outcome import Match, Outcome
-from tempqa.reason.plan import Formula, Plan, Ranking, Time
-from tempqa.sparql.terms import XSD, Literal, Value
-from tempqa.temporal import Day, Precision
+from msgspec import Struct
 
-_NUMBER_TYPES = {
-    XSD + name
-    for name in ("decimal", "integer", "int", "long", "double", "float", "nonNegativeInteger")
+from tempqa.errors import InputError
+from tempqa.reason.amounts import Length, Operation, Range, number_of
+from tempqa.reason.standings import days_of
+from tempqa.reason.values import Datum, Event, When, identity
+from tempqa.temporal import Date, Precision, Span
+
+Amount = Range | Length
+
+_COMPARISONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
+    **{"greater": operator.gt, "less": operator.lt, "at_least": operator.ge},
+    **{"at_most": operator.le, "equal": operator.eq, "unequal": operator.ne},
 }
 
-_Placed = tuple[int, list[Match]]
+
+class Verdict(Struct, frozen=True):
+    holds: bool
+    certain: bool = True
 
 
-def number_of(value: Value | None) -> Decimal | None:
-    if isinstance(value, Literal) and value.datatype in _NUMBER_TYPES:
-        with suppress(InvalidOperation):
-            number = Decimal(value.value)
-            return number if number.is_finite() and abs(number.adjusted()) < 1_000 else None
-    return None
+def amount_of(datum: Datum | bool) -> Amount | None:
+    """A date counts as its year."""
+    match datum:
+        case Range() | Length():
+            return datum
+        case When():
+            return Range.exactly(datum.date.first.year) if datum.date else None
+    number = number_of(datum)
+    return None if number is None else Range.exactly(number)
 
 
-def count_of(plan: Plan, matches: Iterable[Match]) -> int:
-    """Things are counted once each; times, once for each fact."""
-    if plan.time is None:
-        return len({match.value for match in matches})
-    return len({(m.identity(plan), m.witnesses[0][:3] if m.witnesses else ()) for m in matches})
+def key_of(datum: Datum | bool) -> Range | None:
+    """What it is ordered by. A time of the calendar is no less exact for being long."""
+    match datum:
+        case Length():
+            return datum.days
+        case When(kind=kind) if datum.date:
+            days = days_of(datum.date)
+            return Range.exactly(days.low) if kind == "calendar" else days
+    amount = amount_of(datum)
+    return amount if isinstance(amount, Range) else None
 
 
-def numbers_of(outcome: Outcome) -> list[Decimal]:
-    """A query's answers as numbers, one for each match. A date counts as its year."""
-    plan, matches = outcome.plan, outcome.matches
-    if outcome.is_blocked or plan.formula:
-        return [outcome.figure] if isinstance(outcome.figure, Decimal) else []
-    if plan.counts:
-        return [Decimal(count_of(plan, matches))] * bool(matches or outcome.near_misses)
-    if plan.time is None:
-        return [number for m in matches if (number := number_of(m.value)) is not None]
-    periods = filter(None, (match.periods[plan.time.clock] for match in matches))
-    dates = (period.end if plan.time.part == "end" else period.start for period in periods)
-    return [Decimal(date.first.year) for date in dates if date and plan.output in ("year", "date")]
+def combined(operation: Operation, one: Amount, other: Amount) -> Amount:
+    """Lengths are added or subtracted as they are, and only then cut to completed units."""
+    if isinstance(one, Length) and isinstance(other, Length):
+        return one.combined(operation, other)
+    return _plain(one).combined(operation, _plain(other))
 
 
-def ranked(plan: Plan, matches: Sequence[Match], as_of: Day) -> list[Match]:
-    """The distinct answers at the places asked for. Ties are kept."""
-    assert plan.ranking is not None
-    first, end = plan.ranking.offset, plan.ranking.offset + plan.ranking.limit
-    levels = _levels(plan, plan.ranking, matches, as_of)
-    wanted = (own for at, own in levels if at < end and at + count_of(plan, own) > first)
-    return [match for own in wanted for match in own]
+def divided(one: Amount, other: Amount) -> Range | None:
+    """None if the divisor may be zero."""
+    if isinstance(one, Length) and isinstance(other, Length):
+        one, other = one.days, other.days
+    divisor = _plain(other)
+    may_be_zero = divisor.low <= 0 <= divisor.high
+    return None if may_be_zero else _plain(one).combined(operator.truediv, divisor)
 
 
-def _levels(plan: Plan, ranking: Ranking, matches: Sequence[Match], as_of: Day) -> list[_Placed]:
-    """The matches of the answers that are level, each with the number of answers ahead."""
-    by_answer = defaultdict(list)
-    for match in matches:
-        if (size := _size(ranking, match, as_of)) is not None:
-            by_answer[match.identity(plan)].append((size, match))
-    by_size: dict[Decimal, list[Match]] = defaultdict(list)
-    for own in by_answer.values():
-        sizes = [size for size, _ in own]
-        if ranking.by == "value":
-            best = max(sizes) if ranking.descending else min(sizes)
-            by_size[best] += [match for size, match in own if size == best]
-        else:
-            by_size[sum(sizes, Decimal())] += [match for _, match in own]
-    levels, ahead = [], 0
-    for size in sorted(by_size, reverse=ranking.descending):
-        levels.append((ahead, by_size[size]))
-        ahead += count_of(plan, by_size[size])
-    return levels
-
-
-def _size(ranking: Ranking, match: Match, as_of: Day) -> Decimal | None:
-    if not isinstance(ranking.key, Time):
-        return Decimal(1) if ranking.by == "tally" else number_of(match.key)
-    period = match.periods[ranking.key.clock]
-    if period is None or period.start is None or ranking.key.clock in match.unknown_ends:
+def years_apart(later: When, earlier: When) -> Range | None:
+    """Completed years, if both dates tell more than the year. Negative if `later` is not."""
+    one, other = (_full_date(when) for when in (later, earlier))
+    if not (one and other):
         return None
-    span = period.span(as_of)
-    if min(span.start.precision, span.end.precision) <= Precision.YEAR:  # so that leap days tie
-        return Decimal(span.end.first.year - span.start.first.year) * Decimal("365.25")
-    return Decimal(span.end.first.number - span.start.first.number)
+    if min(one.precision, other.precision) <= Precision.YEAR:
+        return Range.exactly(one.first.year - other.first.year)
+    years = Length.of([Span(*sorted((one, other)))], "year").shown
+    return years if one >= other else Range(-years.value, -years.high, -years.low)
 
 
-def compute(
-    formula: Formula, operands: Sequence[Decimal | Outcome], as_of: Day
-) -> Decimal | bool | str:
-    """The figure; or else, as text, why there is none."""
-    if formula.name == "rank" and isinstance(whole := operands[0], Outcome) and whole.plan.ranking:
-        for ahead, own in _levels(whole.plan, whole.plan.ranking, whole.matches, as_of):
-            if any(match.value and match.value.value == formula.sought for match in own):
-                return Decimal(ahead + 1)
-        return "It has no place in that order."
-    lists = [numbers_of(one) if isinstance(one, Outcome) else [one] for one in operands]
-    if not all(lists):
-        return "The KB has no number to compute that from."
-    if formula.name in ("sum", "average"):
-        numbers = [number for own in lists for number in own]
-        return sum(numbers, Decimal()) / (len(numbers) if formula.name == "average" else 1)
-    if any(len(set(own)) > 1 for own in lists):
-        return "The KB has several numbers where the question needs one."
-    first, second = (own[0] for own in lists)
-    if formula.name == "exceeds":
-        return first > second
-    if formula.name == "difference":
-        return first - second
-    if not second:
-        return "That would divide by zero."
-    return first / second * (100 if formula.name == "percentage" else 1)
+def compare(name: str, one: Datum, other: Datum) -> Verdict | None:
+    """None if the two cannot be compared, as when one has no date."""
+    sides = _on_one_scale(name, one, other)
+    if sides is None:
+        is_known = all(not isinstance(side, When) or side.period for side in (one, other))
+        if name in ("equal", "unequal") and is_known:
+            return Verdict((identity(one) == identity(other)) == (name == "equal"))
+        return None
+    left, right = sides
+    holds = _COMPARISONS[name]
+    if name in ("equal", "unequal"):
+        is_open = left.low <= right.high and right.low <= left.high
+        is_open = is_open and not (left.is_exact and right.is_exact)
+        cases = {True, False} if is_open else {holds(left.value, right.value)}
+    else:
+        cases = {holds(left.low, right.high), holds(left.high, right.low)}
+    # Dates that are too coarse to tell make it possible. An amount is taken as the facts give it.
+    is_timed = isinstance(one, When) and isinstance(other, When)
+    return Verdict(any(cases) if is_timed else holds(left.value, right.value), len(cases) == 1)
+
+
+def _on_one_scale(name: str, one: Datum, other: Datum) -> tuple[Range, Range] | None:
+    if isinstance(one, Event) or isinstance(other, Event):
+        return None
+    is_equality = name in ("equal", "unequal")
+    if isinstance(one, When) and isinstance(other, When):
+        return _times(one, other)
+    left, right = amount_of(one), amount_of(other)
+    if left is None or right is None:
+        return None
+    if isinstance(left, Length) and isinstance(right, Length):
+        is_in_units = is_equality and left.unit is not None and left.unit == right.unit
+        return (left.shown, right.shown) if is_in_units else (left.days, right.days)
+    return _against_a_number(left, is_equality), _against_a_number(right, is_equality)
+
+
+def _times(one: When, other: When) -> tuple[Range, Range] | None:
+    """Beside a time of the calendar, a date counts as the year or the like in which it falls."""
+    if not (one.date and other.date):
+        return None
+    stated = [when.date.precision for when in (one, other) if when.kind == "calendar" and when.date]
+    precision = min(stated, default=Precision.DAY)
+    left, right = (days_of(date.coarsened(precision)) for date in (one.date, other.date))
+    if stated and min(one.date.precision, other.date.precision) >= precision:
+        return Range.exactly(left.low), Range.exactly(right.low)
+    return left, right
+
+
+def _against_a_number(amount: Amount, is_equality: bool) -> Range:
+    """Eight and a half years is over eight, and is also what "eight years" means."""
+    if isinstance(amount, Length) and amount.unit and not (is_equality or amount.is_age):
+        return amount.in_unit
+    return _plain(amount)
+
+
+def _plain(amount: Amount) -> Range:
+    if isinstance(amount, Range):
+        return amount
+    if amount.unit is None:
+        raise InputError('Beside a number, a duration needs a unit: duration(a, i, "year").')
+    return amount.shown
+
+
+def _full_date(when: When) -> Date | None:
+    period = when.exactly or when.period
+    return (period.start or period.end) if period else None

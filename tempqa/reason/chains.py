@@ -183,7 +183,7 @@ class Chains:
     def _present(self, steps: list[_Step]) -> list[_Step]:
         """Those that have not ended, and of several regions the dated and the preferred."""
         steps = [s for s in steps if not (s.fact.period and s.fact.period.end)] or steps
-        thing, relation, *_ = steps[0].fact
+        thing, relation = steps[0].fact.subject, steps[0].fact.relation
         if len(steps) == 1 or relation not in self._marks.regions:
             return steps
         steps = [step for step in steps if step.fact.period] or steps

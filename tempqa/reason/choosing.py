@@ -1,15 +1,14 @@
-"""Which of the query's rows are answers: certain before possible, the nearest, the nth."""
+"""Which of the query's rows are answers: the nearest to an anchor, or the nth in a series."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from tempqa.copying import replace
-from tempqa.reason.arithmetic import ranked
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, Plan
-from tempqa.temporal import Date, Day, Precision, Span
+from tempqa.reason.standings import days_of, standings
+from tempqa.temporal import Date, Day, Span
 
 _Timed = tuple[Span, Match]
 
@@ -19,10 +18,8 @@ def choose(
 ) -> list[Match]:
     """`anchors` are the spans of the condition `plan.nearest`."""
     order, nearest = plan.order, plan.nearest
-    if plan.ranking:
-        return ranked(plan, _certain_first(matches), as_of)
-    if order is None:
-        return _certain_first(matches)
+    if order is None or order.limit is None:
+        return list(matches)
     places = range(order.offset + 1, order.offset + order.limit + 1)
     if recorded := [match for match in matches if match.ordinal in places]:
         return recorded
@@ -34,9 +31,6 @@ def choose(
             for match in pool
             if len(pool) > order.offset
         ]
-    timed = [
-        (span, match) for span, match in timed if span.start.first <= as_of or plan.conditions
-    ] or timed
     if order.offset and order.limit == 1 and (counted := _from_recorded(timed, order.offset + 1)):
         return counted
     by_term = defaultdict(list)
@@ -84,20 +78,11 @@ def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:
     starts: dict[Hashable, tuple[Date, Match]] = {}
     for span, match in sorted(timed, key=lambda pair: pair[0], reverse=order.descending):
         starts.setdefault(match.identity(plan), (span.start, match))
-    ranked = list(starts.values())
-    last_place = order.offset + order.limit - 1
-    firsts, lasts = sorted(d.first for d, _ in ranked), sorted(d.last for d, _ in ranked)
-    uses, chosen = Counter(date for date, _ in ranked), []
-    for date, match in ranked:
-        earlier, later = (
-            bisect_left(lasts, date.first),
-            len(ranked) - bisect_right(firsts, date.last),
-        )
-        level = len(ranked) - earlier - later  # those whose dates overlap this one, and itself
-        ahead = later if order.descending else earlier
-        behind = ahead + level - 1
-        if ahead <= last_place and behind >= order.offset:
-            is_tie = uses[date] == level and date.precision == Precision.DAY
-            is_sure = is_tie or (ahead >= order.offset and behind <= last_place)
-            chosen.append(match if is_sure else replace(match, certain=False))
-    return chosen
+    places = range(order.offset, order.offset + (order.limit or 0))
+    keys = [days_of(date) for date, _ in starts.values()]
+    placed = zip(standings(keys, descending=order.descending), starts.values(), strict=True)
+    return [
+        match if standing.is_surely_at(places) else replace(match, certain=False)
+        for standing, (_, match) in placed
+        if standing.may_be_at(places)
+    ]

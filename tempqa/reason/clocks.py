@@ -146,10 +146,14 @@ def fact_dial(
 
 
 def own_dial(
-    kb: KnowledgeBase, own: OwnTime, suffix: str, members: Mapping[Var, Sequence[str]]
+    kb: KnowledgeBase,
+    own: OwnTime,
+    suffix: str,
+    members: Mapping[Var, Sequence[str]],
+    facts: Sequence[Fact],
 ) -> Dial:
     marks = kb.schema.landmarks
-    pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members)
+    pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members, facts)
     names: dict[str | None, str] = {
         **{relation: f"date{number}" for number, relation in enumerate(marks.other_dates, 1)},
         **{marks.birth: "born", marks.death: "died", marks.release: "released"},
@@ -178,16 +182,19 @@ def own_dial(
 
 
 def _lifetimes(
-    kb: KnowledgeBase, own: OwnTime, members: Mapping[Var, Sequence[str]]
+    kb: KnowledgeBase, own: OwnTime, members: Mapping[Var, Sequence[str]], facts: Sequence[Fact]
 ) -> list[tuple[str | None, str | None]]:
-    """The best dates that a known thing has. An unknown one is taken for an event, or a person."""
+    """The best dates that a known thing has. Of an unknown one, all that it may have."""
     marks = kb.schema.landmarks
     pairs: list[tuple[str | None, str | None]] = [*marks.lifetimes]
     if own.from_birth:
         pairs.sort(key=lambda pair: pair[0] != marks.birth)
     things = _known(own.thing, members)
     if not things:
-        return pairs[: 1 if own.from_birth else 3]
+        series = set(marks.editions) - {marks.instance_of}
+        is_an_edition = any(one.subject == own.thing and one.relation in series for one in facts)
+        meant = [pair for pair in pairs if pair[0] not in marks.other_dates]
+        return pairs[:1] if own.from_birth else pairs[:3] if is_an_edition else meant or pairs[:3]
     if len(things) > _MOST_LOOKED_UP:
         return pairs
     found = []

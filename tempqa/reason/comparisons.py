@@ -1,16 +1,35 @@
-"""The rules of time as SPARQL conditions.
+"""The rules of time: when one period overlaps another, or is before or after it.
 
+They are written once, and give either a SPARQL condition or, for dates that are at hand, a truth.
 A KB's date is a value and a precision, and means a whole range. Engines disagree on date
 arithmetic, so none is used: the anchor is a constant, and is rounded here for each precision.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from tempqa.kb.schema import Schema, Stamp
-from tempqa.reason.plan import Relation
-from tempqa.sparql.terms import TRUE, Expression, all_of, any_of, function, integer, negate, op
+from tempqa.reason.arithmetic import Verdict
+from tempqa.reason.outcome import Anchor, Match
+from tempqa.reason.plan import Condition
+from tempqa.reason.values import Datum, When
+from tempqa.settings import Settings
+from tempqa.sparql.terms import (
+    FALSE,
+    TRUE,
+    Expression,
+    Op,
+    all_of,
+    any_of,
+    function,
+    integer,
+    negate,
+    op,
+)
 from tempqa.temporal import Date, Day, Precision, Span
+
+End = TypeVar("End", Stamp, Date)
 
 
 class Test(NamedTuple):
@@ -18,16 +37,60 @@ class Test(NamedTuple):
     certain: Expression
 
 
-class Comparisons:
-    """Compares the period from `start` to `end` with anchors, for dates down to `coarsest`."""
+def is_strict(relation: str, anchor: When, settings: Settings) -> bool:
+    """Whether the anchor is a period that a fact has to do more than touch."""
+    is_a_period = relation == "overlap" and anchor.kind == "recorded"
+    return is_a_period and not settings.touching_periods_overlap
 
-    def __init__(self, schema: Schema, start: Stamp, end: Stamp, coarsest: Precision) -> None:
-        self._schema, self._start, self._end = schema, start, end
-        self._precisions = sorted(precision for precision in Precision if precision >= coarsest)
 
-    def test(self, relation: Relation, anchor: Span, *, in_series: bool) -> Test:
+def relate(
+    relation: str, time: Datum, anchor: Datum, settings: Settings, *, in_series: bool = False
+) -> Verdict | None:
+    """None if either has no date."""
+    if not (isinstance(time, When) and isinstance(anchor, When)):
+        return None
+    own, other = time.span(settings.today), anchor.span(settings.today)
+    if not (own and other):
+        return None
+    rules = _AtHand(own.start, own.end)
+    is_apart = is_strict(relation, anchor, settings) and time.kind == "recorded"
+    if is_apart and not _is_true(rules.not_touching(other)):
+        return Verdict(False)
+    possible, certain = map(_is_true, rules.test(relation, other, in_series=in_series))
+    # What is over, none knows since when, is sure to have held only as it began.
+    if possible and (time.is_over or anchor.is_over):
+        own, other = (
+            Span(s.start, s.start) if x.is_over else s for x, s in ((time, own), (anchor, other))
+        )
+        certain = _is_true(
+            _AtHand(own.start, own.end).test(relation, other, in_series=in_series).certain
+        )
+    has_a_start = bool(time.period and time.period.start and anchor.period and anchor.period.start)
+    return Verdict(possible, certain if possible else has_a_start)
+
+
+def meets(match: Match, condition: Condition, anchor: Anchor, settings: Settings) -> Verdict | None:
+    """What the query would have found, had it had the match's dates."""
+    time, in_series = When(match.period(condition.time)), condition.rival is not None
+    each = (
+        relate(condition.relation, time, one, settings, in_series=in_series) for one in anchor.whens
+    )
+    return max(filter(None, each), key=lambda one: (one.holds, one.certain), default=None)
+
+
+class _Rules(ABC, Generic[End]):
+    """Compares the period from `start` to `end` with anchors."""
+
+    def __init__(self, start: End, end: End) -> None:
+        self._start: End = start
+        self._end: End = end
+
+    def test(self, relation: str, anchor: Span, *, in_series: bool) -> Test:
         if relation == "overlap":
-            return self._overlap(anchor)
+            sides = zip(self._no_later(anchor), self._no_earlier(anchor), strict=True)
+            return Test(*(all_of(*pair) for pair in sides))
+        if relation in ("no_later", "no_earlier"):
+            return self._no_later(anchor) if relation == "no_later" else self._no_earlier(anchor)
         if in_series:
             return self._earlier(anchor) if relation == "before" else self._later(anchor)
         return self._before(anchor) if relation == "before" else self._after(anchor)
@@ -39,28 +102,24 @@ class Comparisons:
         """False of a period that ends on the anchor's first day, or begins on its last."""
         start, end = self._start, self._end
         touches = [
-            all_of(
-                op(stamp.value, "=", self._schema.day(date.first)),
-                op(stamp.precision, "=", integer(Precision.DAY)),
-            )
+            self._is_on(stamp, date.first)
             for stamp, date in ((end, anchor.start), (start, anchor.end))
             if date.precision == Precision.DAY
         ]
         if not touches or anchor.is_point or start == end:
             return TRUE
-        return any_of(op(start.value, "=", end.value), negate(any_of(*touches)))
+        return any_of(self._is_a_moment(), negate(any_of(*touches)))
 
-    def _overlap(self, anchor: Span) -> Test:
+    def _no_later(self, anchor: Span) -> Test:
+        start, last = self._start, anchor.end
         return Test(
-            all_of(
-                self._may_precede(self._start, anchor.end.last.plus_days(1)),
-                self._may_reach(self._end, anchor.start.first),
-            ),
-            all_of(
-                self._precedes(self._start, anchor.end.first.plus_days(1)),
-                self._reaches(self._end, anchor.start.last),
-            ),
+            self._may_precede(start, last.last.plus_days(1)),
+            self._precedes(start, last.first.plus_days(1)),
         )
+
+    def _no_earlier(self, anchor: Span) -> Test:
+        end, first = self._end, anchor.start
+        return Test(self._may_reach(end, first.first), self._reaches(end, first.last))
 
     def _before(self, anchor: Span) -> Test:
         """It held at some time before the anchor began."""
@@ -94,21 +153,75 @@ class Comparisons:
         )
         return Test(any_of(surely, by_end), surely)
 
-    def _may_reach(self, stamp: Stamp, day: Day) -> Expression:
+    @abstractmethod
+    def _may_reach(self, date: End, day: Day) -> Expression:
         """Some day of the date is `day` or later."""
-        return op(stamp.value, ">=", self._rounded(stamp, day, _down))
 
-    def _precedes(self, stamp: Stamp, day: Day) -> Expression:
+    @abstractmethod
+    def _precedes(self, date: End, day: Day) -> Expression:
         """Every day of the date is before `day`."""
-        return op(stamp.value, "<", self._rounded(stamp, day, _down))
 
-    def _may_precede(self, stamp: Stamp, day: Day) -> Expression:
+    @abstractmethod
+    def _may_precede(self, date: End, day: Day) -> Expression:
         """Some day of the date is before `day`."""
-        return op(stamp.value, "<", self._rounded(stamp, day, _up))
 
-    def _reaches(self, stamp: Stamp, day: Day) -> Expression:
+    @abstractmethod
+    def _reaches(self, date: End, day: Day) -> Expression:
         """Every day of the date is `day` or later."""
-        return op(stamp.value, ">=", self._rounded(stamp, day, _up))
+
+    @abstractmethod
+    def _is_on(self, date: End, day: Day) -> Expression: ...
+
+    @abstractmethod
+    def _is_a_moment(self) -> Expression: ...
+
+
+class _AtHand(_Rules[Date]):
+    def _may_reach(self, date: Date, day: Day) -> Expression:
+        return _truth(date.last >= day)
+
+    def _precedes(self, date: Date, day: Day) -> Expression:
+        return _truth(date.last < day)
+
+    def _may_precede(self, date: Date, day: Day) -> Expression:
+        return _truth(date.first < day)
+
+    def _reaches(self, date: Date, day: Day) -> Expression:
+        return _truth(date.first >= day)
+
+    def _is_on(self, date: Date, day: Day) -> Expression:
+        return _truth(date == Date.around(day))
+
+    def _is_a_moment(self) -> Expression:
+        return _truth(self._start.first == self._end.first)
+
+
+class InSparql(_Rules[Stamp]):
+    """For dates down to `coarsest`."""
+
+    def __init__(self, schema: Schema, start: Stamp, end: Stamp, coarsest: Precision) -> None:
+        super().__init__(start, end)
+        self._schema = schema
+        self._precisions = sorted(precision for precision in Precision if precision >= coarsest)
+
+    def _may_reach(self, date: Stamp, day: Day) -> Expression:
+        return op(date.value, ">=", self._rounded(date, day, _down))
+
+    def _precedes(self, date: Stamp, day: Day) -> Expression:
+        return op(date.value, "<", self._rounded(date, day, _down))
+
+    def _may_precede(self, date: Stamp, day: Day) -> Expression:
+        return op(date.value, "<", self._rounded(date, day, _up))
+
+    def _reaches(self, date: Stamp, day: Day) -> Expression:
+        return op(date.value, ">=", self._rounded(date, day, _up))
+
+    def _is_on(self, date: Stamp, day: Day) -> Expression:
+        is_a_day = op(date.precision, "=", integer(Precision.DAY))
+        return all_of(op(date.value, "=", self._schema.day(day)), is_a_day)
+
+    def _is_a_moment(self) -> Expression:
+        return op(self._start.value, "=", self._end.value)
 
     def _rounded(
         self, stamp: Stamp, day: Day, rounding: Callable[[Day, Precision], Day]
@@ -122,6 +235,17 @@ class Comparisons:
                 is_finer = op(stamp.precision, ">=", integer(precision))
                 chosen, previous = function("IF", is_finer, rounded, chosen), rounded
         return chosen
+
+
+def _truth(holds: bool) -> Expression:
+    return TRUE if holds else FALSE
+
+
+def _is_true(condition: Expression) -> bool:
+    if not isinstance(condition, Op):
+        return condition == TRUE
+    truths = list(map(_is_true, condition.operands))
+    return {"&&": all(truths), "||": any(truths), "!": not truths[0]}[condition.symbol]
 
 
 def _down(day: Day, precision: Precision) -> Day:

@@ -9,9 +9,12 @@ from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
+from tempqa.reason.anchors import is_now
 from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
-from tempqa.reason.comparisons import Comparisons, Test
+from tempqa.reason.comparisons import InSparql, Test, is_strict
+from tempqa.reason.describing import with_its_dates
 from tempqa.reason.limits import MAX_ROWS
+from tempqa.reason.outcome import Anchor
 from tempqa.reason.plan import (
     Clock,
     Condition,
@@ -26,16 +29,9 @@ from tempqa.reason.plan import (
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
-from tempqa.temporal import Precision, Span
+from tempqa.temporal import Precision
 
 CERTAIN, VAGUE, ANCHOR, ORDINAL = map(Var, ("certain", "vague", "anchorTerm", "ordinal"))
-
-
-class Dated(NamedTuple):
-    """An anchor's spans, and what to call it."""
-
-    spans: tuple[Span, ...]
-    name: str
 
 
 class Known(Struct, frozen=True):
@@ -45,7 +41,7 @@ class Known(Struct, frozen=True):
     them only once its own rows have shown a need.
     """
 
-    anchors: Mapping[Condition, Dated] = {}
+    anchors: Mapping[Condition, Anchor] = {}
     members: Mapping[Var, Sequence[str]] = {}
     successions: Mapping[Fact, Sequence[Succession]] = {}
     bounds: Mapping[Limit, Decimal] = {}
@@ -93,6 +89,8 @@ class _Compiler:
         columns: list[Var | Bind] = [
             *filter(None, [plan.answer]),
             *(term for term in self._terms() if isinstance(term, Var)),
+            *(one.var for one in plan.enclosures),
+            *(one.outer for one in plan.surroundings),
             *(fact.node for fact in plan.facts),
             *(var for dial in self._dials.values() for var in dial.columns),
             *extras,
@@ -104,8 +102,7 @@ class _Compiler:
 
     def _terms(self) -> list[Term]:
         plan = self._plan
-        terms = [term for fact in plan.facts for term in (fact.subject, fact.value)]
-        terms += [value for fact in plan.facts for _, value in fact.details]
+        terms = plan.terms
         terms += [term for trait in plan.traits for term in (trait.subject, *trait.values)]
         return terms + [clock.thing for clock in self._clocks() if not isinstance(clock, Fact)]
 
@@ -122,7 +119,7 @@ class _Compiler:
     def _match(self) -> None:
         schema, used = self._kb.schema, self._terms()
         for var, entities in self._known.members.items():
-            if var in used:
+            if var in used or any(var == one.var for one in self._plan.enclosures):
                 names = ", ".join(self._kb.labels(entities[:5]).values()) + ", ..." * (
                     len(entities) > 5
                 )
@@ -143,7 +140,8 @@ class _Compiler:
             ]
             for relation, value in fact.details:
                 self._where += schema.qualifier(relation, fact.node, value)
-        for (inner, outer), pairs in self._known.pairs.items():
+        for around, pairs in self._known.pairs.items():
+            inner, outer = around.inner, around.outer
             self._where += [
                 Comment(f"?{inner.name} is or lies in ?{outer.name}, as earlier queries found"),
                 t.Values((inner, outer), tuple((Iri(a), Iri(b)) for a, b in pairs)),
@@ -163,8 +161,8 @@ class _Compiler:
     def _limit(self) -> None:
         for limit in self._plan.limits:
             bound = self._known.bounds.get(limit, limit.bound)
-            assert not isinstance(bound, Plan)
-            if isinstance(limit.bound, Plan):
+            assert isinstance(bound, Decimal | Iri)
+            if limit in self._known.bounds:
                 self._where.append(Comment("The number was found by an earlier query"))
             constant = bound if isinstance(bound, Iri) else t.decimal(bound)
             self._where.append(t.keep(t.op(limit.value, limit.symbol, constant)))
@@ -178,7 +176,7 @@ class _Compiler:
                 dial = fact_dial(self._kb, clock, suffix, successions, deaths_by)
                 said = "When it held" + ", and the death that would end it" * bool(dial.deaths)
             else:
-                dial = own_dial(self._kb, clock, suffix, self._known.members)
+                dial = own_dial(self._kb, clock, suffix, self._known.members, self._plan.facts)
                 relations = self._kb.labels([source.relation for source in dial.sources])
                 said = f"{self._say(clock.thing)} | {', '.join(relations.values())}"
             self._dials[clock] = dial
@@ -205,16 +203,16 @@ class _Compiler:
                 ]
         return self._bounds[time]
 
-    def _comparisons(self, start: Stamp, end: Stamp) -> Comparisons:
-        return Comparisons(self._kb.schema, start, end, self._known.coarsest)
+    def _comparisons(self, start: Stamp, end: Stamp) -> InSparql:
+        return InSparql(self._kb.schema, start, end, self._known.coarsest)
 
     def _is_future(self, date: Stamp) -> t.Expression:
         return self._comparisons(date, date).begins_after(self._settings.today)
 
     def _order(self) -> tuple[t.Expression, ...]:
         plan = self._plan
-        if (ranking := plan.ranking) and ranking.by == "value" and isinstance(ranking.key, Var):
-            return (t.function("DESC", ranking.key) if ranking.descending else ranking.key,)
+        if top := plan.top:
+            return (t.function("DESC", top.key) if top.descending else top.key,)
         time = plan.order.time if plan.order else next((c.time for c in plan.conditions), None)
         if time is None:
             return tuple(stamp.value for dial in self._dials.values() for stamp in dial.starts[:1])
@@ -249,10 +247,15 @@ class _Compiler:
         """Keep the rows that may meet a condition, and return the test that they surely do."""
         start, end = self._ends_of(condition.time)
         comparisons = self._comparisons(start, end)
-        spans, name = self._known.anchors[condition]
+        anchor = self._known.anchors[condition]
+        spans, name = anchor.spans, with_its_dates(anchor)
         in_series = condition.rival is not None
         tests = [comparisons.test(condition.relation, span, in_series=in_series) for span in spans]
-        apart = [comparisons.not_touching(s) if self._is_strict(condition) else TRUE for s in spans]
+        strict = (is_strict(condition.relation, when, self._settings) for when in anchor.whens)
+        apart = [
+            comparisons.not_touching(s) if is_so else TRUE
+            for s, is_so in zip(spans, strict, strict=True)
+        ]
         note = "; periods that only touch share no time" * (set(apart) != {TRUE})
         self._where.append(Comment(f"{condition.word.capitalize()} {name}{note}"))
         if len(tests) > 1:
@@ -269,7 +272,7 @@ class _Compiler:
                 for number, test in zip(numbers, tests, strict=True)
             ]
         possible, certain = (t.any_of(*sides) for sides in zip(*tests, strict=True))
-        asks_now = condition.anchor.is_now and condition.relation == "overlap"
+        asks_now = is_now(condition.anchor) and condition.relation == "overlap"
         is_undated = t.negate(t.function("BOUND", start.value))
         undated = [is_undated] if asks_now and condition.time.part == "whole" else []
         self._where.append(t.keep(t.any_of(*undated, possible, *vague)))
@@ -278,17 +281,12 @@ class _Compiler:
             self._where.append(Filter(t.all_of(*(t.op(Var("answer"), "!=", m) for m in members))))
         return TRUE if certain == possible else certain
 
-    def _is_strict(self, condition: Condition) -> bool:
-        """Whether the anchor is a period that the fact has to do more than touch."""
-        anchor = condition.anchor
-        is_period = not (anchor.is_stated or anchor.ages or anchor.cuts)
-        is_overlap = condition.relation == "overlap"
-        return is_period and is_overlap and not self._settings.touching_periods_overlap
-
     def _ordinal(self) -> list[Var]:
         """A recorded ordinal counts within one post, or one person's marriages."""
         plan, marks = self._plan, self._kb.schema.landmarks
-        if not plan.order or plan.order.descending or plan.conditions or plan.traits:
+        if not (plan.order and plan.order.limit) or plan.order.descending:
+            return []
+        if plan.conditions or plan.traits or plan.limits:
             return []
         fact = plan.order.time.clock
         if not isinstance(fact, Fact) or plan.facts != (fact,) or plan.enclosures:

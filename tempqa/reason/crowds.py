@@ -1,11 +1,11 @@
-"""Keeps a query from starting at a hub, such as "human", on a KB that is somebody's server."""
+"""Keeps a query from starting at a hub such as "human", or at all things, where that is costly."""
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.anchors import describe
 from tempqa.reason.compiler import Known
+from tempqa.reason.describing import describe
 from tempqa.reason.limits import TooMany
 from tempqa.reason.plan import Plan, Term
-from tempqa.sparql.terms import Iri, Row
+from tempqa.sparql.terms import Iri, Row, Select, Var
 
 
 def read_rows(plan: Plan, known: Known, sparql: str, kb: KnowledgeBase) -> list[Row]:
@@ -15,11 +15,31 @@ def read_rows(plan: Plan, known: Known, sparql: str, kb: KnowledgeBase) -> list[
     return kb.run_guarded(sparql)
 
 
+def things_dated_by(plan: Plan, kb: KnowledgeBase) -> dict[Var, list[str]]:
+    """The start of a plan that names nothing. Raises TooMany, after a short look, on a large KB."""
+    if not (plan.unnamed and isinstance(thing := plan.unnamed.thing, Var)):
+        return {}
+    marks, most = kb.schema.landmarks, kb.most_unnamed
+    implied = (marks.birth,) if plan.unnamed.from_birth else (marks.start, marks.moment)
+    things: set[str] = set()
+    for relation in filter(None, [plan.unnamed.relation] if plan.unnamed.relation else implied):
+        for triple in kb.schema.dating(relation, thing):
+            rows = list(kb.run(Select((thing,), (triple,), limit=most + 1)))
+            if len(rows) > most:
+                name = kb.labels([relation])[relation]
+                raise TooMany(
+                    f"The question names nothing to start from, and more than the limit of "
+                    f"{most:,} things have a {name}."
+                )
+            things |= {found.value for row in rows if isinstance(found := row[thing.name], Iri)}
+    return {thing: sorted(things)}
+
+
 def _starts_at_a_crowd(plan: Plan, known: Known, kb: KnowledgeBase) -> bool:
     listed: dict[Term, list[str]] = {var: list(own) for var, own in known.members.items()}
     listed |= {one.var: list(things) for one, things in known.enclosed.items()}
-    for (inner, outer), pairs in known.pairs.items():
-        listed |= {inner: [pair[0] for pair in pairs], outer: [pair[1] for pair in pairs]}
+    for one, pairs in known.pairs.items():
+        listed |= {one.inner: [pair[0] for pair in pairs], one.outer: [pair[1] for pair in pairs]}
     listed |= {f.value: [f.value.value] for f in plan.facts if isinstance(f.value, Iri)}
     if any(isinstance(fact.subject, Iri) or fact.subject in listed for fact in plan.facts):
         return False

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.anchors import describe
 from tempqa.reason.chains import Chain, Chains
 from tempqa.reason.compiler import Known, compile_plan
 from tempqa.reason.crowds import read_rows
+from tempqa.reason.describing import describe
 from tempqa.reason.limits import TooMany
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Enclosure, Plan, Surrounding
@@ -36,7 +36,10 @@ class Enclosures:
         around = {one: self._around(plan, known, one) for one in plan.surroundings}
         known = replace(known, pairs={one: sorted(pairs) for one, pairs in around.items()})
         start = self._start(plan) if plan.needs_a_start else {}
-        columns = [*(one.var for one in plan.enclosures), *(v for pair in around for v in pair)]
+        columns = [
+            *(one.var for one in plan.enclosures),
+            *(v for x in around for v in (x.inner, x.outer)),
+        ]
         rows = self._rows(plan, replace(known, enclosed=start), columns)
         above = {}
         for one in sorted(plan.enclosures, key=lambda one: (one not in start, not one.is_class)):
@@ -50,7 +53,7 @@ class Enclosures:
             enclosed={one: sorted({row[one.var] for row in rows}) for one in in_order},
             pairs={one: sorted({(r[one.inner], r[one.outer]) for r in rows}) for one in around},
         )
-        reasons: Reasons = [(pair, dict(own.items())) for pair, own in around.items()]
+        reasons: Reasons = [((x.inner, x.outer), dict(own.items())) for x, own in around.items()]
         reasons += [((one.var,), {(x,): c for x, c in own.items()}) for one, own in above.items()]
         return narrowed, reasons
 
@@ -70,7 +73,7 @@ class Enclosures:
         facts = tuple(fact for fact in plan.facts if one.outer not in (fact.subject, fact.value))
         if not any(one.inner in (fact.subject, fact.value) for fact in facts):
             raise self._too_many(plan)
-        rows = self._rows(Plan("value", one.inner, None, facts), known, [one.inner])
+        rows = self._rows(Plan(one.inner, None, facts), known, [one.inner])
         return self._chains.around({row[one.inner] for row in rows})
 
     def _start(self, plan: Plan) -> dict[Enclosure, list[str]]:

@@ -24,7 +24,7 @@ def find_gaps(
 ) -> Gaps:
     """`chosen` are the matches that the plan's order picked from `series`."""
     order = plan.order
-    if order is None or not chosen or any(match.ordinal for match in chosen):
+    if not (order and order.limit and chosen) or any(match.ordinal for match in chosen):
         return Gaps()
     spans = sorted(span for match in series if (span := match.span(order.time, as_of)))
     picked = [span for match in chosen if (span := match.span(order.time, as_of))]
@@ -38,7 +38,7 @@ def find_gaps(
         days = _WHOLE_TERM
     else:
         days = _longest_hole(spans) if plan.answer else 0
-    return Gaps(min(1.0, days / _WHOLE_TERM) * (days > _HANDOVER), undated / len(series))
+    return Gaps(min(1.0, days / _WHOLE_TERM) if days > _HANDOVER else 0.0, undated / len(series))
 
 
 def _days_between(one: Span, other: Span) -> int:

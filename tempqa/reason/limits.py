@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from tempqa.errors import LimitError
-from tempqa.reason.arithmetic import count_of, number_of
+from tempqa.reason.amounts import number_of
+from tempqa.reason.choosing import choose
 from tempqa.reason.outcome import Match
-from tempqa.reason.plan import Order, OwnTime, Plan, Ranking
-from tempqa.temporal import Day
+from tempqa.reason.plan import Order, OwnTime, Plan, Top
+from tempqa.temporal import Day, Span
 
 #: The facts that one query may match.
 MAX_ROWS = 5_000
@@ -20,23 +21,26 @@ class TooMany(LimitError):
 
 
 def first_rows_suffice(
-    plan: Plan, rows: Sequence[Match], chosen: Sequence[Match], as_of: Day
+    plan: Plan, rows: Sequence[Match], anchors: Sequence[Span], as_of: Day
 ) -> bool:
-    """Whether no later row of an ordered query could change what was chosen from these."""
-    order = plan.order or plan.ranking
-    if order is None or not any(row.certain for row in rows):
+    """Whether no later row of an ordered query could change what is chosen from these."""
+    if not any(row.certain for row in rows):
         return False
-    if count_of(plan, chosen) < order.limit:
+    if plan.top:
+        return _ends_past_the_numbers(plan, plan.top, rows)
+    if plan.order is None or plan.order.limit is None:
         return False
-    if isinstance(order, Ranking):
-        return _ends_past_the_numbers(order, rows, chosen)
-    return _ends_past_the_dates(plan, order, rows, chosen, as_of)
+    chosen = choose(plan, rows, anchors, as_of)
+    is_enough = len({match.identity(plan) for match in chosen}) >= plan.order.limit
+    return is_enough and _ends_past_the_dates(plan, plan.order, rows, chosen, as_of)
 
 
-def _ends_past_the_numbers(order: Ranking, rows: Sequence[Match], chosen: Sequence[Match]) -> bool:
-    last = number_of(rows[-1].key)
-    picked = {number_of(match.key) for match in chosen}
-    return order.by == "value" and last is not None and last not in picked
+def _ends_past_the_numbers(plan: Plan, top: Top, rows: Sequence[Match]) -> bool:
+    keys = [number_of(match.row.get(top.key.name)) for match in rows]
+    ahead = (
+        m for m, key in zip(rows, keys, strict=True) if m.certain and key not in (None, keys[-1])
+    )
+    return keys[-1] is not None and len({match.identity(plan) for match in ahead}) >= top.places
 
 
 def _ends_past_the_dates(
@@ -52,5 +56,4 @@ def _ends_past_the_dates(
         return False
     precision = min(own.start.precision for m in rows if (own := m.span(order.time, as_of)))
     *picked, last = (span.start.coarsened(precision) for span in spans if span)
-    is_ahead = not plan.conditions and any(date.first > as_of for date in picked)
-    return last not in picked and not is_ahead
+    return last not in picked

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from tempqa import logic
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.logic import Name, Node, is_query
-from tempqa.reason.plan import Plan, Term
+from tempqa.logic import Name, Node
+from tempqa.reason.plan import Term
+from tempqa.reason.queries import Query
 from tempqa.sparql.terms import Iri, Var
 from tempqa.text import word_set
 
@@ -16,12 +17,12 @@ _TELLING_NAMES = word_set("statement found edition value row cell number place c
 
 class Naming:
     def __init__(
-        self, answer: logic.Var | None, kb: KnowledgeBase, plan_of: Callable[[Node], Plan]
+        self, answer: logic.Var | None, kb: KnowledgeBase, plan_of: Callable[[Node], Query]
     ) -> None:
         self._kb, self._plan_of = kb, plan_of
         self._names: dict[Node, Var] = {answer: Var("answer")} if answer else {}
         #: The variables that stand for nested queries, which run first.
-        self.inputs: dict[Var, Plan] = {}
+        self.inputs: dict[Var, Query] = {}
 
     def term(self, node: Node) -> Term:
         if isinstance(node, Name):
@@ -31,7 +32,7 @@ class Naming:
     def var(self, node: Node) -> Var:
         if isinstance(node, logic.Var):
             return self.fresh(node, re.sub(r"[^a-z]", "", node.name.rpartition("_")[2].lower()))
-        if not is_query(node):
+        if not isinstance(node, logic.Lambda | logic.Call):
             raise InputError(f"{node} is neither an entity nor a variable.")
         var = self.fresh(node, "found")
         if var not in self.inputs:
@@ -44,6 +45,3 @@ class Naming:
             taken = sum(var.name.rstrip("0123456789") == name for var in self._names.values())
             self._names[node] = Var(name + (str(taken + 1) if taken else ""))
         return self._names[node]
-
-    def origin(self, var: Var) -> Node:
-        return next(node for node, own in self._names.items() if own == var)

@@ -4,22 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.anchors import is_now
 from tempqa.reason.clocks import Succession, holders_of
 from tempqa.reason.compiler import Known
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Clock, Condition, Fact, Plan
-from tempqa.reason.succession import find_successions
+from tempqa.reason.rows import triple_of
+from tempqa.reason.succession import Series, find_series
 from tempqa.sparql.terms import Iri
 from tempqa.temporal import Day, Span
 
 _MOST_HOLDERS = 30  # with more than these, asking for the deaths costs as much as using them
+_MOST_RIVALS = 3  # more at once are a chamber
 
 
 class OpenEnds:
     def __init__(self, kb: KnowledgeBase, as_of: Day) -> None:
         self._as_of = as_of
         self._kb, self._marks = kb, kb.schema.landmarks
-        self._successions: dict[tuple[str, tuple[str, ...]], list[Succession]] = {}
+        self._found: dict[tuple[str, tuple[str, ...]], Series] = {}
 
     def close(
         self, plan: Plan, known: Known, clocks: Iterable[Clock], matches: Sequence[Match]
@@ -42,6 +45,30 @@ class OpenEnds:
                 known = replace(known, successions={**known.successions, fact: found})
         return known
 
+    def allowing_for_rivals(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
+        """Two who hold a post of one holder all through the time asked are only possible."""
+        if len(plan.conditions) != 1 or plan.order:
+            return matches
+        (condition,) = plan.conditions
+        fact, (asked, *others) = condition.time.clock, known.anchors[condition].spans
+        is_a_term = isinstance(fact, Fact) and condition.time.part == "whole" and not others
+        if not (isinstance(fact, Fact) and is_a_term and condition.relation == "overlap"):
+            return matches
+        side = self._marks.posts.get(fact.relation)
+        if not (side and isinstance(post := getattr(fact, side), Iri)):
+            return matches
+        spans = [(match, match.span(condition.time, self._as_of)) for match in matches]
+        rivals = [
+            (m, span) for m, span in spans if span and _lasts_through(span, asked, self._as_of)
+        ]
+        holders = {triple_of(fact, match) for match, _ in rivals}
+        if not 1 < len(holders) <= _MOST_RIVALS:
+            return matches
+        if post.value not in self._series(fact.relation, [post.value]).of_one_holder:
+            return matches
+        doubted = {id(match) for match, _ in rivals}
+        return [replace(m, certain=False) if id(m) in doubted else m for m in matches]
+
     def _any_died(self, fact: Fact, terms: set[tuple[str, str]]) -> bool:
         holders = {
             holder for term in terms for holder in holders_of(self._marks, fact.relation, *term)
@@ -60,16 +87,27 @@ class OpenEnds:
             posts.add(post.value)
         if side is None or not posts:
             return []
-        key = (fact.relation, tuple(sorted(posts)))
-        if key not in self._successions:
-            self._successions[key] = find_successions(self._kb, *key, self._as_of)
 
         def is_matched(term: Succession) -> bool:
             ends = ((fact.subject, term.subject), (fact.value, term.value))
             fits = all(end.value == iri for end, iri in ends if isinstance(end, Iri))
             return fits and (are_hidden or (term.subject, term.value) in terms)
 
-        return list(filter(is_matched, self._successions[key]))
+        return list(filter(is_matched, self._series(fact.relation, posts).successions))
+
+    def _series(self, relation: str, posts: Iterable[str]) -> Series:
+        key = (relation, tuple(sorted(posts)))
+        if key not in self._found:
+            self._found[key] = find_series(self._kb, *key, self._as_of)
+        return self._found[key]
+
+
+def _lasts_through(term: Span, asked: Span, as_of: Day) -> bool:
+    """One that ends on the very day is being handed over."""
+    last = asked.end.last
+    return term.start.last <= asked.start.first and (
+        term.end.first > last or term.end.first == last == as_of
+    )
 
 
 def allowing_for_unknown_ends(
@@ -77,14 +115,13 @@ def allowing_for_unknown_ends(
 ) -> Iterator[Match]:
     """What is over, none knows since when, does not hold now, and is certain only as it begins."""
     for match in matches:
-        if plan.output == "duration" and plan.time and plan.time.clock in match.unknown_ends:
-            continue
         tests = [
             condition
             for condition in plan.conditions
-            if condition.time.clock in match.unknown_ends and condition.relation != "before"
+            if condition.time.clock in match.unknown_ends
+            and condition.relation not in ("before", "no_later")
         ]
-        if not any(condition.anchor.is_now for condition in tests):
+        if not any(is_now(condition.anchor) for condition in tests):
             is_sure = all(_begins_within(match, c, known.anchors[c].spans) for c in tests)
             yield match if is_sure else replace(match, certain=False)
 

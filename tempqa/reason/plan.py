@@ -1,22 +1,24 @@
-"""A KB-specific λ taken apart into facts to match, conditions on their times, and an order."""
+"""What one SPARQL query selects: facts to match, conditions on their times, and an order."""
 
 from __future__ import annotations
 
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from tempqa.sparql.terms import Iri, Var
-from tempqa.temporal import Span
+
+if TYPE_CHECKING:
+    from tempqa.reason.queries import Query
 
 Term = Var | Iri
 Part = Literal["whole", "start", "end"]
-#: A part of a time, its whole years, or the year that is so many years later.
-Cut = Literal["start", "end", "year"] | int
-Relation = Literal["overlap", "before", "after"]
-Output = Literal["value", "date", "year", "duration", "age", "truth"]
-Operation = Literal["sum", "average", "difference", "ratio", "percentage", "rank", "exceeds"]
+Relation = Literal["overlap", "before", "after", "no_later", "no_earlier"]
+WORDS: dict[Relation, str] = {
+    **{"overlap": "during", "before": "before", "after": "after"},
+    **{"no_later": "no later than", "no_earlier": "no earlier than"},
+}
 
 
 class Fact(Struct, frozen=True):
@@ -25,6 +27,10 @@ class Fact(Struct, frozen=True):
     value: Term
     node: Var
     details: tuple[tuple[str, Term], ...] = ()
+
+    @property
+    def terms(self) -> list[Term]:
+        return [self.subject, self.value, *(value for _, value in self.details)]
 
 
 class Trait(Struct, frozen=True):
@@ -45,7 +51,7 @@ class Enclosure(Struct, frozen=True):
     is_answer: bool = False
 
 
-class Surrounding(NamedTuple):
+class Surrounding(Struct, frozen=True):
     """`outer` ranges over the values of `inner`, and over all that they lie in."""
 
     inner: Var
@@ -70,103 +76,85 @@ class Time(Struct, frozen=True):
     part: Part = "whole"
 
 
-class Anchor(Struct, frozen=True):
-    """A time that others are compared with: stated outright, or found by a plan of its own."""
-
-    source: Span | Plan
-    #: If the source is a birth, the first and last age of a stage of that life.
-    ages: tuple[int, int] | None = None
-    cuts: tuple[Cut, ...] = ()
-    is_now: bool = False
-    #: If the source is the span of an event that the KB does not date, what it is called.
-    name: str = ""
-
-    @property
-    def is_stated(self) -> bool:
-        return isinstance(self.source, Span) and not self.name
-
-
 class Condition(Struct, frozen=True):
     time: Time
     relation: Relation
-    anchor: Anchor
+    #: It gives the times to compare with.
+    anchor: Query
     #: Set if the anchor is this member's place in the same series as the answer.
     rival: Term | None = None
 
     @property
     def word(self) -> str:
-        return "during" if self.relation == "overlap" else self.relation
+        return WORDS[self.relation]
 
 
 class Order(Struct, frozen=True):
     time: Time
     descending: bool
     offset: int
-    limit: int
+    #: With none, every match is kept, and a later step picks.
+    limit: int | None
+
+
+class Top(Struct, frozen=True):
+    """Only the answers with the greatest or the least of a value are needed."""
+
+    key: Var
+    descending: bool
+    places: int
 
 
 class Limit(Struct, frozen=True):
-    """A comparison of a value with a number, an entity, or the one number that a plan finds."""
+    """A comparison of a value with a number, an entity, or the one number that a query finds."""
 
     value: Var
     symbol: str
-    bound: Decimal | Iri | Plan
-
-
-class Ranking(Struct, frozen=True):
-    """An order of the answers by a number: a value, or one that adds up over each one's matches."""
-
-    by: Literal["value", "total", "tally", "length"]
-    key: Var | Time
-    descending: bool
-    offset: int
-    limit: int
-
-
-class Formula(Struct, frozen=True):
-    name: Operation
-    operands: tuple[Decimal | Plan, ...]
-    #: The entity whose rank is asked for.
-    sought: str | None = None
+    bound: Decimal | Iri | Query
 
 
 class Plan(Struct, frozen=True):
-    output: Output
     #: The variable whose values are the answers, or else the time that they are computed from.
-    answer: Var | None
-    time: Time | None
+    answer: Var | None = None
+    time: Time | None = None
     facts: tuple[Fact, ...] = ()
     traits: tuple[Trait, ...] = ()
     #: The date relations that λ names.
     dates: tuple[OwnTime, ...] = ()
-    #: Variables that range over the answers of other plans.
-    inputs: tuple[tuple[Var, Plan], ...] = ()
+    #: Variables that range over the answers of other queries.
+    inputs: tuple[tuple[Var, Query], ...] = ()
     conditions: tuple[Condition, ...] = ()
     order: Order | None = None
+    top: Top | None = None
     #: Clocks to read though no condition tests them.
     also_dated: tuple[Clock, ...] = ()
-    #: When an age is taken, or what a duration is counted from.
-    at: Anchor | None = None
-    counts: bool = False
-    #: Asks whether this entity, or an answer of this plan, is among the answers.
-    member: Iri | Plan | None = None
     limits: tuple[Limit, ...] = ()
-    ranking: Ranking | None = None
-    #: With a formula, the plan has no query of its own.
-    formula: Formula | None = None
-    #: Its matches are added up, so it may have as many as a table has rows.
-    reads_all: bool = False
     enclosures: tuple[Enclosure, ...] = ()
     surroundings: tuple[Surrounding, ...] = ()
     #: Nothing but its enclosures ties it to an entity.
     needs_a_start: bool = False
+    #: Nothing at all does, so it starts from every thing that has such a date.
+    unnamed: OwnTime | None = None
+    #: It is computed with, so it may have as many matches as a table has rows.
+    reads_all: bool = False
+    #: Only its answer is read, so another plan for the same answer can stand in for it.
+    is_plain: bool = False
+    #: What begins after the as-of date is kept.
+    looks_ahead: bool = False
+    #: It asks when something is, which is told even if that is still to come.
+    is_own_date: bool = False
 
     @property
     def main_clock(self) -> Clock | None:
         """The one by which its matches are tested, ordered or dated."""
         times = (*(c.time for c in self.conditions), self.order and self.order.time, self.time)
-        clocks = (*(time.clock for time in times if time), *self.dates, *self.facts[-1:])
-        return clocks[0] if clocks else None
+        clocks = (*(time.clock for time in times if time), *self.also_dated, *self.dates)
+        return next(iter((*clocks, *self.facts[-1:])), None)
+
+    @property
+    def terms(self) -> list[Term]:
+        """The things that its facts are about."""
+        return [term for fact in self.facts for term in fact.terms]
 
     @property
     def nearest(self) -> Condition | None:

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.plan import Fact, OwnTime, Plan, Term
+from tempqa.reason.queries import bare_plan
 from tempqa.sparql.terms import Iri, Var
 
 
 def same_occasion(plan: Plan, kb: KnowledgeBase) -> Plan | None:
     """Two prizes of one ceremony were won together, however they are dated."""
     occasion = kb.schema.landmarks.occasion
-    if not occasion or plan.order or plan.output != "value" or len(plan.conditions) != 1:
+    if not occasion or plan.order or len(plan.conditions) != 1:
         return None
     (condition,) = plan.conditions
-    mine, anchor = condition.time.clock, condition.anchor.source
-    if condition.relation != "overlap" or condition.anchor.cuts or not isinstance(anchor, Plan):
+    mine, anchor = condition.time.clock, bare_plan(condition.anchor)
+    if condition.relation != "overlap" or not (
+        anchor and anchor.time and anchor.time.part == "whole"
+    ):
         return None
     if anchor.conditions or anchor.order or len(anchor.facts) > 1 or not isinstance(mine, Fact):
         return None
@@ -38,7 +41,7 @@ def same_occasion(plan: Plan, kb: KnowledgeBase) -> Plan | None:
     own = (
         replace(f, details=(*f.details, (occasion, shared))) if f == mine else f for f in plan.facts
     )
-    return replace(plan, facts=(*theirs, *own), conditions=())
+    return replace(plan, facts=(*theirs, *own), conditions=(), also_dated=())
 
 
 def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
@@ -55,7 +58,7 @@ def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
     onwards, back = marks.successors, marks.predecessors
     if nearest.relation == "before":
         onwards, back = back, onwards
-    plain = replace(plan, conditions=(), order=None, dates=())
+    plain = replace(plan, conditions=(), order=None, dates=(), also_dated=())
     for relation in qualifiers_of(theirs, kb).intersection(onwards):
         yield replace(plain, facts=(replace(theirs, details=((relation, plan.answer),)),))
     for relation in back[:1]:

@@ -1,11 +1,12 @@
-"""From a row of the compiled query to a match."""
+"""From a row of the compiled query to a match, and from a match to the values of variables."""
 
 from collections.abc import Iterator
 
 from tempqa.kb.schema import Schema
 from tempqa.reason.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
 from tempqa.reason.outcome import Match, Witness
-from tempqa.reason.plan import Clock, Fact, OwnTime, Plan, Term
+from tempqa.reason.plan import Clock, Fact, OwnTime, Plan, Term, Time
+from tempqa.reason.values import Datum, Event, Triple, When
 from tempqa.sparql.terms import Iri, Row, Value, Var, is_true
 from tempqa.temporal import Period
 
@@ -14,11 +15,32 @@ def value_of(term: Term, row: Row) -> Value:
     return row[term.name] if isinstance(term, Var) else term
 
 
+def triple_of(clock: Clock, match: Match) -> Triple:
+    if isinstance(clock, OwnTime):
+        return value_of(clock.thing, match.row).value, clock.relation or "", ""
+    subject, value = (value_of(term, match.row).value for term in (clock.subject, clock.value))
+    return subject, clock.relation, value
+
+
+def when_of(time: Time, match: Match) -> When:
+    is_over = time.part == "whole" and time.clock in match.unknown_ends
+    return When(match.period(time), is_over=is_over, of=triple_of(time.clock, match))
+
+
+def event_of(fact: Fact, match: Match) -> Event:
+    return Event(triple_of(fact, match), when_of(Time(fact), match))
+
+
+def datum_of(source: Var | Fact | Time, match: Match) -> Datum:
+    if isinstance(source, Var):
+        return match.row[source.name]
+    return event_of(source, match) if isinstance(source, Fact) else when_of(source, match)
+
+
 def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Match:
     periods = {clock: dial.period(schema, row) for clock, dial in compiled.dials.items()}
     undated = any(periods[condition.time.clock] is None for condition in plan.conditions)
     ordinal = row[ORDINAL.name].value if ORDINAL.name in row else ""
-    key = plan.ranking and plan.ranking.key
     return Match(
         value=value_of(plan.answer, row) if plan.answer else None,
         periods=periods,
@@ -30,7 +52,7 @@ def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Matc
         unknown_ends=frozenset(
             clock for clock, dial in compiled.dials.items() if dial.has_unknown_end(schema, row)
         ),
-        key=row.get(key.name) if isinstance(key, Var) else None,
+        row=row,
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tempqa.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.clocks import Succession, fact_dial
@@ -25,20 +27,24 @@ class _Term(NamedTuple):
     stored_start: t.Literal
 
 
-def find_successions(
-    kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
-) -> list[Succession]:
-    """The open terms of these posts that a successor had closed by `as_of`."""
-    return [
-        succession
-        for batch in batches(posts, _POSTS_PER_QUERY)
-        for succession in _of_batch(kb, relation, batch, as_of)
-    ]
+class Series(Struct, frozen=True):
+    #: The open terms that a successor had closed by the as-of date.
+    successions: tuple[Succession, ...] = ()
+    #: The posts that have one holder at a time.
+    of_one_holder: frozenset[str] = frozenset()
+
+    def __add__(self, other: "Series") -> "Series":
+        return Series(
+            self.successions + other.successions, self.of_one_holder | other.of_one_holder
+        )
 
 
-def _of_batch(
-    kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
-) -> list[Succession]:
+def find_series(kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day) -> Series:
+    each = (_of_batch(kb, relation, batch, as_of) for batch in batches(posts, _POSTS_PER_QUERY))
+    return sum(each, Series())
+
+
+def _of_batch(kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day) -> Series:
     post, holder = t.Var("post"), t.Var("holder")
     post_is_value = kb.schema.landmarks.posts[relation] == "value"
     fact = Fact(
@@ -75,14 +81,16 @@ def _of_batch(
     if len(rows) > most and any(map(_has_one_holder_at_a_time, terms.values())):
         name = kb.labels(posts)[posts[0]]
         raise TooMany(f"{name} has more than the limit of {most:,} terms, and some have no end.")
-    return [
+    successions = tuple(
         Succession(
             *((term.holder, name) if post_is_value else (name, term.holder)), term.stored_start, end
         )
         for name, held in sorted(terms.items())
         for term, end in _closed(held)
         if end.first <= as_of
-    ]
+    )
+    single = (name for name, held in terms.items() if _has_one_holder_at_a_time(held))
+    return Series(successions, frozenset(single))
 
 
 def _closed(terms: list[_Term]) -> Iterable[tuple[_Term, Date]]:

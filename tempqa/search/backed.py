@@ -148,20 +148,18 @@ class BackedSearch(Search):
                     continue
                 with suppress(Unlinked):
                     linked = self._linker.link([Reading(anchor.query, reading.cost)])[0]
-                    if self._covers(linked, phrase):
-                        outcome = self.reasoner.run(linked.expression)
-                        time, today = outcome.plan.time, self.settings.today
-                        if time and any(match.span(time, today) for match in outcome.matches):
-                            return True
+                    is_whole, today = self._covers(linked, phrase), self.settings.today
+                    if is_whole and self.reasoner.run(linked.expression).spans(today):
+                        return True
         return False
 
     def _stands(self, best: Ranked) -> bool:
         """Whether it compared with a time, or else is sure of its answer without one."""
         if not best.outcome or best.outcome.is_blocked:
             return False
-        plan = self.reasoner.timed_hop(best.outcome).plan
+        anchors = self.reasoner.timed_hop(best.outcome).anchors
         chance = self.model.probability(doubts(best, [best], self.model))
-        return bool(plan.conditions or plan.at or (best.answers and chance >= self.model.threshold))
+        return bool(anchors or (best.answers and chance >= self.model.threshold))
 
     def _covers(self, candidate: Candidate, phrase: AnchorPhrase) -> bool:
         own = set(stems(phrase.event))

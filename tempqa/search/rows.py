@@ -81,10 +81,8 @@ def _anchors(
             is_a_row = not is_dated_apart and any(_is_a_cell(e.iri, kb) for e in best.entities)
             if best.score < GOOD_ENOUGH or (is_a_row and anchor.relation != "overlap"):
                 continue
-            outcome = reasoner.run(best.expression)
-            for match in outcome.matches[:1]:
-                if span := outcome.plan.time and match.span(outcome.plan.time, as_of):
-                    yield anchor.relation, best, span
+            for span in reasoner.run(best.expression).spans(as_of)[:1]:
+                yield anchor.relation, best, span
 
 
 def _is_a_cell(iri: str, kb: KnowledgeBase) -> bool:

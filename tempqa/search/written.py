@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tempqa.errors import InputError
-from tempqa.logic import parse
+from tempqa.logic import check, parse
 from tempqa.result import Steps
 from tempqa.supplied import Supplied
 from tempqa.understand import Reading
@@ -24,7 +24,8 @@ def supplied_readings(supplied: Supplied) -> list[Reading] | None:
 def written_beside(supplied: Supplied) -> list[Reading]:
     """With a KB-specific λ given, the other is only for show, and a fault in it costs nothing."""
     try:
-        return parsed(supplied.texts("lambda", Steps()) or ()) if "lambda" in supplied.given else []
+        texts = supplied.texts("lambda", Steps()) if "lambda" in supplied.given else None
+        return [Reading(one := parse(text), 0.0, one) for text in texts or ()]
     except InputError:
         return []
 
@@ -34,7 +35,8 @@ def parsed(texts: Sequence[str]) -> list[Reading]:
     readings, faults = [], []
     for place, text in enumerate(texts):
         try:
-            readings.append(Reading(in_own_frames(one := parse(text)), _NEXT_BEST * place, one))
+            check(one := parse(text))
+            readings.append(Reading(in_own_frames(one), _NEXT_BEST * place, one))
         except InputError as fault:
             faults.append(fault)
     if faults and not readings:

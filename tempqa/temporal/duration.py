@@ -25,12 +25,7 @@ class Duration(Struct, frozen=True):
     @classmethod
     def total(cls, spans: Iterable[Span]) -> Duration:
         """The time that the spans cover between them, as finely as all their dates allow."""
-        merged: list[Span] = []
-        for span in sorted(spans):
-            if merged and span.start.first <= merged[-1].end.last:
-                merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
-            else:
-                merged.append(span)
+        merged = Span.merged(spans)
         precision = min(date.precision for span in merged for date in (span.start, span.end))
         origin = reached = merged[0].start.coarsened(precision).first
         for span in merged:
@@ -38,6 +33,10 @@ class Duration(Struct, frozen=True):
             part = cls.between(first, max(first, last))
             reached = reached.plus_months(part.months).plus_days(part.days)
         return cls.between(origin, reached, precision)
+
+    def coarsened(self, precision: Precision) -> Duration:
+        months = self.months - self.months % 12 if precision <= Precision.YEAR else self.months
+        return Duration(months, self.days if precision == Precision.DAY else 0, precision)
 
     def _parts(self) -> list[tuple[int, str]]:
         parts = [(self.months // 12, "year"), (self.months % 12, "month"), (self.days, "day")]

@@ -1,5 +1,7 @@
 """A period as a KB records it, and the span of time that it is taken to cover."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from tempqa.temporal.date import Date, Day
@@ -15,6 +17,17 @@ class Span(Struct, frozen=True, order=True):
     def covering(cls, first: Day, last: Day) -> "Span":
         """All the days from `first` to `last`."""
         return cls(Date.around(first), Date.around(last))
+
+    @classmethod
+    def merged(cls, spans: Iterable["Span"]) -> list["Span"]:
+        """The same time, in spans that neither overlap nor touch."""
+        found: list[Span] = []
+        for span in sorted(spans):
+            if found and span.start.first <= found[-1].end.last:
+                found[-1] = cls(found[-1].start, max(found[-1].end, span.end))
+            else:
+                found.append(span)
+        return found
 
     @property
     def is_point(self) -> bool:

@@ -96,6 +96,7 @@ class _Composer:
             implied.latest_if_won(implied.present(e, about_now=self._about_now, is_dated=is_dated))
             for e in description.events
         ]
+        events = list(map(implied.stated_over_now, events))
         if description.plural:
             events = [
                 replace(e, constraints=tuple(map(implied.up_to, e.constraints))) for e in events

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from tempqa.errors import InputError
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, call, conjoin, walk
 from tempqa.understand.verbs import LIGHT, SENSES, Sense
 
 
 def in_own_frames(expression: Node) -> Node:
     """graduate-01 becomes the end of study-01, and film(x) a type."""
+    if any(isinstance(node, Call) and node.name == "fact" for node in walk(expression)):
+        raise InputError(
+            "fact(...) is well formed, but only frames are linked to a KB. Write a frame, such as "
+            'direct-01(e, "Nolan", a), or one of the KB\'s own relations.'
+        )
     frames = [node for node in walk(expression) if isinstance(node, Call) and node.is_frame]
     aspects = {
         frame.args[0]: sense.aspect

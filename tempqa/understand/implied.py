@@ -43,6 +43,16 @@ def as_claimed(constraint: Constraint) -> tuple[Constraint, ...]:
     return (constraint,)
 
 
+def stated_over_now(event: Event) -> Event:
+    """The current president in 2011 is 2011's."""
+    dated = [
+        c for c in event.constraints if c.relation == "overlap" and isinstance(c.anchor, Dates)
+    ]
+    now = [c for c in dated if isinstance(c.anchor, Dates) and c.anchor.terms == (call("now"),)]
+    others = tuple(c for c in event.constraints if c not in now)
+    return replace(event, constraints=others) if len(now) < len(dated) else event
+
+
 def latest_if_won(event: Event) -> Event:
     """The current champion is the latest: a win is a moment, and holds at no other."""
     now = [

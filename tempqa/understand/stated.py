@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from tempqa.errors import InputError
-from tempqa.logic import Call, stated_date
+from tempqa.logic import Call, stated_span
 from tempqa.temporal import Date, Day
 from tempqa.understand.dates import date_at
 from tempqa.understand.words import split_words
@@ -56,7 +56,7 @@ def stated_times(question: str, as_of: Day) -> StatedTimes:
             continue
         dates, at = found
         terms = dates.looser if dates.looser and dates.terms[0].name == "ago" else dates.terms
-        first, last = (stated_date(term, as_of) for term in (terms[0], terms[-1]))
+        first, last = stated_span(terms[0], as_of).start, stated_span(terms[-1], as_of).end
         before = question[: dates.words.start].lower()
         signals = ((name, re.search(p + r"[ -]*$", before)) for name, p in _SIGNALS)
         name, signal = next((pair for pair in signals if pair[1]), ("overlap", None))

@@ -13,6 +13,7 @@ from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Tripl
 from tempqa.temporal import Date, Day, Precision
 
 _MOST_OTHER_DATES = 20  # among more, such as Freebase's, no guess is worth making
+_PRIZES = ("award received", "nominated for")
 
 
 def along(arm: Arm, node: Term, thing: Term) -> Triple:
@@ -83,6 +84,11 @@ class LayoutPatterns:
         paths = [path for way in ways for path in way.times.moment or [(way.value.predicate,)]]
         return dates.bind_date(subject, paths, stamp, only_first=only_first, by=by)
 
+    def dating(self, relation: str, thing: Var) -> list[Triple]:
+        ways = self._relation(relation).ways
+        links = (path[0] for way in ways for path in way.times.moment or [(way.value.predicate,)])
+        return [Triple(thing, Iri(link), Var("date")) for link in links]
+
     def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
         return []
 
@@ -123,6 +129,7 @@ def _landmarks(relations: Sequence[Relation]) -> Landmarks:
     posts |= dict.fromkeys(meant.get("holds_office", ()), "value")
     others = [one.iri for one in relations if one.is_date and not one.meaning]
     meant["other_dates"] = others * (len(others) <= _MOST_OTHER_DATES)
+    meant["prizes"] = [one.iri for one in relations if one.usual_name in _PRIZES]
     meant["traits"][:0] = meant.get("instance_of", ())
     fields: dict[str, Any] = {
         meaning: tuple(iris) if getattr(Landmarks(), meaning) == () else iris[0]

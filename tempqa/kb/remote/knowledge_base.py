@@ -86,6 +86,9 @@ class RemoteKB(KnowledgeBase):
     def run(self, query: Select) -> Iterator[Row]:
         return self.engine.select(self.text(query))  # each request keeps to the deadline
 
+    #: Its look at a relation has to be one that Blazegraph can stop early.
+    most_unnamed = 999
+
     def run_guarded(self, query: str, most: int | None = None) -> list[Row]:
         return list(islice(self.engine.select(query), most))
 

@@ -1,12 +1,13 @@
 """A KB that has tables: it knows their rows and cells as they were written."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from urllib.parse import unquote
 
 from tempqa.kb.engine import Engine
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.table import vocabulary as tab
+from tempqa.kb.table.row_order import notes_on_order
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.table.sheet import Sheet
 from tempqa.kb.table.unfolding import HEADING
@@ -14,6 +15,8 @@ from tempqa.tables.model import Cell
 
 
 class TableKB(KnowledgeBase):
+    row_number = tab.POSITION
+
     def __init__(
         self,
         name: str,
@@ -33,6 +36,15 @@ class TableKB(KnowledgeBase):
         if (found := self._record(row)) and (field := found[0].by_relation.get(relation)):
             return field.cells[found[1]]
         return None
+
+    def is_scaffolding(self, relation: str) -> bool:
+        return relation in tab.SCAFFOLDING
+
+    def is_a_name(self, iri: str) -> bool:
+        return not iri.startswith(tab.VALUE)
+
+    def notes_on_order(self, facts: Sequence[tuple[str, str]], *, is_a_count: bool) -> list[str]:
+        return list(notes_on_order(self.sheets, facts, is_a_count=is_a_count))
 
     def is_hidden(self, node: str) -> bool:
         found = self._record(node)

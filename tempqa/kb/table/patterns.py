@@ -61,6 +61,12 @@ class TablePatterns:
         ]
         return [t.Union(tuple(branches))] if len(branches) > 1 else list(branches[0])
 
+    def dating(self, relation: str, thing: Var) -> list[Triple]:
+        if relation in self.of_rows:
+            return [Triple(thing, Iri(relation), Var("date"))]
+        arms = (way.subject for way in self._ways[relation] if way.subject)
+        return [Triple(Var("row"), Iri(arm.predicate), thing) for arm in arms]
+
     def unknown_end(self, row: Var, mark: Var) -> list[Pattern]:
         return [t.optional(Triple(row, Iri(tab.ENDED), mark))] * self._has_unknown_ends
 

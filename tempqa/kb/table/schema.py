@@ -56,6 +56,8 @@ class TableSchema:
         return found[0] if len(found) == 1 else [t.Union(tuple(map(tuple, found)))]
 
     def qualifier(self, relation: str, node: Var, value: Term) -> list[Pattern]:
+        if self._own.has(relation) and self.is_of_a_row(relation):  # the fact's other cells
+            return [t.Triple(node, t.Iri(relation), value)]
         return self._base.qualifier(relation, node, value)
 
     def trait(self, relation: str, subject: Term, values: Sequence[Term]) -> t.Expression:
@@ -109,6 +111,9 @@ class TableSchema:
                 for var, mine, other in zip((*stamp, node), own, theirs, strict=True)
             ),
         ]
+
+    def dating(self, relation: str, thing: Var) -> list[t.Triple]:
+        return [triple for one in self._sources(relation) for triple in one.dating(relation, thing)]
 
     def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
         return self._base.unknown_end(node, mark) + self._own.unknown_end(node, mark)

@@ -72,6 +72,9 @@ class WikidataPatterns:
         earlier = t.not_exists(*both, Filter(t.op(Var("earlier"), "<", stamp.value)))
         return [dated, Filter(earlier)] if only_first else [dated]
 
+    def dating(self, relation: str, thing: Var) -> list[Triple]:
+        return [Triple(thing, form(v.WDT, relation), Var("date"))]
+
     def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
         return [optional(Triple(node, form(v.PQ, v.END), mark))]
 

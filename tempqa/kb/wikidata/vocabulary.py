@@ -65,6 +65,10 @@ LANDMARKS = Landmarks(
         # head of government, of state, officeholder, coach, CEO, chair, manager
         **dict.fromkeys(_relations("P6 P35 P1308 P286 P169 P488 P1037"), "subject"),
     },
+    # applies to jurisdiction, organization directed, employer, of, country
+    bodies=_relations("P1001 P2389 P108 P642 P17"),
+    # award received, nominated for
+    prizes=_relations("P166 P1411"),
     # spouse, unmarried partner
     partnerships=_relations("P26 P451"),
     # administrative territorial entity, location; country, continent; physical feature, part of

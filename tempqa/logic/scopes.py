@@ -1,0 +1,71 @@
+"""Which variables the parts of a λ share.
+
+A nested query sees the variables of the `lambda`s around it. A `not` or an `or` also sees those
+of the atoms beside it. Any other variable is its own.
+"""
+
+from collections.abc import Collection, Iterable
+
+from tempqa.logic.nodes import And, Call, Lambda, Node, Var, conjuncts, variables
+from tempqa.logic.operators import CONNECTIVES
+
+
+def parameters(node: Node) -> tuple[Var, ...]:
+    """The variables of the `lambda`s that open it."""
+    return (node.var, *parameters(node.body)) if isinstance(node, Lambda) else ()
+
+
+def free_variables(node: Node) -> list[Var]:
+    """Those that no `lambda` within it binds, in the order in which they are written."""
+    match node:
+        case Var():
+            return [node]
+        case Lambda(var, body):
+            return [one for one in free_variables(body) if one != var]
+        case Call(args=parts) | And(parts):
+            return list(dict.fromkeys(var for part in parts for var in free_variables(part)))
+    return []
+
+
+def plainly_used(atoms: Iterable[Call]) -> set[Var]:
+    """The variables of a conjunction, but for those within a `not`, an `or` or a nested query."""
+    return {var for atom in atoms if atom.name not in CONNECTIVES for var in arguments(atom)}
+
+
+def arguments(atom: Call) -> list[Var]:
+    """The variables that are an atom's arguments, or those of its roles."""
+    roles = (role for role in atom.args[2:] if atom.name == "fact" and isinstance(role, Call))
+    return [*variables(atom), *(var for role in roles for var in variables(role))]
+
+
+def shared_by(atom: Call, beside: Collection[Var], named: Collection[Var]) -> list[Var]:
+    """The atom's variables that others can see. `named` are those of the `lambda`s around it."""
+    if atom.name not in CONNECTIVES:
+        own = arguments(atom)
+        return [var for var in free_variables(atom) if var in own or var in named]
+    inner = (one for branch in atom.args for one in conjuncts(branch))
+    used = (var for one in inner for var in shared_by(one, beside, named))
+    return [var for var in dict.fromkeys(used) if var in beside or var in named]
+
+
+def renamed(node: Node, old: Var, new: Var) -> Node:
+    match node:
+        case Var():
+            return new if node == old else node
+        case Lambda(var, body) if var != old:
+            return Lambda(var, renamed(body, old, new))
+        case Call(name, args):
+            return Call(name, tuple(renamed(arg, old, new) for arg in args), at=node.at)
+        case And(parts):
+            return And(tuple(conjuncts(renamed(part, old, new))[0] for part in parts))
+    return node
+
+
+def keyed(members: Lambda, key: Lambda) -> tuple[tuple[Var, ...], Var, tuple[Call, ...]]:
+    """An order as one conjunction: the answer's variables, the key's, and the atoms of both."""
+    head, (*aliases, by) = parameters(members), parameters(key)
+    atoms, taken = conjuncts(key), free_variables(And(conjuncts(members)))
+    for alias, var in zip(aliases, head, strict=False):
+        if alias not in taken:
+            atoms, by = conjuncts(renamed(And(atoms), alias, var)), var if by == alias else by
+    return head, by, (*conjuncts(members), *atoms)

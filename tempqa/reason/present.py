@@ -1,0 +1,124 @@
+"""The as-of date is the present: what has yet to begin, and whether an undated fact still holds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason.compiler import Known
+from tempqa.reason.outcome import Anchor, Given, Match, Selected
+from tempqa.reason.plan import Fact, OwnTime, Plan, Time
+from tempqa.reason.rows import triple_of
+from tempqa.reason.values import Triple
+from tempqa.sparql.terms import Var
+from tempqa.temporal import Day
+
+Select = Callable[[Plan, Given], Selected]
+
+_SUBJECT, _VALUE, _NODE = map(Var, ("subject", "value", "statement"))
+
+
+def up_to_the_present(
+    plan: Plan, known: Known, matches: list[Match], kb: KnowledgeBase, as_of: Day
+) -> list[Match]:
+    """Without what begins after the as-of date, unless the question looks ahead."""
+    is_timeless = not (plan.conditions or plan.order)
+    is_of_named_things = is_timeless and not (plan.facts or plan.unnamed or plan.enclosures)
+    if plan.looks_ahead or plan.is_own_date or is_of_named_things or not matches:
+        return matches
+    if any(_is_ahead(anchor, as_of) for anchor in known.anchors.values()):
+        return matches
+    marks = kb.schema.landmarks
+    endings = {marks.death, marks.end, marks.dissolution} - {None}
+    clocks = (
+        c for c in matches[0].periods if not (isinstance(c, OwnTime) and c.relation in endings)
+    )
+    times = {*map(Time, clocks), *(c.time for c in plan.conditions)}
+    times |= {plan.order.time} if plan.order else set()
+
+    def has_begun(match: Match) -> bool:
+        periods = filter(None, map(match.period, times))
+        return not any(period.start and period.start.first > as_of for period in periods)
+
+    # A row of a table is a named thing, so a schedule can be asked about before it has begun.
+    is_a_look_up = is_timeless and all(kb.is_of_a_row(fact.relation) for fact in plan.facts)
+    return list(filter(has_begun, matches)) or (matches if is_a_look_up else [])
+
+
+def _is_ahead(anchor: Anchor, as_of: Day) -> bool:
+    if anchor.word == "after" and all(when.kind == "calendar" for when in anchor.whens):
+        return any(span.end.last >= as_of for span in anchor.spans)
+    return all(span.start.first > as_of for span in anchor.spans)
+
+
+def still_holding(
+    plan: Plan,
+    matches: list[Match],
+    rivals: Callable[[], list[Match]],
+    kb: KnowledgeBase,
+    select: Select,
+    as_of: Day,
+) -> list[Match]:
+    """An undated fact answers "now", unless it is dated elsewhere or another has the post."""
+    clock, posts = plan.conditions[0].time.clock, kb.schema.landmarks.posts
+
+    def post_of(match: Match) -> str | None:
+        subject, relation, value = triple_of(clock, match)
+        return {"subject": subject, "value": value}.get(posts.get(relation, ""))
+
+    filled = {post_of(match) for match in matches if not match.undated} - {None}
+    matches = [match for match in matches if not match.undated or post_of(match) not in filled]
+    if not (undated := [match for match in matches if match.undated]):
+        return matches
+
+    def same(match: Match) -> object:
+        return match.value or triple_of(clock, match)
+
+    ended = {same(match) for match in rivals() if any(match.periods.values())}
+    for match, terms in dated_otherwise(plan, undated, kb, select):
+        periods = filter(None, (period for term in terms for period in term.periods.values()))
+        if all(period.end and period.end.last < as_of for period in periods):
+            ended.add(same(match))
+    return [match for match in matches if not match.undated or same(match) not in ended]
+
+
+def dated_otherwise(
+    plan: Plan, undated: Sequence[Match], kb: KnowledgeBase, select: Select
+) -> list[tuple[Match, list[Match]]]:
+    """The matches that another relation says the same as, each with the facts that have dates."""
+    if not isinstance(fact := plan.conditions[0].time.clock, Fact):
+        return []
+    triples = [triple_of(fact, match) for match in undated]
+    offices = {subject for subject, _, _ in triples} if _is_of_a_head(fact, kb) else set()
+    heads = kb.glance(sorted(offices), kb.schema.landmarks.head_offices)
+    sayings = [
+        list(_restated(triple, [e.entity for e in heads.get(triple[0], ()) if e.entity], kb))
+        for triple in triples
+    ]
+    if not (others := [triple for own in sayings for triple in own]):
+        return []
+    other = Fact(others[0][1], _SUBJECT, _VALUE, _NODE)
+    given = tuple(
+        (var, tuple(sorted({x[at] for x in others}))) for var, at in ((_SUBJECT, 0), (_VALUE, 2))
+    )
+    dated: dict[Triple, list[Match]] = defaultdict(list)
+    for match in select(Plan(facts=(other,), looks_ahead=True), given).matches:
+        dated[triple_of(other, match)] += [match] if match.periods[other] else []
+    terms = ([term for triple in own for term in dated[triple]] for own in sayings)
+    return [(match, own) for match, own in zip(undated, terms, strict=True) if own]
+
+
+def _is_of_a_head(fact: Fact, kb: KnowledgeBase) -> bool:
+    marks = kb.schema.landmarks
+    return marks.posts.get(fact.relation) == "subject" and fact.relation != marks.has_holder
+
+
+def _restated(triple: Triple, offices: Sequence[str], kb: KnowledgeBase) -> Iterator[Triple]:
+    """`offices` are those of the heads of its subject."""
+    (subject, relation, value), marks = triple, kb.schema.landmarks
+    if relation in marks.partnerships:
+        yield value, relation, subject
+    elif relation == marks.holds_office and marks.has_holder:
+        yield value, marks.has_holder, subject
+    elif marks.holds_office:
+        posts = [subject] if relation == marks.has_holder else offices
+        yield from ((value, marks.holds_office, post) for post in posts)
