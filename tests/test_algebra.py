@@ -28,6 +28,9 @@ def town():
     world.add("Ann", "P569", "1931").add("Mayor", "P1308", "Cy")
     world.add("Ann", "P102", "Reds").add("Bo", "P102", "Blues")
     world.add("Flo", "P39", "Clerk", "1980", "1988").add("Gus", "P39", "Clerk", "1988", "1995")
+    world.add("Hal", "P39", "Judge", "2005-11-22", "2021").add("Jo", "P39", "Judge", "2021")
+    world.add("Ivy", "P39", "Judge", "1977-01-20", "1977-01-20").add("Cy", "P570", "2021-10-18")
+    world.add("Ivy", "P166", "Cup", point="1980-05-05")
     for year in ("1994", "1995", None):
         world.add("Ann", "P166", "Medal", point=year)
     world.add("Bo", "P166", "Medal", point="2001").add("Bo", "P166", "Ribbon", point="2001")
@@ -60,6 +63,18 @@ def facts(answer, *, anchor=None):
         (f'lambda a. {MAYORS} ^ interval(i, e) ^ overlap(i, date("2022"))', ["Di", "Ed"]),
         (f"lambda a. {MAYORS} ^ interval(i, e) ^ start(s, i) ^ after(s, now())", ["Ed"]),
         ("lambda a. wdt:P39(e, {Ed}, {Mayor}) ^ interval(i, e) ^ start(a, i)", ["2022-09-06"]),
+        (
+            'lambda a. wdt:P39(e, x, {Mayor}) ^ interval(i, e) ^ date_part(a, i, "decade")',
+            ["197X", "199X", "201X"],
+        ),
+        ("exists(wdt:P570(d, {Cy}, t))", ["false"]),
+        ("lambda a. wdt:P570(d, {Cy}, a)", ["2021-10-18"]),
+        (f'lambda a. {MAYORS} ^ wdt:P570(d, a, t) ^ greater(t, date("2000"))', []),
+        ("count(lambda a. wdt:P39(e, a, {Judge}))", ["2?"]),
+        ('lambda a. wdt:P39(e, {Hal}, x) ^ interval(i, e) ^ duration(a, i, "year")', ["15?"]),
+        # A term of one day has a length, and a win has none.
+        (f"argmin(lambda a. wdt:P39(e, a, {{Judge}}), {LENGTH}, 0, 1)", ["Ivy"]),
+        ("lambda a. wdt:P166(e, {Ivy}, x) ^ interval(i, e) ^ duration(a, i)", []),
         # A stated date wins over "now", and a dated fact over an undated one.
         (f"lambda a. {MAYORS} ^ interval(i, e) ^ current(i)", ["Di"]),
         (f'lambda a. {MAYORS} ^ interval(i, e) ^ current(i) ^ overlap(i, date("1980"))', ["Bo"]),
@@ -219,15 +234,35 @@ def test_a_row_is_a_fact_and_its_cells_are_its_qualifiers(run, tmp_path):
     pipeline, fact = tempqa.Pipeline(table), "of:club(e, a, cell:reds)"
     both = "lambda n. lambda m. of:club(e, cell:ann, x) ^ num:apps(e, n) ^ num:goals(e, m)"
     assert [answer.label for answer in pipeline.execute(both).answers] == ["120 | 45"]
+    rates = f"{fact} ^ num:apps(e, n) ^ num:goals(e, m)"
+    assert shown(pipeline.execute(f"lambda a. {rates} ^ less(ratio(m, n), 0.1)")) == ["Bo"]
+    best = f"argmax(lambda a. {rates}, lambda a. lambda k. equal(k, ratio(m, n)), 0, 1)"
+    assert shown(pipeline.execute(best)) == ["Ann"]
     top = f"argmin(lambda a. {fact}, lambda a. lambda k. row_number(k, e), 0, 1)"
     assert shown(pipeline.execute(top)) == ["Bo"]
     with pytest.raises(InputError, match="needs a table"):
         run(f"lambda k. {MAYORS} ^ row_number(k, e)")
 
 
-def test_a_tables_years_come_from_its_full_dates():
-    pipeline = tempqa.Pipeline("tests/reasoning/terms.csv", as_of=AS_OF)
-    assert shown(pipeline.ask("how many years was Dorian Maske in office?")) in (
-        ["2"],
-        ["P2Y10M23D"],
+def test_a_tables_years_come_from_its_full_dates(tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "Ship,Launched,Tons\nAster,1947-09-22,90\nBrisk,1950-08-14,70\nCoral,1961-02-03,60\n"
     )
+    result = tempqa.ask("how many years between Aster and Brisk?", table)
+    assert (shown(result), result.steps.kb_lambda[:10]) == (["2"], "difference")
+
+
+def test_a_nested_query_may_use_the_names_of_outer_variables_for_its_own(run):
+    then = 'lambda x. wdt:P39(e, x, {Mayor}) ^ interval(i, e) ^ overlap(i, date("1975"))'
+    key = "lambda a. lambda i. interval(i, e)"
+    assert shown(run(f"argmin(lambda a. wdt:P166(e, {then}, a), {key}, 0, 1)")) == ["Medal"]
+    assert shown(run(f"count(lambda i. wdt:P166(e, {then}, a) ^ interval(i, e))")) == ["2"]
+    won = f"wdt:P166(w, {then}, p) ^ interval(i, w)"
+    assert shown(run(f"lambda a. {MAYORS} ^ interval(t, e) ^ {won} ^ overlap(t, i)")) == ["Cy"]
+
+
+def test_deep_nesting_is_planned_once_at_each_depth(run):
+    query = f"lambda a. {MAYORS}"
+    for _ in range(28):
+        query = f"lambda a. among(a, {query})"
+    assert shown(run(query)) == ["Ann", "Bo", "Cy", "Di"]

@@ -12,7 +12,7 @@ from support import AS_OF, LABELS, World, shown
 from virtuoso import Virtuoso
 
 import tempqa
-from tempqa.reason import enclosures
+from tempqa.reason.selecting import enclosures
 
 # thing, kind, what it lies in
 PLACES = [

@@ -173,7 +173,9 @@ def test_the_ways_to_say_it_run(sample):
     for question, written in re.findall(r"\| (.*) \| `(.*)` \|", section):
         stand_ins["X"] = '"Cold War"' if "event" in question else "wd:Q3052772"
         written = re.sub(r"\b[PXY]\b", lambda letter: stand_ins[letter[0]], written)
-        assert sample.execute(written).answers, question
+        assert sample.execute(written, as_of="2015" if "next" in question else None).answers, (
+            question
+        )
 
 
 def test_the_lambda_examples_run(sample):

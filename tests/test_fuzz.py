@@ -173,13 +173,16 @@ def test_dates():
     fuzz(400, lambda m: m.text(DATES), check)
 
 
-@pytest.mark.parametrize("kb", ["sample", "sample-freebase", "table"])
+@pytest.mark.parametrize("kb", ["sample", "sample-freebase", "table", "reasoning"])
 def test_lambda(kb):
     if kb == "table":
         pipeline = opened(table := TESTS / "tables/dated/mayors.csv")
         asked = [question for own, question in TABLE_QUESTIONS if own == table]
         asked += ["how many mayors were there", "which party had the most mayors"]
         examples = [text for one in asked if (text := pipeline.ask(one).steps.kb_lambda)]
+    elif kb == "reasoning":
+        pipeline = opened(TESTS / "reasoning/world.ttl")
+        examples = [row["kb-lambda"] for row in rows(ROOT / "queries/reasoning.jsonl")]
     else:
         pipeline = opened(kb)
         examples = [text for own in EXAMPLES for text in (own["lambda"], own[kb]["kb_lambda"])]

@@ -6,7 +6,7 @@ from support import AS_OF, World, shown
 from virtuoso import Virtuoso
 
 import tempqa
-from tempqa.reason import compiler, succession
+from tempqa.reason.selecting import compiler, succession
 
 HEAD = """@prefix ex: <https://example.org/> . @prefix schema: <https://schema.org/> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .

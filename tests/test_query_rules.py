@@ -11,7 +11,7 @@ from support import AS_OF, WORLD, World, cases, invoke, is_right, shown, world, 
 import tempqa
 from tempqa.kb.remote import knowledge_base, name_list
 from tempqa.kb.sample import SAMPLES
-from tempqa.reason import enclosures
+from tempqa.reason.selecting import enclosures
 
 
 def sent(server, since=0):

@@ -12,7 +12,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Candidate
 from tempqa.link.weights import combined
 from tempqa.reason import Outcome, Reasoner
-from tempqa.reason.limits import TooMany
+from tempqa.reason.selecting.limits import TooMany
 from tempqa.result import Answer
 from tempqa.settings import Settings
 from tempqa.weights import Features, Model

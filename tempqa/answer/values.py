@@ -142,15 +142,16 @@ def _period(when: When) -> Iterator[Shown]:
     if start and start == end:
         yield _date(start, when)
     else:
-        closing = end.label if end else "?" if when.is_over else "now"
-        label = f"{start.label if start else '?'} to {closing}"
+        opening, closing = (date.label if date else "?" for date in (start, end))
+        label = f"{opening} to {closing}" if end or when.is_over else f"from {opening}"
         yield Shown("date", f"{start or ''}/{end or ('' if when.is_over else '..')}", label)
 
 
 def _lengths(length: Length) -> Iterator[Shown]:
     if length.unit is None:
         sign = "-" if length.days.value < 0 else ""
-        yield Shown("duration", sign + str(length.duration), sign + length.duration.label)
+        if length.days.value or length.days.is_exact:  # within one year is not "0 years"
+            yield Shown("duration", sign + str(length.duration), sign + length.duration.label)
     elif not length.is_age or length.unit != "year":
         yield replace(_figure(length.shown.value), certain=length.shown.is_exact)
     elif len(ages := range(int(length.shown.low), int(length.shown.high) + 1)) <= _MOST_AGES:

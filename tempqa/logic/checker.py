@@ -9,8 +9,8 @@ from msgspec import Struct
 from tempqa.errors import InputError
 from tempqa.logic import nodes as n
 from tempqa.logic.nodes import Call, Lambda, Node, Text, Var, conjuncts, is_query
-from tempqa.logic.operators import CONNECTIVES, OPERATORS, ROLES, STATED
-from tempqa.logic.scopes import arguments, keyed, parameters, plainly_used
+from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS, ROLES, STATED
+from tempqa.logic.scopes import arguments, defined_by, keyed, parameters, plainly_used
 from tempqa.logic.stated import stated_span
 from tempqa.logic.types import ANYTHING, VALUE, Constant, Operator, Slot, Type
 from tempqa.temporal import Day
@@ -41,6 +41,8 @@ def check(query: Node) -> None:
             "count(f), exists(...) or the like",
         )
     _term(query, _Scope({}, frozenset(), frozenset()))
+    if isinstance(query, Call) and query.name != "among" and (loose := arguments(query)):
+        raise _unbound(loose[0])
 
 
 def _fault(node: Node, cause: str) -> InputError:
@@ -86,15 +88,15 @@ def _is_atom(name: str) -> bool:
 
 
 def _abstraction(
-    head: Sequence[Var], atoms: Sequence[Call], whole: Node, outer: _Scope
+    head: Sequence[Var], atoms: Sequence[Call], whole: Node, outer: _Scope, key: Var | None = None
 ) -> list[Type]:
     """The types of the variables that a nested query gives."""
     if not atoms:
         raise _fault(whole, "this needs atoms, joined by ^")
-    seen = outer.named - set(head)
+    seen = outer.named - {*head, *defined_by(atoms)}
     types = {var: outer.types.get(var, ANYTHING) for var in seen}
-    scope = _Scope(types, outer.named | set(head), seen)
-    bound = _conjunction(atoms, scope)
+    scope = _Scope(types, seen | set(head), seen)
+    bound, head = _conjunction(atoms, scope), [*head, *filter(None, [key])]
     for var in head:
         if var not in bound:
             raise _unbound(var)
@@ -112,7 +114,7 @@ def _order(call: Call, scope: _Scope) -> Type:
     else:
         var, by = parameters(key)[0], parameters(key)[-1]
         head, atoms = (var,), (n.call("among", var, members), *conjuncts(key))
-    *types, size = _abstraction((*head, by), atoms, call, scope)
+    *types, size = _abstraction(head, atoms, call, scope, by)
     if not size & (Type.TIME | Type.AMOUNT):
         raise _fault(by, f"a key is a time or an amount, and this is {size.with_article}")
     return types[-1]
@@ -223,6 +225,8 @@ def _applied(call: Call, operator: Operator, scope: _Scope) -> Type:
             stated_span(call, _ANY_DAY)
         except InputError as error:
             raise _fault(call, str(error).removesuffix(".")) from None
+    if call.name == "date_part" and isinstance(part := call.args[0], Var):
+        scope.types[part] = DATE_PARTS[str(getattr(call.args[2], "value", ""))]
     if call.name in ("min", "max"):
         _places(call, call.args[1:])
     if call.name in _ALIKE:

@@ -7,7 +7,9 @@ ENTITY, SET, FACT = Type.ENTITY, Type.SET, Type.FACT
 TIME, AMOUNT, TRUTH = Type.TIME, Type.AMOUNT, Type.TRUTH
 
 ROLES = ("subject", "object", "owner")
-DATE_PARTS = ("weekday", "day", "month", "year", "decade", "century")
+#: Each with its type. A weekday and a month are their names.
+DATE_PARTS = {"weekday": ENTITY, "day": AMOUNT, "month": ENTITY}
+DATE_PARTS |= dict.fromkeys(("year", "decade", "century"), TIME)
 
 _Form = tuple[Slot | Constant, ...]
 
@@ -49,7 +51,13 @@ _FIGURES = (
     _op("count", AMOUNT, "How many answers `f` has", (_F,)),
     _op("rank", AMOUNT, "The place of `x`, from 1, in the order `f`", (_X, _F)),
     _op("sum", AMOUNT, "Of all the amounts that are given", (_M,), repeats=True),
-    _op("average", AMOUNT, "Their mean", (_M,), repeats=True),
+    _op(
+        "average",
+        AMOUNT,
+        "Their mean; of lengths or ages, in completed units",
+        (_M,),
+        repeats=True,
+    ),
     _op("difference", AMOUNT, "`m` less `m2`. Of two times, the completed years", (_M, _M2)),
     _op("ratio", AMOUNT, "`m` divided by `m2`", (_M, _M2)),
     _op("percentage", AMOUNT, "A hundred times that", (_M, _M2)),
@@ -115,7 +123,7 @@ _TIMES = (
         "date_part",
         TRUTH,
         "`v` is that part of the start of `i`",
-        (_new("v", VALUE), _I, Constant("part", "string", DATE_PARTS)),
+        (_new("v", VALUE), _I, Constant("part", "string", tuple(DATE_PARTS))),
     ),
     _op("child", TRUTH, "`t` is the childhood of `x`", (_T, _X)),
     _op("teenager", TRUTH, "`t` is the teens of `x`", (_T, _X)),
@@ -128,7 +136,7 @@ _RELATIONS_OF_TIME = (
     _op("no_later", TRUTH, "`i` began in or before `j`", (_I, _J)),
     _op("no_earlier", TRUTH, "`i` held in or after `j`", (_I, _J)),
     _op("current", TRUTH, "`i` holds now, unless it is compared with another time", (_I,)),
-    _op("ahead", TRUTH, "`i` may begin after the as-of date", (_I,)),
+    _op("ahead", TRUTH, "What begins after the as-of date is not left out of `i`", (_I,)),
 )
 _MEASURES = (
     _op(

@@ -1,13 +1,24 @@
 """Which variables the parts of a λ share.
 
-A nested query sees the variables of the `lambda`s around it. A `not` or an `or` also sees those
-of the atoms beside it. Any other variable is its own.
+A nested query sees the variables of the `lambda`s around it, unless it defines them anew. A `not`
+or an `or` also sees those of the atoms beside it, and so do the arguments of a formula such as
+`ratio`. Any other variable is its own.
 """
 
 from collections.abc import Collection, Iterable
 
-from tempqa.logic.nodes import And, Call, Lambda, Node, Var, conjuncts, variables
-from tempqa.logic.operators import CONNECTIVES
+from tempqa.logic.nodes import (
+    And,
+    Call,
+    Lambda,
+    Node,
+    Var,
+    atoms_of,
+    conjuncts,
+    is_query,
+    variables,
+)
+from tempqa.logic.operators import CONNECTIVES, FORMULAS, OPERATORS
 
 
 def parameters(node: Node) -> tuple[Var, ...]:
@@ -16,15 +27,23 @@ def parameters(node: Node) -> tuple[Var, ...]:
 
 
 def free_variables(node: Node) -> list[Var]:
-    """Those that no `lambda` within it binds, in the order in which they are written."""
+    """Those that are not its own, in the order in which they are written."""
     match node:
         case Var():
             return [node]
         case Lambda(var, body):
-            return [one for one in free_variables(body) if one != var]
+            inner = [one for one in free_variables(body) if one != var]
         case Call(args=parts) | And(parts):
-            return list(dict.fromkeys(var for part in parts for var in free_variables(part)))
-    return []
+            inner = list(dict.fromkeys(var for part in parts for var in free_variables(part)))
+        case _:
+            return []
+    own = defined_by(atoms_of(node)) if is_query(node) else set()
+    return [var for var in inner if var not in own]
+
+
+def defined_by(atoms: Iterable[Call]) -> set[Node]:
+    definitions = (atom for atom in atoms if atom.name in OPERATORS and atom.args)
+    return {atom.args[0] for atom in definitions if OPERATORS[atom.name].defines}
 
 
 def plainly_used(atoms: Iterable[Call]) -> set[Var]:
@@ -33,9 +52,16 @@ def plainly_used(atoms: Iterable[Call]) -> set[Var]:
 
 
 def arguments(atom: Call) -> list[Var]:
-    """The variables that are an atom's arguments, or those of its roles."""
-    roles = (role for role in atom.args[2:] if atom.name == "fact" and isinstance(role, Call))
-    return [*variables(atom), *(var for role in roles for var in variables(role))]
+    """The variables that are an atom's arguments, or those of its roles and its formulas."""
+    calls = (arg for arg in atom.args if isinstance(arg, Call))
+    inner = (one for one in calls if one.name in FORMULAS or atom.name == "fact")
+    return [*variables(atom), *(var for one in inner for var in arguments(one))]
+
+
+def is_dependent(query: Node, named: Collection[Var]) -> bool:
+    """Whether a nested query has other answers for other values of the outer variables."""
+    is_of_variables = isinstance(query, Call) and query.name in FORMULAS and arguments(query)
+    return bool(is_of_variables) or any(var in named for var in free_variables(query))
 
 
 def shared_by(atom: Call, beside: Collection[Var], named: Collection[Var]) -> list[Var]:

@@ -41,6 +41,8 @@ class Match(Struct, frozen=True):
     ordinal: int | None = None
     #: The clocks whose periods look open, though they are known to be over.
     unknown_ends: frozenset[Clock] = frozenset()
+    #: The clocks that give a point in time.
+    moments: frozenset[Clock] = frozenset()
 
     def span(self, time: Time, as_of: Day) -> Span | None:
         period = self.period(time)

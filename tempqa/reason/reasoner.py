@@ -3,12 +3,12 @@
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Node
-from tempqa.reason.evaluation import Evaluation
-from tempqa.reason.limits import TooMany
+from tempqa.reason.computing.evaluation import Evaluation
 from tempqa.reason.outcome import Match, Outcome
-from tempqa.reason.planner import make_plan
+from tempqa.reason.planning.planner import make_plan
 from tempqa.reason.queries import Body, Query
-from tempqa.reason.selector import Selector, no_entity
+from tempqa.reason.selecting.limits import TooMany
+from tempqa.reason.selecting.selector import Selector, no_entity
 from tempqa.settings import Settings
 
 

@@ -9,6 +9,9 @@ from msgspec import Struct
 from tempqa.reason.amounts import Range
 from tempqa.temporal import Date
 
+#: The share of a series that may lack a key before what is picked from the rest is no longer sure.
+MOSTLY = 0.75
+
 
 class Standing(Struct, frozen=True):
     """From 0. `ahead` and `level` go by the keys as the facts give them."""

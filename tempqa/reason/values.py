@@ -24,6 +24,8 @@ class When(Struct, frozen=True):
     kind: Literal["recorded", "derived", "calendar"] = "recorded"
     #: It looks open, though it is known to be over.
     is_over: bool = False
+    #: It has a start and an end of its own, and is no point in time.
+    lasts: bool = False
     #: The fact that it is the time of.
     of: Triple | None = None
     #: For the years of a time, that time.

@@ -7,7 +7,7 @@ DAYS_IN = {"day": 1, "week": 7}
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
 UNITS = (*DAYS_IN, *MONTHS_IN)
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 #: The first month of each part of a year, and its length. The seasons are the northern ones.
 _OF_A_YEAR = {
     **{"H1": (1, 6), "H2": (7, 6)},
@@ -34,7 +34,7 @@ def moved(day: Day, count: int, unit: str) -> Day:
 
 
 def weekday(day: Day) -> str:
-    return _WEEKDAYS[_days_since_monday(day)]
+    return WEEKDAYS[_days_since_monday(day)]
 
 
 def month_name(day: Day) -> str:

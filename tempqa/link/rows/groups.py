@@ -55,7 +55,7 @@ def ranked_groups(context: Context) -> Iterator[Output]:
 
 
 def _lengths(context: Context) -> Figures:
-    """In days, as `reason.arithmetic` measures them."""
+    """In days, as `reason.amounts` measures them."""
     lengths = np.full(context.sheet.size, np.nan)
     for record, term in enumerate(context.sheet.terms):
         if term and term.period.start and not term.is_over:

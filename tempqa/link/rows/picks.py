@@ -43,7 +43,7 @@ def places_at(context: Context, at: int) -> Iterator[Place]:
 
 
 def at_places(keys: Figures, descending: bool, place: Place, rows: Rows) -> Rows:
-    """Ties are kept, as `reason.arithmetic.ranked` keeps them."""
+    """Ties are kept, as `reason.standings` keeps them."""
     own = -keys[rows] if descending else keys[rows]
     in_order = np.sort(own[~np.isnan(own)])[place.offset : place.offset + place.limit]
     return rows[(own >= in_order[0]) & (own <= in_order[-1])] if len(in_order) else rows[:0]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tempqa.kb.schema import Schema
-from tempqa.reason.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
 from tempqa.reason.outcome import Match, Witness
 from tempqa.reason.plan import Clock, Fact, OwnTime, Plan, Term, Time
+from tempqa.reason.selecting.compiler import ANCHOR, CERTAIN, ORDINAL, Compiled
 from tempqa.reason.values import Datum, Event, Triple, When
 from tempqa.sparql.terms import Iri, Row, Value, Var, is_true
 from tempqa.temporal import Period
@@ -23,8 +23,10 @@ def triple_of(clock: Clock, match: Match) -> Triple:
 
 
 def when_of(time: Time, match: Match) -> When:
-    is_over = time.part == "whole" and time.clock in match.unknown_ends
-    return When(match.period(time), is_over=is_over, of=triple_of(time.clock, match))
+    is_whole = time.part == "whole"
+    is_over = is_whole and time.clock in match.unknown_ends
+    lasts = is_whole and time.clock not in match.moments
+    return When(match.period(time), is_over=is_over, lasts=lasts, of=triple_of(time.clock, match))
 
 
 def event_of(fact: Fact, match: Match) -> Event:
@@ -52,6 +54,7 @@ def read_match(row: Row, plan: Plan, compiled: Compiled, schema: Schema) -> Matc
         unknown_ends=frozenset(
             clock for clock, dial in compiled.dials.items() if dial.has_unknown_end(schema, row)
         ),
+        moments=frozenset(clock for clock, dial in compiled.dials.items() if dial.is_a_moment(row)),
         row=row,
     )
 

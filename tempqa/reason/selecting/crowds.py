@@ -1,10 +1,10 @@
 """Keeps a query from starting at a hub such as "human", or at all things, where that is costly."""
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.compiler import Known
 from tempqa.reason.describing import describe
-from tempqa.reason.limits import TooMany
 from tempqa.reason.plan import Plan, Term
+from tempqa.reason.selecting.compiler import Known
+from tempqa.reason.selecting.limits import TooMany
 from tempqa.sparql.terms import Iri, Row, Select, Var
 
 

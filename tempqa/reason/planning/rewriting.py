@@ -5,8 +5,8 @@ from itertools import count
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call, is_query, is_stated
-from tempqa.logic.operators import CONNECTIVES, OPERATORS
-from tempqa.logic.scopes import free_variables, plainly_used, shared_by
+from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS
+from tempqa.logic.scopes import is_dependent, plainly_used, shared_by
 from tempqa.logic.types import Slot, Type
 from tempqa.settings import Settings
 
@@ -104,7 +104,7 @@ class Rewriter:
         """A query that depends on an outer variable cannot run first, as a first hop does."""
         args = []
         for arg in atom.args:
-            if is_query(arg) and any(var in named for var in free_variables(arg)):
+            if is_query(arg) and is_dependent(arg, named):
                 yield call("among", var := self.fresh(), arg)
                 arg = var
             args.append(arg)
@@ -137,10 +137,7 @@ def defined_type(atom: Call) -> Type | None:
     slot = OPERATORS[atom.name].forms[0][0]
     assert isinstance(slot, Slot)
     if atom.name == "date_part":
-        part = str(getattr(atom.args[2], "value", ""))
-        return {"weekday": Type.ENTITY, "month": Type.ENTITY, "day": Type.AMOUNT}.get(
-            part, Type.TIME
-        )
+        return DATE_PARTS[str(getattr(atom.args[2], "value", ""))]
     return slot.accepts
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tempqa.errors import LimitError
 from tempqa.reason.amounts import number_of
-from tempqa.reason.choosing import choose
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, OwnTime, Plan, Top
+from tempqa.reason.selecting.choosing import choose
 from tempqa.temporal import Day, Span
 
 #: The facts that one query may match.

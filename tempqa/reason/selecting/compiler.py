@@ -10,10 +10,8 @@ from msgspec import Struct
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.anchors import is_now
-from tempqa.reason.clocks import Dial, Succession, fact_dial, own_dial
 from tempqa.reason.comparisons import InSparql, Test, is_strict
 from tempqa.reason.describing import with_its_dates
-from tempqa.reason.limits import MAX_ROWS
 from tempqa.reason.outcome import Anchor
 from tempqa.reason.plan import (
     Clock,
@@ -26,6 +24,8 @@ from tempqa.reason.plan import (
     Term,
     Time,
 )
+from tempqa.reason.selecting.clocks import Dial, Succession, fact_dial, own_dial
+from tempqa.reason.selecting.limits import MAX_ROWS
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var

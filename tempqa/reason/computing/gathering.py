@@ -41,8 +41,14 @@ def length(
     ]
     begun = [(span, bounds) for span, bounds in spans if span.start.first <= as_of]
     parts = [part for span, bounds in begun or spans for part in _clipped(span, bounds, as_of)]
+    # A term may end on the day, or in the year, that it began. A win or a launch has no length.
+    brief = {when.span(as_of) for when, _ in terms if when.lasts}
+    parts += [span for span, _ in begun or spans if span.is_point and span in brief]
+    may_have_ended = any(span.end.first <= as_of < span.end.last for span, _ in begun)
     found = Length.of(parts, unit) if parts else None
-    return found if found and found.precision >= Precision.YEAR else None, len(spans) == len(terms)
+    return found if found and found.precision >= Precision.YEAR else None, len(spans) == len(
+        terms
+    ) and not may_have_ended
 
 
 def _with_its_last_day(when: When, as_of: Day) -> Span | None:
@@ -55,8 +61,8 @@ def _with_its_last_day(when: When, as_of: Day) -> Span | None:
 
 def _clipped(span: Span, bounds: Sequence[Bound], as_of: Day) -> list[Span]:
     """The parts of a span that meet the conditions. At a moment, that is the time until then."""
-    today = Date.around(as_of)
-    parts = [Span(span.start, min(span.end, today))] if span.start.first <= as_of else [span]
+    is_running = span.start.first <= as_of < span.end.last
+    parts = [Span(span.start, Date.around(as_of)) if is_running else span]
     for relation, anchors in bounds:
         parts = [_clip(part, relation, anchor, as_of) for part in parts for anchor in anchors]
     return [part for part in parts if part.start < part.end]

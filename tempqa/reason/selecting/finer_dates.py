@@ -12,10 +12,10 @@ from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.comparisons import meets
-from tempqa.reason.compiler import Known
 from tempqa.reason.outcome import Match, Witness
 from tempqa.reason.plan import Clock, OwnTime, Plan
-from tempqa.reason.rows import value_of
+from tempqa.reason.selecting.compiler import Known
+from tempqa.reason.selecting.rows import value_of
 from tempqa.reason.values import finest
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t

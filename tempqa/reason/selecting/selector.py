@@ -10,22 +10,22 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.amounts import Range
 from tempqa.reason.anchors import anchor_of, is_now, lacks_a_date
 from tempqa.reason.arithmetic import amount_of
-from tempqa.reason.choosing import choose
-from tempqa.reason.compiler import VAGUE, Known, compile_plan, most_rows
-from tempqa.reason.crowds import read_rows, things_dated_by
 from tempqa.reason.describing import describe, describe_query, with_its_dates
-from tempqa.reason.enclosures import Enclosures, with_chains
-from tempqa.reason.finer_dates import with_finer_dates
-from tempqa.reason.gaps import find_gaps
-from tempqa.reason.limits import TooMany, first_rows_suffice
-from tempqa.reason.open_ends import OpenEnds, allowing_for_unknown_ends
-from tempqa.reason.ordering import MOSTLY
 from tempqa.reason.outcome import Given, Match, Outcome, Selected
 from tempqa.reason.plan import Fact, Plan
-from tempqa.reason.present import dated_otherwise, still_holding, up_to_the_present
 from tempqa.reason.queries import Query
-from tempqa.reason.recorded import recorded_neighbours, same_occasion
-from tempqa.reason.rows import read_match
+from tempqa.reason.selecting.choosing import choose
+from tempqa.reason.selecting.compiler import VAGUE, Known, compile_plan, most_rows
+from tempqa.reason.selecting.crowds import read_rows, things_dated_by
+from tempqa.reason.selecting.enclosures import Enclosures, with_chains
+from tempqa.reason.selecting.finer_dates import with_finer_dates
+from tempqa.reason.selecting.gaps import find_gaps
+from tempqa.reason.selecting.limits import TooMany, first_rows_suffice
+from tempqa.reason.selecting.open_ends import OpenEnds, allowing_for_unknown_ends
+from tempqa.reason.selecting.present import dated_otherwise, still_holding, up_to_the_present
+from tempqa.reason.selecting.recorded import recorded_neighbours, same_occasion
+from tempqa.reason.selecting.rows import read_match
+from tempqa.reason.standings import MOSTLY
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, is_true
 from tempqa.temporal import Precision

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tempqa.reason.outcome import Grounds, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Term
-from tempqa.reason.selector import Selector
+from tempqa.reason.selecting.selector import Selector
 from tempqa.reason.values import Datum
 from tempqa.sparql.terms import Iri, Var
 

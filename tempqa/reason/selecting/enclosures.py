@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.chains import Chain, Chains
-from tempqa.reason.compiler import Known, compile_plan
-from tempqa.reason.crowds import read_rows
 from tempqa.reason.describing import describe
-from tempqa.reason.limits import TooMany
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Enclosure, Plan, Surrounding
+from tempqa.reason.selecting.chains import Chain, Chains
+from tempqa.reason.selecting.compiler import Known, compile_plan
+from tempqa.reason.selecting.crowds import read_rows
+from tempqa.reason.selecting.limits import TooMany
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Row, Var
 

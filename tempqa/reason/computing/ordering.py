@@ -7,14 +7,11 @@ from msgspec import Struct
 from tempqa.copying import replace
 from tempqa.reason.amounts import Range
 from tempqa.reason.arithmetic import key_of
-from tempqa.reason.formulas import Answers
+from tempqa.reason.computing.formulas import Answers
 from tempqa.reason.outcome import Grounds, Item
 from tempqa.reason.queries import Ordered
 from tempqa.reason.standings import Standing, standings
 from tempqa.reason.values import When, identities
-
-#: The share of a series that may lack a key before what is picked from the rest is no longer sure.
-MOSTLY = 0.75
 
 
 class Entry(Struct, frozen=True):

@@ -12,20 +12,20 @@ from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic.types import Type
-from tempqa.reason import gathering
 from tempqa.reason import queries as q
-from tempqa.reason.absence import MOST_SHOWN, checked
 from tempqa.reason.anchors import anchor_of, lacks_a_date
 from tempqa.reason.arithmetic import Verdict, compare
 from tempqa.reason.comparisons import relate
-from tempqa.reason.derivations import derive
+from tempqa.reason.computing import gathering
+from tempqa.reason.computing.absence import MOST_SHOWN, checked
+from tempqa.reason.computing.derivations import derive
+from tempqa.reason.computing.formulas import Answers
+from tempqa.reason.computing.posts import Superiors
 from tempqa.reason.describing import why_none_passed
-from tempqa.reason.formulas import Answers
 from tempqa.reason.outcome import Anchor, Gaps, Grounds, Item, Outcome, Selected
 from tempqa.reason.plan import WORDS
-from tempqa.reason.posts import Superiors
-from tempqa.reason.rows import datum_of
-from tempqa.reason.selector import Selector, no_entity
+from tempqa.reason.selecting.rows import datum_of
+from tempqa.reason.selecting.selector import Selector, no_entity
 from tempqa.reason.values import Datum, When, as_datum, identities, identity, is_missing
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Blank, Iri

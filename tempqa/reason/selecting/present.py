@@ -1,13 +1,15 @@
 """The as-of date is the present: what has yet to begin, and whether an undated fact still holds."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.compiler import Known
 from tempqa.reason.outcome import Anchor, Given, Match, Selected
-from tempqa.reason.plan import Fact, OwnTime, Plan, Time
-from tempqa.reason.rows import triple_of
+from tempqa.reason.plan import Fact, Plan, Time
+from tempqa.reason.selecting.compiler import Known
+from tempqa.reason.selecting.rows import triple_of
 from tempqa.reason.values import Triple
 from tempqa.sparql.terms import Var
 from tempqa.temporal import Day
@@ -21,27 +23,35 @@ def up_to_the_present(
     plan: Plan, known: Known, matches: list[Match], kb: KnowledgeBase, as_of: Day
 ) -> list[Match]:
     """Without what begins after the as-of date, unless the question looks ahead."""
-    is_timeless = not (plan.conditions or plan.order)
-    is_of_named_things = is_timeless and not (plan.facts or plan.unnamed or plan.enclosures)
-    if plan.looks_ahead or plan.is_own_date or is_of_named_things or not matches:
+    if plan.looks_ahead or plan.is_own_date or not matches:
         return matches
     if any(_is_ahead(anchor, as_of) for anchor in known.anchors.values()):
         return matches
-    marks = kb.schema.landmarks
-    endings = {marks.death, marks.end, marks.dissolution} - {None}
-    clocks = (
-        c for c in matches[0].periods if not (isinstance(c, OwnTime) and c.relation in endings)
-    )
-    times = {*map(Time, clocks), *(c.time for c in plan.conditions)}
-    times |= {plan.order.time} if plan.order else set()
-
-    def has_begun(match: Match) -> bool:
-        periods = filter(None, map(match.period, times))
-        return not any(period.start and period.start.first > as_of for period in periods)
-
+    marks, is_timeless = kb.schema.landmarks, not (plan.conditions or plan.order)
+    tested = {*(c.time for c in plan.conditions), *([plan.order.time] if plan.order else [])}
+    tested |= {Time(own) for own in plan.dates if own not in plan.also_dated}
+    # The dates of named things can be compared, whenever they are.
+    is_a_list = bool(plan.facts or plan.unnamed or plan.enclosures or not is_timeless)
+    read = {Time(clock) for clock in matches[0].periods if is_a_list} - tested
+    endings = {marks.death, marks.end, marks.dissolution}
+    ends = {time for time in read if time.clock.relation and time.clock.relation in endings}
+    kept = (_as_it_stands(match, tested | (read - ends), ends, as_of) for match in matches)
     # A row of a table is a named thing, so a schedule can be asked about before it has begun.
-    is_a_look_up = is_timeless and all(kb.is_of_a_row(fact.relation) for fact in plan.facts)
-    return list(filter(has_begun, matches)) or (matches if is_a_look_up else [])
+    is_of_rows = bool(plan.facts) and all(kb.is_of_a_row(fact.relation) for fact in plan.facts)
+    return [match for match in kept if match] or (matches if is_timeless and is_of_rows else [])
+
+
+def _as_it_stands(match: Match, needed: set[Time], ends: set[Time], as_of: Day) -> Match | None:
+    """None unless the times that are needed have begun. A death to come is not yet recorded."""
+    starts = {time: p.start for time in needed | ends if (p := match.period(time)) and p.start}
+    if not (late := {time: start for time, start in starts.items() if start.last > as_of}):
+        return match
+    if any(start.first > as_of for time, start in late.items() if time in needed):
+        return None
+    unknown = dict.fromkeys(time.clock for time, start in late.items() if start.first > as_of)
+    # Today a KB has only what has happened. On an earlier day, a bare year may have lain ahead.
+    is_sure = len(unknown) == len(late) or as_of >= datetime.date.today().timetuple()[:3]
+    return replace(match, periods={**match.periods, **unknown}, certain=match.certain and is_sure)
 
 
 def _is_ahead(anchor: Anchor, as_of: Day) -> bool:

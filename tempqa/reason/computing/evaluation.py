@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason import formulas, ordering
+from tempqa.reason.computing import formulas, ordering
+from tempqa.reason.computing.formulas import Answers
+from tempqa.reason.computing.steps import Blocked, Sieve, Trace, Workshop
 from tempqa.reason.describing import describe_query
-from tempqa.reason.formulas import Answers
 from tempqa.reason.outcome import Gaps, Item, Outcome
 from tempqa.reason.queries import Applied, Body, Constant, Ordered, Query, leading_plan
-from tempqa.reason.selector import Selector
-from tempqa.reason.steps import Blocked, Sieve, Trace, Workshop
+from tempqa.reason.selecting.selector import Selector
+from tempqa.reason.standings import MOSTLY
 from tempqa.reason.values import Datum, identities, identity, is_missing
 from tempqa.settings import Settings
 
@@ -107,7 +108,7 @@ class Evaluation:
             return Answers(failure=f"The KB has nothing to compare {named} by.")
         self._trace.holes.append(Gaps(undated=keyless))
         items = ordering.pick(query, entries)
-        if keyless > ordering.MOSTLY:
+        if keyless > MOSTLY:
             items = [replace(item, grounds=replace(item.grounds, certain=False)) for item in items]
         lack = "no such place in the series" if entries else "no date or number to order"
         failure = None if items else f"The KB has {lack} {describe_query(query, self._kb)}."

@@ -55,6 +55,9 @@ class Dial(Struct, frozen=True):
         nodes = (source.node for source in self.sources)
         return [*(var for stamp in stamps for var in stamp), *nodes, *self.end_marks]
 
+    def is_a_moment(self, row: Row) -> bool:
+        return next((one for one in self.starts if one.value.name in row), None) in self.ends
+
     def has_unknown_end(self, schema: Schema, row: Row) -> bool:
         marks = [row[mark.name] for mark in self.end_marks if mark.name in row]
         period = self.period(schema, row) if marks else None

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tempqa.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.clocks import Dial, fact_dial
 from tempqa.reason.outcome import Witness
 from tempqa.reason.plan import Enclosure, Fact
+from tempqa.reason.selecting.clocks import Dial, fact_dial
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Iri, Select, Var
 

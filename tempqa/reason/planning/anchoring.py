@@ -10,7 +10,7 @@ import networkx as nx
 from msgspec import Struct
 
 from tempqa.logic import Call, Lambda, Node, Var, conjoin
-from tempqa.reason.rewriting import CONVERSES
+from tempqa.reason.planning.rewriting import CONVERSES
 
 
 class Split(Struct, frozen=True):

@@ -7,8 +7,8 @@ from tempqa.reason.arithmetic import Verdict
 from tempqa.reason.comparisons import relate
 from tempqa.reason.outcome import Grounds, Match, Selected
 from tempqa.reason.plan import Fact, Plan
-from tempqa.reason.rows import event_of
-from tempqa.reason.selector import Selector
+from tempqa.reason.selecting.rows import event_of
+from tempqa.reason.selecting.selector import Selector
 from tempqa.reason.values import Datum, Event, Triple
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Var

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.anchors import is_now
-from tempqa.reason.clocks import Succession, holders_of
-from tempqa.reason.compiler import Known
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Clock, Condition, Fact, Plan
-from tempqa.reason.rows import triple_of
-from tempqa.reason.succession import Series, find_series
+from tempqa.reason.selecting.clocks import Succession, holders_of
+from tempqa.reason.selecting.compiler import Known
+from tempqa.reason.selecting.rows import triple_of
+from tempqa.reason.selecting.succession import Series, find_series
 from tempqa.sparql.terms import Iri
 from tempqa.temporal import Day, Span
 

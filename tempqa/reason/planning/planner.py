@@ -1,6 +1,6 @@
 """Reads a KB-specific λ that has been checked as a tree of queries."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from tempqa import logic
 from tempqa.copying import replace
@@ -8,17 +8,20 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Lambda, Name, Node, Number, Text, Var, call, conjuncts, is_stated
 from tempqa.logic.operators import OPERATORS
-from tempqa.logic.scopes import keyed, parameters
+from tempqa.logic.scopes import free_variables, keyed, parameters
 from tempqa.logic.stated import stated_span
 from tempqa.logic.types import Type
 from tempqa.reason.amounts import Range
-from tempqa.reason.conjunctions import Conjunction, Planning, Scope, Sorting
+from tempqa.reason.planning.conjunctions import Conjunction, Planning, Scope
+from tempqa.reason.planning.rewriting import Rewriter, as_a_set
+from tempqa.reason.planning.scheduling import Schedule
+from tempqa.reason.planning.sorting import Sorting, ordered
 from tempqa.reason.queries import Applied, Body, Constant, Ordered, Query, leading_plan
-from tempqa.reason.rewriting import Rewriter, as_a_set
 from tempqa.reason.values import When
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, Literal
-from tempqa.temporal import Period, Span
+from tempqa.temporal import MONTHS, Period, Span
+from tempqa.temporal.units import WEEKDAYS
 
 
 def make_plan(expression: Node, kb: KnowledgeBase, settings: Settings) -> Query:
@@ -33,12 +36,23 @@ def make_plan(expression: Node, kb: KnowledgeBase, settings: Settings) -> Query:
 class _Planner:
     def __init__(self, whole: Node, kb: KnowledgeBase, settings: Settings) -> None:
         self._kb, self._today = kb, settings.today
+        self._planned: dict[Hashable, Query] = {}
         self._rewriter = Rewriter(settings, kb.row_number and kb.shorten(kb.row_number))
         stated = (stated_span(node, self._today) for node in logic.walk(whole) if is_stated(node))
         names_a_later_date = any(span.start.first > self._today for span in stated)
         self._planning = Planning(kb, self._rewriter, self.query, names_a_later_date)
 
     def query(self, node: Node, scope: Scope) -> Query:
+        """A nested query is looked at several times, and would be so again at each depth."""
+        seen = (
+            (scope.types.get(var), scope.facts.get(var), var in scope.named)
+            for var in free_variables(node)
+        )
+        if (key := (node, scope.uses, *seen)) not in self._planned:
+            self._planned[key] = self._query(node, scope)
+        return self._planned[key]
+
+    def _query(self, node: Node, scope: Scope) -> Query:
         match node:
             case Lambda():
                 return self._body(parameters(node), conjuncts(node), scope)
@@ -66,10 +80,13 @@ class _Planner:
                 return _applied(name, *(self.query(operand, within) for operand in operands))
             case Var() if node in scope.types:
                 alias = self._rewriter.fresh()
-                return self._body((alias,), (call("equal", alias, node),), scope)
+                seen = replace(scope, named=scope.named | {node})
+                return self._body((alias,), (call("equal", alias, node),), seen)
             case Number(value) | logic.Amount(value):
                 return Constant((Range.exactly(value),), Type.AMOUNT)
-            case Text(text):  # a weekday or a month: any other name has been linked
+            case Text(text):  # any other name has been linked
+                if text.capitalize() not in (*WEEKDAYS, *MONTHS):
+                    raise InputError(f"{node} is neither a weekday nor a month.")
                 return Constant((Literal(text.capitalize()),), Type.ENTITY)
         return self._named([node])
 
@@ -91,11 +108,14 @@ class _Planner:
         match ends:
             case [Call("occasion", (Text(name), *_))]:
                 return Constant((When(Period(first.start, last.end)),), Type.TIME, name)
+        if first.start.first > last.end.last and call("now") not in ends:
+            raise InputError(f"The range from {ends[0]} to {ends[-1]} ends before it begins.")
         when = When.on_the_calendar(Span(first.start, last.end))
         return Constant((when,), Type.TIME, is_now=list(ends) == [call("now")])
 
     def _body(self, head: Sequence[Var], atoms: Sequence[Call], scope: Scope) -> Body:
-        return Conjunction(head, atoms, scope.within(head), self._planning).body()
+        conjunction = Conjunction(head, atoms, scope.within(head, atoms), self._planning)
+        return Schedule(conjunction, head).body()
 
     def _ordered(self, node: Call, scope: Scope) -> Query:
         members, *key, offset, limit = node.args
@@ -107,8 +127,9 @@ class _Planner:
         else:
             head, by, atoms = parameters(listed), parameters(listed)[-1], conjuncts(listed)
         sorting = Sorting(by, node.name.endswith("max"), offset.value, limit.value)
-        conjunction = Conjunction(head, atoms, scope.within((*head, by)), self._planning, sorting)
-        return conjunction.ordered(picks_early=not scope.needs_every_place)
+        conjunction = Conjunction((*head, by), atoms, scope.within(head, atoms), self._planning)
+        schedule = Schedule(conjunction, head, is_sorted=True)
+        return ordered(schedule, sorting, needs_every_place=scope.needs_every_place)
 
 
 def _applied(operator: str, *operands: Query) -> Applied:

@@ -6,7 +6,7 @@ from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Gaps, Match
 from tempqa.reason.plan import Fact, Plan
-from tempqa.reason.recorded import qualifiers_of
+from tempqa.reason.selecting.recorded import qualifiers_of
 from tempqa.sparql.terms import Iri
 from tempqa.temporal import Day, Span
 

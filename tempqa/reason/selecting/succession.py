@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from tempqa.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.reason.clocks import Succession, fact_dial
-from tempqa.reason.limits import MAX_ROWS, TooMany
 from tempqa.reason.plan import Fact
+from tempqa.reason.selecting.clocks import Succession, fact_dial
+from tempqa.reason.selecting.limits import MAX_ROWS, TooMany
 from tempqa.sparql import terms as t
 from tempqa.temporal import Date, Day, Period
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tempqa.copying import replace
-from tempqa.reason import gathering
 from tempqa.reason.amounts import Range
 from tempqa.reason.arithmetic import amount_of, combined, compare, divided, years_apart
+from tempqa.reason.computing import gathering
 from tempqa.reason.outcome import Grounds, Item
 from tempqa.reason.values import Datum, When, as_datum, count_distinct, identity, is_missing
 

@@ -12,10 +12,10 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Lambda, Name, Node, conjuncts, is_query, variables
 from tempqa.reason import plan as p
-from tempqa.reason.naming import Naming
 from tempqa.reason.plan import Condition, Fact, OwnTime, Plan, Time, Trait
+from tempqa.reason.planning.naming import Naming
+from tempqa.reason.planning.rewriting import CONVERSES, LIFE, SYMBOLS
 from tempqa.reason.queries import Query, Select, bare_plan
-from tempqa.reason.rewriting import CONVERSES, LIFE, SYMBOLS
 from tempqa.sparql.terms import Iri, Var
 
 ENCLOSING = ("within", "subclass")

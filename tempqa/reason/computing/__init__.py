@@ -1,0 +1,1 @@
+"""What the operators make of the matches."""

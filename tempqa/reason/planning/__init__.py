@@ -1,0 +1,1 @@
+"""A checked λ to a tree of queries."""
