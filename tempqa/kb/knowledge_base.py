@@ -212,13 +212,20 @@ class KnowledgeBase:
 
     def expand(self, name: str) -> str:
         """The IRI for a name in λ."""
+        return self.current(self._spelled_out(name))
+
+    def look_up(self, names: Iterable[str]) -> None:
+        """Fetch at once what `expand` and `labels` would ask about each of these names in λ."""
+        self.labels({self._spelled_out(name) for name in names})
+
+    def _spelled_out(self, name: str) -> str:
         if name.startswith("<"):
-            return self.current(name[1:-1])
+            return name[1:-1]
         prefix, _, local = name.partition(":")
         if prefix not in self.schema.prefixes:
             known = ", ".join(self.schema.prefixes)
             raise InputError(f"The prefix of {name} is not one of this KB's: {known}.")
-        return self.current(self.schema.prefixes[prefix] + local)
+        return self.schema.prefixes[prefix] + local
 
 
 class _EdgeCache(Generic[Key]):

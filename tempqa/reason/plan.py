@@ -141,6 +141,8 @@ class Plan(Struct, frozen=True):
     is_plain: bool = False
     #: What begins after the as-of date is kept.
     looks_ahead: bool = False
+    #: It only shows that there are such facts, so nothing has to close their open periods.
+    is_a_check: bool = False
     #: It asks when something is, which is told even if that is still to come.
     is_own_date: bool = False
 

@@ -71,7 +71,9 @@ def _of_that_kind(
 ) -> tuple[list[Var], Mapping[tuple[Datum, ...], list[Match]]]:
     inputs = tuple(pair for pair in selected.plan.inputs if pair[0] in fact.terms)
     given = tuple(pair for pair in selected.given if pair[0] in fact.terms)
-    plan = Plan(facts=(fact,), inputs=inputs, reads_all=bool(given), looks_ahead=True)
+    plan = Plan(
+        facts=(fact,), inputs=inputs, reads_all=bool(given), looks_ahead=True, is_a_check=True
+    )
     own = [var for var, _ in given]
     matches = selector.select(plan, given).matches if given else selector.sample(plan)
     return own, _by_things(matches, own)

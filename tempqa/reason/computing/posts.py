@@ -1,6 +1,6 @@
 """ "X's vice president", "under X": a post in the same country or body, while X held theirs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.arithmetic import Verdict
@@ -30,16 +30,33 @@ class Superiors:
         self._marks = marks = kb.schema.landmarks
         self.selections: list[Selected] = []
         self._terms: list[tuple[Event, Match]] = []
+        self._selector = selector
         people = tuple(sorted({person.value for _, person in pairs if isinstance(person, Iri)}))
-        for fact in self._kinds_of_term(people):
-            selected = selector.select(Plan(facts=(fact,)), ((_HOLDER, people),))
+        held = [
+            Fact(one, _HOLDER, _POST, _NODE) for one in marks.posts if marks.posts[one] == "value"
+        ]
+        self._read(held, people, is_thorough=False)
+        asked = (term.triple for term, _ in pairs if isinstance(term, Event))
+        bodies = {body for triple in asked for body in self._bodies.get(triple, ())}
+        heads = {
+            x.triple[0] for x, _ in self._terms if any(self._leads(x.triple, b) for b in bodies)
+        }
+        if others := tuple(person for person in people if person not in heads):
+            self._read(self._posts_of_bodies(others), others, is_thorough=True)
+
+    def _read(self, facts: Iterable[Fact], people: tuple[str, ...], *, is_thorough: bool) -> None:
+        """Their terms, with the bodies of those and of the terms in question."""
+        for fact in facts:
+            selected = self._selector.select(Plan(facts=(fact,)), ((_HOLDER, people),))
             self.selections.append(selected)
             self._terms += [(event_of(fact, match), match) for match in selected.matches]
-        events = (*(term for term, _ in self._terms), *(term for term, _ in pairs))
-        triples = {e.triple for e in events if isinstance(e, Event) and e.triple[1] in marks.posts}
-        self._bodies = self._bodies_of(triples)
+        events = (*(term for term, _ in self._terms), *(term for term, _ in self._pairs))
+        triples = {event.triple for event in events if isinstance(event, Event)}
+        asked = {term.triple for term, _ in self._pairs if isinstance(term, Event)}
+        terms = {one for one in triples if one[1] in self._marks.posts}
+        self._bodies = self._bodies_of(terms, terms if is_thorough else terms & asked)
         every = sorted({body for own in self._bodies.values() for body in own})
-        edges = kb.glance(every, marks.head_offices).items()
+        edges = self._kb.glance(every, self._marks.head_offices).items()
         self._heads = {(body, edge.entity) for body, own in edges for edge in own}
 
     def verdicts(self) -> tuple[list[Verdict | None], list[Grounds]]:
@@ -78,15 +95,12 @@ class Superiors:
         is_known = any(verdict for verdict, _ in verdicts)
         return Verdict(False) if is_known else None, tuple(match for _, match in rivals)
 
-    def _kinds_of_term(self, people: Sequence[str]) -> Iterator[Fact]:
-        posts = self._marks.posts
-        led = [(person, one) for person in people for one in posts if posts[one] == "subject"]
-        edges = (*self._kb.outgoing(people).values(), *self._kb.incoming(led).values())
-        used = {edge.relation for own in edges for edge in own}
-        for relation, side in posts.items():
-            if relation in used:
-                ends = (_HOLDER, _POST) if side == "value" else (_POST, _HOLDER)
-                yield Fact(relation, *ends, _NODE)
+    def _posts_of_bodies(self, people: Sequence[str]) -> list[Fact]:
+        """The relations, such as "chief executive", by which a body has one of them."""
+        relations = [one for one, side in self._marks.posts.items() if side == "subject"]
+        edges = self._kb.incoming((person, one) for person in people for one in relations)
+        used = {relation for (_, relation), own in edges.items() if own}
+        return [Fact(one, _POST, _HOLDER, _NODE) for one in relations if one in used]
 
     def _sides(self, triple: Triple) -> tuple[str, str]:
         """Its holder, and its post or the body whose post it is."""
@@ -100,11 +114,13 @@ class Superiors:
         post = self._sides(triple)[1]
         return (body, post) in self._heads if self._names_its_post(triple) else post == body
 
-    def _bodies_of(self, triples: set[Triple]) -> dict[Triple, set[str]]:
-        """Those that the term itself names, or else its post, by the most telling relation."""
+    def _bodies_of(self, triples: set[Triple], qualified: set[Triple]) -> dict[Triple, set[str]]:
+        """Those of each post. Where it has none, a term that is `qualified` may name its own."""
         named, relations = set(filter(self._names_its_post, triples)), self._marks.bodies
         of_posts = self._kb.glance(sorted({self._sides(one)[1] for one in named}), relations)
-        placeless = sorted({one[0] for one in named if not of_posts[self._sides(one)[1]]})
+        placeless = sorted(
+            {one[0] for one in named & qualified if not of_posts[self._sides(one)[1]]}
+        )
         of_holders = self._kb.outgoing(placeless if relations else [])
         bodies = {triple: {triple[0]} for triple in triples - named}
         for triple in named:

@@ -27,6 +27,7 @@ from tempqa.temporal.units import WEEKDAYS
 def make_plan(expression: Node, kb: KnowledgeBase, settings: Settings) -> Query:
     """Raises InputError if the λ has no meaning, or one that tempqa cannot compute."""
     logic.check(expression)
+    kb.look_up(node.value for node in logic.walk(expression) if isinstance(node, Name))
     query = _Planner(expression, kb, settings).query(expression, Scope())
     if leading_plan(query) is None:
         raise InputError("The λ-expression asks nothing of the KB.")

@@ -32,6 +32,7 @@ from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Selec
 from tempqa.temporal import Precision
 
 CERTAIN, VAGUE, ANCHOR, ORDINAL = map(Var, ("certain", "vague", "anchorTerm", "ordinal"))
+_MOST_NAMED = 5
 
 
 class Known(Struct, frozen=True):
@@ -120,8 +121,11 @@ class _Compiler:
         schema, used = self._kb.schema, self._terms()
         for var, entities in self._known.members.items():
             if var in used or any(var == one.var for one in self._plan.enclosures):
-                names = ", ".join(self._kb.labels(entities[:5]).values()) + ", ..." * (
-                    len(entities) > 5
+                is_few = len(entities) <= _MOST_NAMED
+                names = (
+                    ", ".join(self._kb.labels(entities).values())
+                    if is_few
+                    else f"{len(entities):,} things"
                 )
                 self._where += [
                     Comment(f"Found by an earlier query: {names}"),

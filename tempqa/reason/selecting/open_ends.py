@@ -39,9 +39,10 @@ class OpenEnds:
                 if witness.relation == fact.relation and isinstance(witness.value, Iri)
                 if witness.period and witness.period.end is None
             }
-            if are_hidden or self._any_died(fact, terms):
+            series = self._series_of(fact, terms, are_hidden)
+            if are_hidden or self._any_died(fact, terms, series):
                 known = replace(known, has_deaths=True)
-            if found := self._succeeded(fact, terms, are_hidden):
+            if found := _succeeded(fact, terms, are_hidden, series):
                 known = replace(known, successions={**known.successions, fact: found})
         return known
 
@@ -69,37 +70,40 @@ class OpenEnds:
         doubted = {id(match) for match, _ in rivals}
         return [replace(m, certain=False) if id(m) in doubted else m for m in matches]
 
-    def _any_died(self, fact: Fact, terms: set[tuple[str, str]]) -> bool:
+    def _any_died(self, fact: Fact, terms: set[tuple[str, str]], series: Series) -> bool:
         holders = {
             holder for term in terms for holder in holders_of(self._marks, fact.relation, *term)
         }
+        if holders <= series.holders:
+            return not holders.isdisjoint(series.dead)
         if not self._marks.death or len(holders) > _MOST_HOLDERS:
             return bool(self._marks.death)
         return any(self._kb.glance(sorted(holders), [self._marks.death]).values())
 
-    def _succeeded(
-        self, fact: Fact, terms: set[tuple[str, str]], are_hidden: bool
-    ) -> list[Succession]:
+    def _series_of(self, fact: Fact, terms: set[tuple[str, str]], are_hidden: bool) -> Series:
         side = self._marks.posts.get(fact.relation)
         posts = {term[side == "value"] for term in terms}
         post = fact.value if side == "value" else fact.subject
         if are_hidden and isinstance(post, Iri):
             posts.add(post.value)
-        if side is None or not posts:
-            return []
-
-        def is_matched(term: Succession) -> bool:
-            ends = ((fact.subject, term.subject), (fact.value, term.value))
-            fits = all(end.value == iri for end, iri in ends if isinstance(end, Iri))
-            return fits and (are_hidden or (term.subject, term.value) in terms)
-
-        return list(filter(is_matched, self._series(fact.relation, posts).successions))
+        return self._series(fact.relation, posts) if side and posts else Series()
 
     def _series(self, relation: str, posts: Iterable[str]) -> Series:
         key = (relation, tuple(sorted(posts)))
         if key not in self._found:
             self._found[key] = find_series(self._kb, *key, self._as_of)
         return self._found[key]
+
+
+def _succeeded(
+    fact: Fact, terms: set[tuple[str, str]], are_hidden: bool, series: Series
+) -> list[Succession]:
+    def is_matched(term: Succession) -> bool:
+        ends = ((fact.subject, term.subject), (fact.value, term.value))
+        fits = all(end.value == iri for end, iri in ends if isinstance(end, Iri))
+        return fits and (are_hidden or (term.subject, term.value) in terms)
+
+    return list(filter(is_matched, series.successions))
 
 
 def _lasts_through(term: Span, asked: Span, as_of: Day) -> bool:

@@ -223,7 +223,7 @@ class Selector:
         dates = (fact.period.start for match in matches for fact in match.witnesses if fact.period)
         starts = (span.start for anchor in known.anchors.values() for span in anchor.spans)
         self.met_antiquity |= any(d and d.first.year < _A_LIFETIME for d in (*dates, *starts))
-        if not (known.has_deaths or known.successions):
+        if not (known.has_deaths or known.successions or plan.is_a_check):
             closed = self._open_ends.close(plan, known, compiled.dials, matches)
             if closed != known:
                 return self._query(plan, closed)

@@ -32,10 +32,16 @@ class Series(Struct, frozen=True):
     successions: tuple[Succession, ...] = ()
     #: The posts that have one holder at a time.
     of_one_holder: frozenset[str] = frozenset()
+    #: Those who have a term with a start, and those whose deaths close one.
+    holders: frozenset[str] = frozenset()
+    dead: frozenset[str] = frozenset()
 
     def __add__(self, other: "Series") -> "Series":
         return Series(
-            self.successions + other.successions, self.of_one_holder | other.of_one_holder
+            self.successions + other.successions,
+            self.of_one_holder | other.of_one_holder,
+            self.holders | other.holders,
+            self.dead | other.dead,
         )
 
 
@@ -90,7 +96,9 @@ def _of_batch(kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day
         if end.first <= as_of
     )
     single = (name for name, held in terms.items() if _has_one_holder_at_a_time(held))
-    return Series(successions, frozenset(single))
+    every = [term for held in terms.values() for term in held]
+    dead = frozenset(term.holder for term in every if term.period.end_inferred)
+    return Series(successions, frozenset(single), frozenset(x.holder for x in every), dead)
 
 
 def _closed(terms: list[_Term]) -> Iterable[tuple[_Term, Date]]:
