@@ -59,6 +59,19 @@ def test_part_of_an_offices_name_does_not_stand_for_another_office(snapshot):
     assert shown(result) == []
 
 
+def test_the_as_of_date_is_the_present_and_dated_facts_win(snapshot):
+    pipeline = tempqa.Pipeline(snapshot, as_of="2021-03-01")
+    assert shown(pipeline.ask("Is Theresa May still prime minister?")) == ["false"]
+    assert shown(pipeline.ask("How many Best Actor Oscars has Tom Hanks won?")) == ["2"]
+    premiers = "lambda a. wdt:P39(e, a, wd:Q14211)"
+    assert shown(pipeline.execute(f"{premiers} ^ wdt:P21(g, a, wd:Q6581072)")) == [
+        "Margaret Thatcher",
+        "Theresa May",
+    ]
+    longest = f"argmax({premiers}, lambda a. lambda k. interval(i, e) ^ duration(k, i), 0, 1)"
+    assert shown(pipeline.execute(longest)) == ["Robert Walpole"]
+
+
 def test_an_alias_that_holds_a_title_does_not_hide_the_title(snapshot):
     result = tempqa.ask("how old was Barack Obama when he became president", snapshot)
     assert shown(result) == ["47"]

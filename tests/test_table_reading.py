@@ -104,6 +104,15 @@ def test_every_form_of_a_file_reads_alike(read, text, encoding):
     assert terms(table) == LEADERS_TERMS
 
 
+@pytest.mark.parametrize(
+    ("end", "is_over"),
+    [("date unknown", True), ("Date not recorded", True), ("date lost", True), ("to date", False)],
+)
+def test_an_end_that_is_recorded_as_unknown_is_an_end(read, end, is_over):
+    ((term,),) = read(LEADERS.replace(",,", f",{end},")).terms[-1:]
+    assert (term.period.end, term.is_over) == (None, is_over)
+
+
 def test_what_is_set_aside_is_listed(read):
     table = read("Leaders\n\n" + LEADERS + "Total,,,3\nNote: as of 2020\n")
     assert (table.title, table.lines, table.warnings) == ("Leaders", (4, 5, 6), ())

@@ -37,12 +37,15 @@ class Style(NamedTuple):
 _LONGEST = 300
 MONTH_AND_TWO_DIGITS = re.compile(r"[^\W\d]{3,10}\.?(?:-| ')([0-9]{2})")
 _OPEN = re.compile(
-    r"(?:the |to )?(?:present|pres|incumbent|current|now|today|date|ongoing|active|still|serving"
+    r"(?:the |to )?(?:present|pres|incumbent|current|now|today|ongoing|active|still|serving"
     r"|living|alive|in office|open|none|tb[ad]|heute|amtierend|aktuell|en cours|présent|aujourd'hui"
     r"|presente|actual|actualidad|en el cargo|in carica|oggi|heden|nu)(?:ly)?\b.*"
-    r"|(?:[\d./-]{6})?9999(?:[./-].*)?|0000-00-00"
+    r"|(?:to )?date|(?:[\d./-]{6})?9999(?:[./-].*)?|0000-00-00"
 )
-_UNKNOWN = re.compile(r"\?+|unknown|unk\.?|not known|n\.d\.|unbekannt|inconnue?|desconocid[oa]")
+_UNKNOWN = re.compile(
+    r"(?:date:? )?(?:\?+|unknown|unk\.?|not (?:known|recorded)|unrecorded|n\.d\.|unbekannt"
+    r"|inconnue?|desconocid[oa])(?: date)?"
+)
 _DASHES = str.maketrans("‐‑‒–—―−~", "--------")
 _REMARK = re.compile(r"\([^()]*\)")
 _PREFIX = re.compile(
