@@ -3,6 +3,7 @@
 import re
 import runpy
 from functools import cache
+from unittest import mock
 
 from rdflib.plugins.sparql import parser
 from support import shared
@@ -28,7 +29,10 @@ def broken_rules(queries):
 
 
 def problems(query):
-    return [*_checker()["problems"](query), *_refused_by_qlever(query)]
+    tree = parser.parseQuery(query)
+    refusals = list(_refused_by_qlever(query, tree[1]))  # first, as the checker rewrites the tree
+    with mock.patch.object(parser, "parseQuery", lambda _: tree):  # parsing takes most of the time
+        return [*_checker()["problems"](query), *refusals]
 
 
 def _parts(query):
@@ -65,7 +69,7 @@ def _shape(query):
     return " ".join(re.sub(rf"(?<!LIMIT )(?<![\w?])(?:{_CONSTANT})", kind, text).split())
 
 
-def _refused_by_qlever(query):
+def _refused_by_qlever(query, tree):
     """What the checker leaves out. It does refuse an undeclared prefix."""
     if re.search(r"\bHAVING\b", query) and "GROUP BY" not in query:
         yield "HAVING has no grouping."
@@ -79,7 +83,7 @@ def _refused_by_qlever(query):
     if not re.search(r"SELECT [^{]* AS ", query):
         return
     nodes, variables = _checker()["nodes"], _checker()["variables"]
-    for select in nodes(parser.parseQuery(query)[1], "SelectQuery", "SubSelect"):
+    for select in nodes(tree, "SelectQuery", "SubSelect"):
         inner = nodes(select.where, "SubSelect", stop=("SubSelect",))
         bound = variables(select.where, ("SubSelect", "Filter"))
         bound |= {column.evar or column.var for one in inner for column in one.projection}
