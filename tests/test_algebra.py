@@ -31,6 +31,9 @@ def town():
     world.add("Hal", "P39", "Judge", "2005-11-22", "2021").add("Jo", "P39", "Judge", "2021")
     world.add("Ivy", "P39", "Judge", "1977-01-20", "1977-01-20").add("Cy", "P570", "2021-10-18")
     world.add("Ivy", "P166", "Cup", point="1980-05-05")
+    world.add("Ed", "P39", "Mayor")  # an undated copy of a term that is to come
+    for _ in "ab":
+        world.add("Kim", "P39", "Abbot", "2010-05-05", extra="pq:P1111 7")
     for year in ("1994", "1995", None):
         world.add("Ann", "P166", "Medal", point=year)
     world.add("Bo", "P166", "Medal", point="2001").add("Bo", "P166", "Ribbon", point="2001")
@@ -59,6 +62,12 @@ def facts(answer, *, anchor=None):
         (f"argmin(lambda a. {MAYORS}, {LENGTH}, 0, 1)", ["Di"]),
         (f'lambda a. {MAYORS} ^ interval(i, e) ^ no_earlier(i, date("2020"))', ["Di"]),
         ("exists(wdt:P39(e, {Ed}, {Mayor}))", ["false"]),
+        (f"argmax(lambda a. {MAYORS}, lambda a. lambda k. wdt:P569(b, a, k), 0, 1)", ["Cy"]),
+        (f"count(lambda a. {MAYORS} ^ wdt:P569(b, a, t))", ["3"]),
+        (
+            'exists(wdt:P39(e, {Kim}, {Abbot}) ^ interval(i, e) ^ overlap(i, date("2023")))',
+            ["false?"],
+        ),
         (f"lambda a. {MAYORS} ^ interval(i, e) ^ ahead(i)", ["Ann", "Bo", "Cy", "Di", "Ed"]),
         (f'lambda a. {MAYORS} ^ interval(i, e) ^ overlap(i, date("2022"))', ["Di", "Ed"]),
         (f"lambda a. {MAYORS} ^ interval(i, e) ^ start(s, i) ^ after(s, now())", ["Ed"]),
@@ -86,6 +95,13 @@ def facts(answer, *, anchor=None):
         ('lambda a. old(a, {Ann}, date("1961-08-16"))', ["29"]),
         ('exists(wdt:P569(b, {Ann}, i) ^ overlap(i, date("1931-03")))', ["false"]),
         ('lambda a. wdt:P569(b, a, i) ^ overlap(i, date("1931-08"))', ["Ann"]),
+        (
+            'lambda a. wdt:P39(e, a, {Mayor}) ^ wdt:P569(b, a, i) ^ equal(i, date("1950-02-02"))',
+            ["Cy"],
+        ),
+        ("lambda a. wdt:P102(p, x, a) ^ equal(x, {Bo})", ["Blues"]),
+        ("sum(lambda n. wdt:P39(e, a, {Abbot}) ^ pq:P1111(e, n))", ["7"]),
+        ('lambda a. wdt:P569(b, {Bo}, i) ^ shift(a, i, 3, "day")', []),
         # Wins are events, and an undated copy adds none.
         ("count(lambda a. wdt:P166(e, {Ann}, a))", ["2"]),
         ("count(lambda e. wdt:P166(e, {Bo}, a))", ["2"]),
@@ -96,6 +112,11 @@ def facts(answer, *, anchor=None):
         (f"lambda a. {MAYORS} ^ not(wdt:P102(p, a, {{Reds}}))", ["Bo"]),
         ("exists(wdt:P102(p, {Bo}, {Reds}))", ["false"]),
         ("exists(wdt:P102(p, {Cy}, {Reds}))", []),
+        ("among({Cy}, lambda a. wdt:P102(p, a, {Reds}))", []),
+        ("among({Bo}, lambda a. wdt:P102(p, a, {Reds}))", ["false"]),
+        (f"among({{Cy}}, lambda a. {MAYORS} ^ not(wdt:P102(p, a, {{Reds}})))", []),
+        (f"lambda a. {MAYORS} ^ not(pq:P1111(e, n) ^ greater(n, 1))", []),
+        ("exists(interval(i, {Di}) ^ overlap(i, now()))", []),
         ("exists(wdt:P39(e, {Cy}, {Mayor}) ^ wdt:P102(p, {Cy}, {Reds}))", []),
         ("count(lambda e. wdt:P166(e, {Ann}, {Ribbon}))", ["0"]),
         ("count(lambda e. wdt:P166(e, {Cy}, {Ribbon}))", []),
@@ -266,3 +287,32 @@ def test_deep_nesting_is_planned_once_at_each_depth(run):
     for _ in range(28):
         query = f"lambda a. among(a, {query})"
     assert shown(run(query)) == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_a_total_within_a_not_is_refused_and_not_taken_fact_by_fact(run):
+    with pytest.raises(InputError, match="Put it beside them"):
+        run(f"lambda a. {MAYORS} ^ not(tally(n, e) ^ at_least(n, 2))")
+
+
+def test_on_plain_rdf_an_unknown_end_is_an_end_and_a_post_is_of_the_body_in_its_name(tmp_path):
+    terms = [
+        ("Ann", "Deputy_of_Aland", '"1990-01-05"^^xsd:date', '"1998-01-05"^^xsd:date'),
+        ("Kim", "Deputy_of_Aland", '"2010-01-05"^^xsd:date', '"unknown"'),
+        ("Bo", "Ruler_of_Aland", '"1990-01-05"^^xsd:date', '"1995-01-05"^^xsd:date'),
+        ("Lee", "Ruler_of_Borland", '"1990-01-05"^^xsd:date', '"1995-01-05"^^xsd:date'),
+    ]
+    lines = [
+        f"ex:{who} s:hasOccupation [ a s:Role ; s:hasOccupation ex:{post} ; "
+        f"s:startDate {start} ; s:endDate {end} ] ."
+        for who, post, start, end in terms
+    ]
+    (path := tmp_path / "t.ttl").write_text(
+        "@prefix ex: <https://example.org/> . @prefix s: <https://schema.org/> . "
+        "@prefix xsd: <http://www.w3.org/2001/XMLSchema#> . " + " ".join(lines)
+    )
+    pipeline, name = tempqa.Pipeline(path, as_of=AS_OF), "<https://example.org/{}>".format
+    deputies = f"lambda a. <https://schema.org/hasOccupation>(e, a, {name('Deputy_of_Aland')})"
+    assert shown(pipeline.execute(f"{deputies} ^ interval(i, e) ^ current(i)")) == []
+    assert shown(pipeline.execute(f"argmax({deputies}, {LENGTH}, 0, 1)")) == ["Ann?"]
+    under = [shown(pipeline.execute(f"{deputies} ^ under(e, {name(x)})")) for x in ("Bo", "Lee")]
+    assert under == [["Ann?"], []]

@@ -177,7 +177,7 @@ class Questions:
         match self.rng.randrange(12):
             case 0 if people:
                 return f"count({query})", [len(people)]
-            case 1 if people:
+            case 1 if people and one in self.facts.party:
                 return f"among({{{one}}}, {query})", ["yes" if one in people else "no"]
             case 2:
                 unit, months = self.rng.choice([("month", 1), ("quarter", 3), ("year", 12)])

@@ -180,7 +180,7 @@ class Schema(Protocol):
         """Triples, one of which every thing matches that has a date of this relation."""
         ...
 
-    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
         """Optionally bind `mark`, to an unknown value if the fact ended at an unknown time."""
         ...
 

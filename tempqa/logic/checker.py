@@ -10,7 +10,14 @@ from tempqa.errors import InputError
 from tempqa.logic import nodes as n
 from tempqa.logic.nodes import Call, Lambda, Node, Text, Var, conjuncts, is_query
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS, ROLES, STATED
-from tempqa.logic.scopes import arguments, defined_by, keyed, parameters, plainly_used
+from tempqa.logic.scopes import (
+    arguments,
+    defined_by,
+    keyed,
+    parameters,
+    plainly_used,
+    with_own_handles,
+)
 from tempqa.logic.stated import stated_span
 from tempqa.logic.types import ANYTHING, VALUE, Constant, Operator, Slot, Type
 from tempqa.temporal import Day
@@ -95,8 +102,8 @@ def _abstraction(
         raise _fault(whole, "this needs atoms, joined by ^")
     seen = outer.named - {*head, *defined_by(atoms)}
     types = {var: outer.types.get(var, ANYTHING) for var in seen}
-    scope = _Scope(types, seen | set(head), seen)
-    bound, head = _conjunction(atoms, scope), [*head, *filter(None, [key])]
+    scope, head = _Scope(types, seen | set(head), seen), [*head, *filter(None, [key])]
+    bound = _conjunction(atoms, scope, head)
     for var in head:
         if var not in bound:
             raise _unbound(var)
@@ -126,15 +133,15 @@ def _places(call: Call, places: Sequence[Node]) -> None:
         raise _fault(call, f"{call.name} needs an offset of 0 or more and a limit of 1 or more")
 
 
-def _conjunction(atoms: Sequence[Call], scope: _Scope) -> set[Var]:
+def _conjunction(atoms: Sequence[Call], scope: _Scope, wanted: Sequence[Var] = ()) -> set[Var]:
     """Returns the variables that have values once it is met."""
     known = [atom for atom in atoms if not atom.is_frame and atom.name not in CONNECTIVES]
-    for atom in sorted(known, key=lambda atom: not _defines(atom)):  # then a misuse is blamed
-        _atom(atom, scope)
+    for atom in sorted(with_own_handles(known), key=lambda atom: not _defines(atom)):
+        _atom(atom, scope)  # definitions go first, so that it is a misuse that is blamed
     for atom in (atom for atom in atoms if atom.is_frame):
         _frame(atom, scope)
     bound = {*scope.given, *(var for atom in atoms for var in _bound_by(atom, scope))}
-    in_sight = plainly_used(atoms) | scope.named | scope.given
+    in_sight = plainly_used(atoms) | scope.named | scope.given | {*wanted}
     for atom in sorted(atoms, key=lambda atom: atom.name == "not"):
         if atom.name in CONNECTIVES:
             _form(atom, OPERATORS[atom.name])

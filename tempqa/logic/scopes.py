@@ -5,7 +5,7 @@ or an `or` also sees those of the atoms beside it, and so do the arguments of a 
 `ratio`. Any other variable is its own.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from tempqa.logic.nodes import (
     And,
@@ -72,6 +72,20 @@ def shared_by(atom: Call, beside: Collection[Var], named: Collection[Var]) -> li
     inner = (one for branch in atom.args for one in conjuncts(branch))
     used = (var for one in inner for var in shared_by(one, beside, named))
     return [var for var in dict.fromkeys(used) if var in beside or var in named]
+
+
+def with_own_handles(atoms: Sequence[Call]) -> list[Call]:
+    """TempQA-WD may use one variable for a fact, and for the value of another: these are two."""
+    values = {
+        arg for atom in atoms if atom.is_relation for arg in atom.args[1:] if isinstance(arg, Var)
+    }
+
+    def apart(atom: Call) -> Call:
+        if not (atom.is_relation and atom.args and atom.args[0] in values):
+            return atom
+        return Call(atom.name, (Var(f"#{atom.args[0]}"), *atom.args[1:]), at=atom.at)
+
+    return list(map(apart, atoms))
 
 
 def renamed(node: Node, old: Var, new: Var) -> Node:

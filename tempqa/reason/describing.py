@@ -28,6 +28,7 @@ _SPANS_NAMED = 6
 
 def describe(plan: Plan, kb: KnowledgeBase) -> str:
     things = [clock for clock in (*plan.dates, plan.time and plan.time.clock) if clock]
+    things = things or [clock for clock in [plan.main_clock] if clock and not plan.facts]
     terms = [part for fact in plan.facts for part in (fact.subject, Iri(fact.relation), fact.value)]
     for own in (clock for clock in things if not isinstance(clock, Fact)):
         terms += [own.thing, *([Iri(own.relation)] if own.relation else [])]

@@ -10,6 +10,7 @@ from tempqa.kb.layout.model import Arm, Layout, Relation, Way, term_of
 from tempqa.kb.schema import Landmarks, Side, Stamp
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
+from tempqa.tables.ranges import is_unknown
 from tempqa.temporal import Date, Day, Precision
 
 _MOST_OTHER_DATES = 20  # among more, such as Freebase's, no guess is worth making
@@ -89,8 +90,9 @@ class LayoutPatterns:
         links = (path[0] for way in ways for path in way.times.moment or [(way.value.predicate,)])
         return [Triple(thing, Iri(link), Var("date")) for link in links]
 
-    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
-        return []
+    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+        paths = self._relation(relation).times.end
+        return [t.optional(*dates.steps(node, path, mark)) for path in paths[:1]]
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return []
@@ -102,7 +104,8 @@ class LayoutPatterns:
         return dates.read_date(value, precision)
 
     def is_known(self, value: t.Value) -> bool:
-        return not isinstance(value, t.Blank)
+        is_said_unknown = isinstance(value, Literal) and is_unknown(value.value)
+        return not (isinstance(value, t.Blank) or is_said_unknown)
 
     def _relation(self, iri: str) -> Relation:
         if iri not in self._relations:

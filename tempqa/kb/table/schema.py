@@ -115,8 +115,9 @@ class TableSchema:
     def dating(self, relation: str, thing: Var) -> list[t.Triple]:
         return [triple for one in self._sources(relation) for triple in one.dating(relation, thing)]
 
-    def unknown_end(self, node: Var, mark: Var) -> list[Pattern]:
-        return self._base.unknown_end(node, mark) + self._own.unknown_end(node, mark)
+    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+        theirs = self._base.unknown_end(relation, node, mark) if self._sides(relation)[0] else []
+        return theirs + self._own.unknown_end(node, mark)
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return self._base.ordinal(node, ordinal)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tempqa.reason.outcome import Grounds, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Term
+from tempqa.reason.queries import Query, leading_plan
 from tempqa.reason.selecting.selector import Selector
 from tempqa.reason.values import Datum
 from tempqa.sparql.terms import Iri, Var
@@ -24,7 +25,7 @@ def checked(
     is_narrowed = plan.conditions or plan.limits or not selected.matches
     near = selector.unconstrained(selected) if given and is_narrowed else selected.near_misses
     misses = _by_things([match for match in near if match.witnesses], given)
-    found = [_of_near_misses(plan, misses.get(_key(things, given), ())) for things in unmatched]
+    found = [_of_near_misses(selected, misses.get(_key(things, given), ())) for things in unmatched]
     # That a thing has other facts of a relation does not show that a list of some kind is empty.
     if all(found) or (plan.answer and plan.answer not in given):
         return found
@@ -36,13 +37,34 @@ def checked(
     return found
 
 
-def _of_near_misses(plan: Plan, misses: Sequence[Match]) -> Grounds | None:
-    """A fact with no recorded start may have held earlier than the KB can tell."""
-    tested = {condition.time.clock for condition in plan.conditions}
+def known_of(query: Query, things: Sequence[Datum], selector: Selector) -> list[Grounds | None]:
+    """For things that are not among its answers, their own facts of the kinds that it asks."""
+    plan = leading_plan(query)
+    if not (plan and plan.answer and things and all(isinstance(one, Iri) for one in things)):
+        return [Grounds() for _ in things]
+    given = ((plan.answer, tuple(sorted({one.value for one in things if isinstance(one, Iri)}))),)
+    facts = (fact for fact in _loosened(plan, [plan.answer]) if fact.subject == plan.answer)
+    kinds = [_of_that_kind(fact, Selected(plan, given=given), selector)[1] for fact in facts]
+    found = ([kind.get((thing,), [])[:MOST_SHOWN] for kind in kinds] for thing in things)
+    return [Grounds(tuple(m for own in each for m in own)) if all(each) else None for each in found]
+
+
+def _of_near_misses(selected: Selected, misses: Sequence[Match]) -> Grounds | None:
+    """A fact with no recorded start may have held earlier, and an open one may go on."""
+    tested = {condition.time.clock for condition in selected.plan.conditions}
+    pairs = zip(selected.plan.conditions, selected.anchors, strict=True)
+    may_go_on = any(
+        period and period.start and not period.end and period.start < anchor.spans[-1].start
+        for condition, anchor in pairs
+        if condition.time.part == "whole" and condition.relation in ("overlap", "no_earlier")
+        for period in (m.periods.get(condition.time.clock) for m in misses if not m.unknown_ends)
+    )
     periods = [(m, m.periods[clock]) for m in misses for clock in tested if clock in m.periods]
     dated = {_said(match) for match, period in periods if period}
     is_sure = all(period.start if period else _said(m) in dated for m, period in periods)
-    return Grounds(tuple(misses[:MOST_SHOWN]), certain=is_sure) if misses else None
+    return (
+        Grounds(tuple(misses[:MOST_SHOWN]), certain=is_sure and not may_go_on) if misses else None
+    )
 
 
 def _said(match: Match) -> object:
@@ -58,7 +80,8 @@ def _loosened(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
 
     for fact in plan.facts:
         if is_known(fact.subject):
-            yield Fact(fact.relation, fact.subject, _OTHER, _NODE)
+            details = tuple((one, Var(f"detail{at}")) for at, (one, _) in enumerate(fact.details))
+            yield Fact(fact.relation, fact.subject, _OTHER, _NODE, details)
         elif is_known(fact.value):
             yield Fact(fact.relation, _OTHER, fact.value, _NODE)
     for trait in plan.traits:

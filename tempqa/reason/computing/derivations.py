@@ -31,7 +31,13 @@ def derive(step: Derive, arguments: Sequence[Datum], as_of: Day) -> list[Datum]:
         case "year", [When() as time], (int(count),):
             return [_year_away(time, count)]
         case "shift", [When() as time], (int(count), str(unit)):
-            return [_moved(time, count, count, unit, as_of)]
+            moved = _moved(time, count, count, unit, as_of)
+            # Nobody knows in which year three days after "1920" was.
+            return [
+                moved
+                if _is_a_point(moved) == _is_a_point(time) or time.kind == "calendar"
+                else _UNDATED
+            ]
         case "around", [When() as time], (int(count), str(unit)):
             return [_moved(time, -abs(count), abs(count), unit, as_of)]
         case "aged", [When() as life], (int(first), int(last)):
@@ -43,6 +49,10 @@ def derive(step: Derive, arguments: Sequence[Datum], as_of: Day) -> list[Datum]:
         case "old", [When() as life, When() as time], unit:
             return list(_ages(life, time, next(map(str, unit), "year"), as_of))
     raise InputError(f"{step.operator} needs a time, and the KB gives it something else.")
+
+
+def _is_a_point(time: When) -> bool:
+    return time.period is not None and time.period.start == time.period.end
 
 
 def _range(first: When, last: When, as_of: Day) -> When:

@@ -108,7 +108,7 @@ class Evaluation:
             return Answers(failure=f"The KB has nothing to compare {named} by.")
         self._trace.holes.append(Gaps(undated=keyless))
         items = ordering.pick(query, entries)
-        if keyless > MOSTLY:
+        if keyless > MOSTLY or pool.lacks_some:
             items = [replace(item, grounds=replace(item.grounds, certain=False)) for item in items]
         lack = "no such place in the series" if entries else "no date or number to order"
         failure = None if items else f"The KB has {lack} {describe_query(query, self._kb)}."

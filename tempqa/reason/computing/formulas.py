@@ -1,7 +1,7 @@
 """The operators that turn the answers of queries into one figure or one truth."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence, Set
 
 from msgspec import Struct
 
@@ -24,6 +24,10 @@ class Answers(Struct, frozen=True):
     #: With no items: the facts that were checked, if they show that there are none.
     absence: Grounds | None = None
     failure: str | None = None
+    #: The identities of what may be an answer, for all that the KB tells.
+    in_doubt: Set[Hashable] = frozenset()
+    #: Some answers are left out because their dates give no length.
+    lacks_some: bool = False
 
 
 def apply(name: str, operands: Sequence[Answers]) -> Answers:
@@ -38,7 +42,9 @@ def apply(name: str, operands: Sequence[Answers]) -> Answers:
     if not all(columns):
         return Answers(failure=next(filter(None, (one.failure for one in operands)), _NO_NUMBER))
     used = [item.grounds for column in columns for item in column]
-    is_sure = all(one.certain for one in used) and not any(one.passed_over for one in operands)
+    is_sure = all(one.certain for one in used) and not any(
+        one.passed_over or one.lacks_some for one in operands
+    )
     figure = _sum(name, columns) if name in ("sum", "average") else _of_two(name, *columns)
     if isinstance(figure, str):
         return Answers(failure=figure)

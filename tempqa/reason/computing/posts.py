@@ -122,11 +122,14 @@ class Superiors:
             {one[0] for one in named & qualified if not of_posts[self._sides(one)[1]]}
         )
         of_holders = self._kb.outgoing(placeless if relations else [])
+        # A KB that has no such relations may still say it: "President of Valdoria".
+        labels = self._kb.labels(of_posts) if not relations else dict.fromkeys(of_posts, "")
         bodies = {triple: {triple[0]} for triple in triples - named}
         for triple in named:
             own = (e for e in of_holders.get(triple[0], ()) if (e.relation, e.entity) == triple[1:])
             pairs = [pair for edge in own for pair in edge.qualifiers]
             pairs += [(e.relation, e.entity) for e in of_posts[self._sides(triple)[1]] if e.entity]
             kinds = ({body for said, body in pairs if said == one} for one in relations)
-            bodies[triple] = next(filter(None, kinds), set())
+            by_name = {labels[self._sides(triple)[1]].casefold().partition(" of ")[2]} - {""}
+            bodies[triple] = next(filter(None, kinds), set()) if relations else by_name
         return bodies

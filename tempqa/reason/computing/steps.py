@@ -17,7 +17,7 @@ from tempqa.reason.anchors import anchor_of, lacks_a_date
 from tempqa.reason.arithmetic import Verdict, compare
 from tempqa.reason.comparisons import relate
 from tempqa.reason.computing import gathering
-from tempqa.reason.computing.absence import MOST_SHOWN, checked
+from tempqa.reason.computing.absence import MOST_SHOWN, checked, known_of
 from tempqa.reason.computing.derivations import derive
 from tempqa.reason.computing.formulas import Answers
 from tempqa.reason.computing.posts import Superiors
@@ -78,7 +78,9 @@ class Sieve:
         self._today = workshop.settings.today
         self._rows = [Row(number, context) for number, context in enumerate(contexts)]
         self._misses: list[list[Grounds]] = [[] for _ in contexts]
-        self._in_doubt: set[int] = set()
+        #: By context, the answers that the KB does not tell about.
+        self._in_doubt: dict[int, set[Hashable]] = defaultdict(set)
+        self._unmeasured: set[int] = set()
         self._failure: str | None = None
 
     def answers(self) -> list[Answers]:
@@ -118,8 +120,11 @@ class Sieve:
                     return identities(row.values[source] for source in sources)
                 case q.Each(variable, query) if variable == name:
                     return identities(row.values[source] for source in query.free)
-        facts = (fact for match in row.grounds.matches for fact in match.witnesses)
-        return frozenset(fact for fact in facts if fact.value == row.values[name])
+        facts = [fact for match in row.grounds.matches for fact in match.witnesses]
+        records = {(fact.subject, fact.source) for fact in facts if fact.value == row.values[name]}
+        own = (fact for fact in facts if (fact.subject, fact.source) in records)
+        # A statement that is there twice, with the same dates, is one.
+        return frozenset(replace(fact, source=None) if fact.period else fact for fact in own)
 
     def _concluded(self, context: int, items: list[Item]) -> Answers:
         if not items:
@@ -128,9 +133,16 @@ class Sieve:
             absence = Grounds.of_all(misses[:MOST_SHOWN], certain=is_sure) if misses else None
             return Answers(absence=absence, failure=self._failure)
         certain = [item for item in items if item.grounds.certain]
+        found = Answers(
+            items,
+            in_doubt=self._in_doubt.get(context, set()),
+            lacks_some=context in self._unmeasured,
+        )
         if not certain or any(plan.order and plan.order.limit for plan in self._body.plans):
-            return Answers(items)
-        return Answers(certain, [item for item in items if not item.grounds.certain])
+            return found
+        return replace(
+            found, items=certain, passed_over=[x for x in items if not x.grounds.certain]
+        )
 
     def _take(self, step: q.Step) -> Iterator[Row]:
         match step:
@@ -152,7 +164,8 @@ class Sieve:
     def _reject(self, row: Row, why: Grounds | None) -> None:
         """With no grounds, the KB does not tell whether the row should have passed."""
         if why is None:
-            self._in_doubt.add(row.context)
+            answer = (row.values[name] for name in self._body.head[:1] if name in row.values)
+            self._in_doubt[row.context].update(identities(answer))
         elif self._shows_absence:
             self._misses[row.context].append(replace(row.grounds + why, certain=why.certain))
 
@@ -201,6 +214,7 @@ class Sieve:
             pairs: Iterator[tuple[Row, Answers]] = ((row, answers) for row in self._rows)
         else:
             pairs = self._nested(step.query, shows_absence=self._shows_absence)
+        outside: list[tuple[Row, Answers]] = []
         indexed: dict[int, dict[Hashable, Item]] = {}
         for row, answers in pairs:
             if id(answers) not in indexed:
@@ -217,7 +231,13 @@ class Sieve:
             elif member := members.get(identity(row.values[name])):
                 yield row.extended({}, member.grounds)
             elif self._shows_absence:
-                self._reject(row, Grounds.of_any([x.grounds for x in answers.items[:MOST_SHOWN]]))
+                outside.append((row, answers))
+        things = [row.values[name] for row, _ in outside]
+        own_facts = known_of(step.query, things, self._shop.selector)
+        for (row, answers), thing, own in zip(outside, things, own_facts, strict=True):
+            others = Grounds.of_any([item.grounds for item in answers.items[:MOST_SHOWN]])
+            is_told = own and identity(thing) not in answers.in_doubt
+            self._reject(row, others + own if own and is_told else None)
 
     def _anchor(self, query: q.Query) -> Answers:
         """Its facts are evidence for every answer alike, so no row carries them."""
@@ -258,6 +278,7 @@ class Sieve:
                 terms = [(x, self._bounds(step, row)) for x, row in zip(data, rows, strict=True)]
                 value, is_whole = gathering.length(terms, step.unit, self._today)
             if value is None:
+                self._unmeasured.update([] if is_whole else [rows[0].context])
                 self._reject(rows[0], None)
             else:
                 grounds = Grounds(certain=is_whole)

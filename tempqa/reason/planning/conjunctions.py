@@ -164,8 +164,10 @@ class Conjunction:
 
     def _is_a_limit(self, atom: Call) -> bool:
         bound = atom.args[1]
+        if isinstance(bound, logic.Name):  # `equal` gives the query a start
+            return atom.name == "unequal"
         if not is_query(bound):
-            return isinstance(bound, logic.Name | Number | logic.Amount)
+            return isinstance(bound, Number | logic.Amount)
         is_closed = not is_dependent(bound, self.scope.named)
         return is_closed and atom.name not in ("equal", "unequal")
 

@@ -6,7 +6,7 @@ from itertools import count
 from tempqa.errors import InputError
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call, is_query, is_stated
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS
-from tempqa.logic.scopes import is_dependent, plainly_used, shared_by
+from tempqa.logic.scopes import is_dependent, plainly_used, shared_by, with_own_handles
 from tempqa.logic.types import Slot, Type
 from tempqa.settings import Settings
 
@@ -46,7 +46,7 @@ class Rewriter:
         own = list(dict.fromkeys(atoms))
         if len(own) > _MAX_ATOMS:
             raise InputError(f"The λ-expression joins more than the limit of {_MAX_ATOMS} atoms.")
-        own = _with_the_present(own)
+        own = _with_the_present(with_own_handles(own))
         known = {*times, *(atom.args[0] for atom in own if defined_type(atom) == Type.TIME)}
         simple = [part for atom in own for part in self._simple(atom, named, known)]
         return without_the_unread(simple, wanted, named)

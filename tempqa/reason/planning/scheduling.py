@@ -89,12 +89,21 @@ class Schedule:
         may_bind = defined_type(atom) or atom.name in ("among", "equal", ANCHOR)
         if lacking not in ([], list(atom.args[:1]) if may_bind else []):
             return None
+        if lacking and atom.name == "equal" and self._is_measured(lacking[0]):
+            return None
         if lacking and atom.name in ("among", "equal", ANCHOR):
             is_named = not (is_query(atom.args[1]) or isinstance(atom.args[1], Var))
             return _FIRST if is_named or atom.name == ANCHOR else _FINDING
         if _gathers(atom):
             return _GATHERING
         return _DERIVING if lacking else _COSTLY if atom.name in CONNECTIVES else _TESTING
+
+    def _is_measured(self, var: Var) -> bool:
+        """Such a value is compared, since 1931-08-17 is not the very same as 1931."""
+        dates = (atom for atom in self._own.matched if atom.is_relation and var in atom.args)
+        is_a_date = self._own.types.get(var) == Type.TIME and any(dates)
+        is_given = var in self._own.outer and self._own.types[var] in (Type.TIME, Type.AMOUNT)
+        return is_a_date or var in self._own.definitions or is_given
 
     def _is_tied(self, atoms: Sequence[Call]) -> bool:
         things = (arg for a in atoms if a.is_relation or defined_type(a) for arg in a.args[1:])
@@ -151,7 +160,7 @@ class Schedule:
                 yield q.Derive("equal", var.name, (other.name,))
                 self._bound.add(var)
             case Call(name, (Var() as var, members)) if name in ("among", ANCHOR) or (
-                name == "equal" and not isinstance(members, Var)
+                name == "equal" and not isinstance(members, Var) and not self._is_measured(var)
             ):
                 yield self._each(var, self._own.nested(members), is_anchor=name == ANCHOR)
             case Call(name, sides) if name in (*SYMBOLS, *CONVERSES, "under"):
@@ -177,6 +186,11 @@ class Schedule:
                 is_anchor=is_query(source) and bool(self._own.matched),
             )
         elif _gathers(atom):
+            if any(self._own.types[one] in (Type.FACT, Type.TIME) for one in self._own.outer):
+                raise InputError(
+                    f"{atom} would see only one of the outer facts at a time. Put it beside them, "
+                    "outside the not, the or or the nested query."
+                )
             per = [one for one in self._head if one in self._bound and not self._is_gathered(one)]
             unit = next(map(str, constants), None)
             bounds = tuple(self._bounds_of(arguments[0])) if atom.name == "duration" else ()

@@ -122,7 +122,7 @@ def fact_dial(
     start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
     mark = Var("recordedEnd" + suffix)
-    patterns += (marking := schema.unknown_end(fact.node, mark))
+    patterns += (marking := schema.unknown_end(fact.relation, fact.node, mark))
     died = []
     if deaths_by and marks.death:
         holders = holders_of(marks, fact.relation, fact.subject, fact.value)

@@ -19,6 +19,7 @@ from tempqa.reason.plan import (
     Enclosure,
     Fact,
     Limit,
+    OwnTime,
     Plan,
     Surrounding,
     Term,
@@ -112,7 +113,30 @@ class _Compiler:
         times = [plan.time, *(c.time for c in plan.conditions), plan.order and plan.order.time]
         clocks = [*(time.clock for time in times if time), *plan.also_dated, *plan.dates]
         # With no time to test, the answer's own fact is dated all the same, as evidence.
-        return list(dict.fromkeys(clocks or plan.facts[-1:]))
+        clocks = clocks or [*plan.facts[-1:]]
+        return list(dict.fromkeys((*clocks, *self._may_lie_ahead(clocks))))
+
+    def _may_lie_ahead(self, clocks: Sequence[Clock]) -> list[Fact]:
+        """Facts whose dates are read only so that those after the as-of date can be left out."""
+        plan, marks = self._plan, self._kb.schema.landmarks
+        if plan.looks_ahead or plan.is_own_date:
+            return []
+        series = set(marks.editions) - {marks.instance_of}
+        of_a_life = (None, marks.birth, marks.death)
+        # A film's own date, or a season's, stands for that of the facts about it.
+        is_timed = (
+            plan.conditions
+            or any(isinstance(own, OwnTime) and own.relation not in of_a_life for own in clocks)
+            or any(fact.relation in series for fact in plan.facts)
+        )
+        dated = {*marks.posts, *marks.partnerships, *marks.prizes}
+        timeless = {*marks.of_a_thing, *marks.editions, *marks.containment}
+
+        def may_be_dated(relation: str) -> bool:
+            is_other = not (relation in timeless or self._kb.is_of_a_row(relation))
+            return relation in dated or (is_other and not is_timed)
+
+        return [fact for fact in plan.facts if may_be_dated(fact.relation)]
 
     def _say(self, term: Term) -> str:
         return f"?{term.name}" if isinstance(term, Var) else self._labels[term.value]

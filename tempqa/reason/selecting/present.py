@@ -9,7 +9,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Anchor, Given, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Time
 from tempqa.reason.selecting.compiler import Known
-from tempqa.reason.selecting.rows import triple_of
+from tempqa.reason.selecting.rows import triple_of, value_of
 from tempqa.reason.values import Triple
 from tempqa.sparql.terms import Var
 from tempqa.temporal import Day
@@ -17,6 +17,17 @@ from tempqa.temporal import Day
 Select = Callable[[Plan, Given], Selected]
 
 _SUBJECT, _VALUE, _NODE = map(Var, ("subject", "value", "statement"))
+
+
+def without_undated_copies(plan: Plan, matches: list[Match]) -> list[Match]:
+    """Where the KB has the same fact with a date, the one without says nothing more."""
+    facts = [fact for fact in plan.facts if matches and fact in matches[0].periods]
+    for fact in facts:
+        said = [tuple(value_of(term, match.row) for term in fact.terms) for match in matches]
+        dated = {own for own, match in zip(said, matches, strict=True) if match.periods[fact]}
+        pairs = zip(said, matches, strict=True)
+        matches = [match for own, match in pairs if match.periods[fact] or own not in dated]
+    return matches
 
 
 def up_to_the_present(
@@ -83,7 +94,7 @@ def still_holding(
     def same(match: Match) -> object:
         return match.value or triple_of(clock, match)
 
-    ended = {same(match) for match in rivals() if any(match.periods.values())}
+    ended = {same(match) for match in rivals() if match.periods[clock]}
     for match, terms in dated_otherwise(plan, undated, kb, select):
         periods = filter(None, (period for term in terms for period in term.periods.values()))
         if all(period.end and period.end.last < as_of for period in periods):

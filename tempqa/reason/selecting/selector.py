@@ -22,7 +22,12 @@ from tempqa.reason.selecting.finer_dates import with_finer_dates
 from tempqa.reason.selecting.gaps import find_gaps
 from tempqa.reason.selecting.limits import TooMany, first_rows_suffice
 from tempqa.reason.selecting.open_ends import OpenEnds, allowing_for_unknown_ends
-from tempqa.reason.selecting.present import dated_otherwise, still_holding, up_to_the_present
+from tempqa.reason.selecting.present import (
+    dated_otherwise,
+    still_holding,
+    up_to_the_present,
+    without_undated_copies,
+)
 from tempqa.reason.selecting.recorded import recorded_neighbours, same_occasion
 from tempqa.reason.selecting.rows import read_match
 from tempqa.reason.standings import MOSTLY
@@ -128,17 +133,19 @@ class Selector:
 
     def _select(self, plan: Plan, known: Known) -> Selected:
         found = self._query(plan, known)
-        matches = up_to_the_present(plan, known, found.matches, self._kb, self._today)
+        matches = [match for match in found.matches if match.witnesses or not match.undated]
+        matches = stated = without_undated_copies(plan, matches)
+        matches = up_to_the_present(plan, known, matches, self._kb, self._today)
         if found.is_cut and not self._suffice(plan, known, matches):
             whole = replace(plan, reads_all=True)
             is_all = most_rows(whole, self._kb) == most_rows(plan, self._kb)
             if is_all or not (plan.order or plan.top):
                 raise self._too_many(plan, found.matches)
             return replace(self._select(whole, known), plan=plan)
-        if found.matches and not matches:
+        if stated and not matches:
             about = describe(plan, self._kb)
             failure = f"The KB has facts for {about}, but none that had begun by {self._today}."
-            return Selected(plan, (), found.sparql, failure, tuple(found.matches))
+            return Selected(plan, (), found.sparql, failure, tuple(stated))
         if any(match.undated for match in matches):
             matches = self._present(plan, known, matches)
         if not matches:
@@ -147,7 +154,11 @@ class Selector:
         anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
         chosen = choose(plan, matches, anchors, self._today)
         gaps = find_gaps(plan, matches, chosen, anchors, self._kb, self._today)
-        if gaps.undated > MOSTLY:  # the first of the few that are dated is no sure first
+        by_end = plan.order.time if plan.order and plan.order.time.part == "end" else None
+        # The first of the few that are dated is no sure first, nor is one beside an unknown end.
+        if gaps.undated > MOSTLY or (
+            by_end and any(by_end.clock in m.unknown_ends for m in matches)
+        ):
             chosen = [replace(match, certain=False) for match in chosen]
         failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
         return Selected(plan, tuple(chosen), found.sparql, None if chosen else failure, gaps=gaps)
@@ -183,7 +194,7 @@ class Selector:
             for c in plan.conditions
         )
         failure = f"The KB has facts for {about}, but none {times}."
-        dateless = sum(not any(match.periods.values()) for match in rivals)
+        dateless = sum(not any(m.periods[c.time.clock] for c in plan.conditions) for m in rivals)
         if dateless and not everything.is_cut:
             failure += f" It has no date for {dateless:,} of the {len(rivals):,}."
         return Selected(plan, (), sparql, failure, tuple(rivals))
