@@ -116,6 +116,13 @@ def facts(answer, *, anchor=None):
         ("among({Bo}, lambda a. wdt:P102(p, a, {Reds}))", ["false"]),
         (f"among({{Cy}}, lambda a. {MAYORS} ^ not(wdt:P102(p, a, {{Reds}})))", []),
         (f"lambda a. {MAYORS} ^ not(pq:P1111(e, n) ^ greater(n, 1))", []),
+        ("exists(wdt:P39(e, {Ann}, {Mayor}) ^ pq:P1111(e, n) ^ greater(n, 1))", []),
+        ("exists(wdt:P39(e, {Ann}, {Abbot}) ^ pq:P1111(e, n) ^ greater(n, 1))", ["false"]),
+        (
+            f"among({{Di}}, argmin(lambda a. {MAYORS}, lambda a. lambda k. wdt:P569(b, a, k), 0, 1))",
+            [],
+        ),
+        (f"lambda a. {MAYORS} ^ interval(i, a) ^ overlap(i, now())", ["Bo", "Ann", "Cy"]),
         ("exists(interval(i, {Di}) ^ overlap(i, now()))", []),
         ("exists(wdt:P39(e, {Cy}, {Mayor}) ^ wdt:P102(p, {Cy}, {Reds}))", []),
         ("count(lambda e. wdt:P166(e, {Ann}, {Ribbon}))", ["0"]),

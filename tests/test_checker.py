@@ -33,6 +33,7 @@ POST = "lambda a. wdt:P39(h, a, wd:Q1) ^ interval(i, h)"
         (f"{POST} ^ count(a)", "count", "is an amount, and what ^ joins is a truth"),
         (f'{POST} ^ date_part(m, i, "month") ^ equal(m, 8)', "equal", "an entity cannot be"),
         ("ratio(m, 2)", "m,", "m is unbound"),
+        ("lambda a. film(a) ^ overlp(i, j)", "overlp", "mean overlap?"),
         ("count(wd:Q1)", "wd:Q1", "needs a set"),
         (f"min({POST}, 0, 1)", "a. wdt", "needs a time or amount"),
         (f"{POST} ^ overlap(i, j)", "j)", "the variable j is unbound"),

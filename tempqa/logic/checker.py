@@ -25,6 +25,7 @@ from tempqa.temporal import Day
 _SENSE = re.compile(r"-\d+$")
 _SHOWN = 70  # characters of the part at fault
 _CHOICES_SHOWN = 16
+_A_SLIP = 0.9  # how alike two names are, if one is the other mistyped
 _ANY_DAY = Day(2000, 1, 1)
 
 
@@ -216,7 +217,11 @@ def _frame(atom: Call, scope: _Scope) -> None:
     has_numbers = any(isinstance(arg, n.Number | n.Amount) for arg in atom.args)
     has_handle = bool(atom.args) and isinstance(atom.args[0], Var)
     defines = len(atom.args) > 1 and (atom.args[0] in scope.named or not types[0] & Type.FACT)
-    if is_measured or has_numbers or not has_handle or defines:
+    near = get_close_matches(atom.name, OPERATORS, 1, _A_SLIP)
+    is_a_slip = len(types) == len(atom.args) > 1 and any(
+        OPERATORS[x].forms_for(len(types)) for x in near
+    )
+    if is_measured or has_numbers or not has_handle or defines or is_a_slip:
         raise _unknown(atom)
 
 

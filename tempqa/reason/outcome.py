@@ -100,6 +100,8 @@ class Selected(Struct, frozen=True):
     #: The anchor belongs to an occasion, such as a ceremony, and no match is recorded as of it.
     misses_occasion: bool = False
     given: Given = ()
+    #: The members of its series that have no date, and so no place in its order.
+    unplaced: frozenset[Value | None] = frozenset()
 
 
 class Grounds(Struct, frozen=True):

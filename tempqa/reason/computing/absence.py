@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tempqa.copying import replace
 from tempqa.reason.outcome import Grounds, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Term
 from tempqa.reason.queries import Query, leading_plan
@@ -30,9 +31,16 @@ def checked(
     if all(found) or (plan.answer and plan.answer not in given):
         return found
     kinds = [_of_that_kind(loose, selected, selector) for loose in _loosened(plan, given)]
+    qualified = [
+        [_of_that_kind(one, selected, selector) for one in _bare_and_qualified(fact)]
+        for fact in _known_facts(plan, given)
+        if fact.details
+    ]
     for at, things in enumerate(unmatched):
         facts = [matches.get(_key(things, own), []) for own, matches in kinds]
-        if facts and all(facts) and not found[at]:
+        # Of a fact that is there without the qualifier, the KB does not say.
+        has = ([_key(things, own) in matches for own, matches in pair] for pair in qualified)
+        if facts and all(facts) and not found[at] and [True, False] not in has:
             found[at] = Grounds(tuple(match for own in facts for match in own[:MOST_SHOWN]))
     return found
 
@@ -71,6 +79,16 @@ def _said(match: Match) -> object:
     return match.witnesses[0].subject, match.witnesses[0].value
 
 
+def _known_facts(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
+    known = {*given, *(var for var, _ in plan.inputs)}
+    return (fact for fact in plan.facts if isinstance(fact.subject, Iri) or fact.subject in known)
+
+
+def _bare_and_qualified(fact: Fact) -> tuple[Fact, Fact]:
+    details = tuple((one, Var(f"detail{at}")) for at, (one, _) in enumerate(fact.details))
+    return replace(fact, details=()), replace(fact, details=details)
+
+
 def _loosened(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
     """Each fact about a known subject, with any value; or else about a known value."""
     known = {*given, *(var for var, _ in plan.inputs)}
@@ -80,8 +98,7 @@ def _loosened(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
 
     for fact in plan.facts:
         if is_known(fact.subject):
-            details = tuple((one, Var(f"detail{at}")) for at, (one, _) in enumerate(fact.details))
-            yield Fact(fact.relation, fact.subject, _OTHER, _NODE, details)
+            yield Fact(fact.relation, fact.subject, _OTHER, _NODE)
         elif is_known(fact.value):
             yield Fact(fact.relation, _OTHER, fact.value, _NODE)
     for trait in plan.traits:
@@ -108,7 +125,7 @@ def _by_things(
     found: dict[tuple[Datum, ...], list[Match]] = defaultdict(list)
     for match in matches:
         found[tuple(match.row[var.name] for var in variables)].append(match)
-    return found
+    return dict(found)
 
 
 def _key(things: Things, variables: Sequence[Var]) -> tuple[Datum, ...]:

@@ -112,4 +112,5 @@ class Evaluation:
             items = [replace(item, grounds=replace(item.grounds, certain=False)) for item in items]
         lack = "no such place in the series" if entries else "no date or number to order"
         failure = None if items else f"The KB has {lack} {describe_query(query, self._kb)}."
-        return Answers(items, failure=failure)
+        in_doubt = {*pool.in_doubt, *(identity(item.values[0]) for item in pool.items)} - keyed
+        return Answers(items, failure=failure, in_doubt=in_doubt)

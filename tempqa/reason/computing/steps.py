@@ -195,6 +195,8 @@ class Sieve:
             own = found.get(identities(row.values[name] for name in joined), ())
             yield from (row.extended(values, grounds) for values, grounds in own)
             unmatched += [] if own else [row]
+        for context in {row.context for row in self._rows if selected.unplaced}:
+            self._in_doubt[context].update(selected.unplaced)
         if unmatched and self._shows_absence:
             things = [{var: row.values[name] for name, var in step.given} for row in unmatched]
             for row, why in zip(unmatched, checked(selected, things, shop.selector), strict=True):

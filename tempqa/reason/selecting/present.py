@@ -99,7 +99,10 @@ def still_holding(
         periods = filter(None, (period for term in terms for period in term.periods.values()))
         if all(period.end and period.end.last < as_of for period in periods):
             ended.add(same(match))
-    return [match for match in matches if not match.undated or same(match) not in ended]
+    matches = [match for match in matches if not match.undated or same(match) not in ended]
+    # That someone has no dates does not show that they are alive.
+    is_of_a_fact = isinstance(clock, Fact)
+    return [m if is_of_a_fact or not m.undated else replace(m, certain=False) for m in matches]
 
 
 def dated_otherwise(

@@ -161,7 +161,11 @@ class Selector:
         ):
             chosen = [replace(match, certain=False) for match in chosen]
         failure = f"The KB has no such place in the series {describe(plan, self._kb)}."
-        return Selected(plan, tuple(chosen), found.sparql, None if chosen else failure, gaps=gaps)
+        selected = Selected(plan, tuple(chosen), found.sparql, None if chosen else failure)
+        placed = (m.value for m in matches if not plan.order or m.period(plan.order.time))
+        return replace(
+            selected, gaps=gaps, unplaced=frozenset(m.value for m in matches) - {*placed}
+        )
 
     def _suffice(self, plan: Plan, known: Known, first: Sequence[Match]) -> bool:
         anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
