@@ -11,6 +11,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 
 MAYORS = "wdt:P39(e, a, {Mayor})"
 LENGTH = "lambda a. lambda k. interval(i, e) ^ duration(k, i)"
+BIRTH = "lambda a. lambda k. wdt:P569(b, a, k)"
 
 
 def town():
@@ -119,7 +120,7 @@ def facts(answer, *, anchor=None):
         ("exists(wdt:P39(e, {Ann}, {Mayor}) ^ pq:P1111(e, n) ^ greater(n, 1))", []),
         ("exists(wdt:P39(e, {Ann}, {Abbot}) ^ pq:P1111(e, n) ^ greater(n, 1))", ["false"]),
         (
-            f"among({{Di}}, argmin(lambda a. {MAYORS}, lambda a. lambda k. wdt:P569(b, a, k), 0, 1))",
+            f"among({{Di}}, argmin(lambda a. {MAYORS}, {BIRTH}, 0, 1))",
             [],
         ),
         (f"lambda a. {MAYORS} ^ interval(i, a) ^ overlap(i, now())", ["Bo", "Ann", "Cy"]),
