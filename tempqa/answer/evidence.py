@@ -18,10 +18,11 @@ class Labelled:
 
     def __init__(self, kb: KnowledgeBase, outcome: Outcome) -> None:
         self._kb = kb
-        self._support = outcome.support[:_MOST_FACTS]
+        support = outcome.support[:_MOST_FACTS]
+        self._anchors = self._telling(support)
         grounds = (item.grounds for item in outcome.items)
         matches = (m for one in grounds for m in (*one.matches, *one.beside[:_MOST_FACTS]))
-        facts = [*self._support, *(fact for match in matches for fact in match.witnesses)]
+        facts = [*support, *(fact for match in matches for fact in match.witnesses)]
         iris = {iri for fact in facts for iri in (fact.subject, fact.relation)}
         values = (*(fact.value for fact in facts), *(v for x in outcome.items for v in x.values))
         self.labels = kb.labels(iris | {value.value for value in values if isinstance(value, Iri)})
@@ -29,7 +30,7 @@ class Labelled:
     def evidence(self, grounds: Grounds) -> tuple[Evidence, ...]:
         """The answer's own facts, then those of its anchors and of what it was compared with."""
         own = self._facts(grounds.matches)
-        others = [*self._facts(grounds.beside[:_MOST_FACTS]), *self._telling(self._support)]
+        others = [*self._facts(grounds.beside[:_MOST_FACTS]), *self._anchors]
         shown = [self._shown(fact, anchor=False) for fact in list(own)[:_MOST_FACTS]]
         shown += [self._shown(fact, anchor=True) for fact in others if fact not in own]
         return tuple(dict.fromkeys(shown))

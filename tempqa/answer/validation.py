@@ -67,5 +67,6 @@ def _says_more(best: Ranked, confidence: float, threshold: float) -> bool:
 
 
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
-    about = describe_query(outcome.query, kb)
-    return outcome.failure or f"The KB's dates for {about} are too coarse to tell."
+    if outcome.failure:
+        return outcome.failure
+    return f"The KB's dates for {describe_query(outcome.query, kb)} are too coarse to tell."

@@ -106,7 +106,8 @@ class _Builder:
                 return self._operator("not", [self._body(body, nodes, None)[""]])
             case q.Or(branches):
                 for name in branches[0].head:
-                    nodes.setdefault(name, self.node("?", "variable") if name not in nodes else 0)
+                    if name not in nodes:
+                        nodes[name] = self.node("?", "variable")
                 shared = (replace(one, free=(*one.free, *one.head)) for one in branches)
                 return self._operator("or", [self._body(one, nodes, None)[""] for one in shared])
             case q.Derive(operator, variable, arguments, constants):

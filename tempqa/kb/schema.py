@@ -108,6 +108,11 @@ class Landmarks(Struct, frozen=True):
         return (*self.containers, *self.contents, *self.regions, *self.parts)
 
     @property
+    def series(self) -> set[str]:
+        """Those that lead only from an edition to its series, and not from anything to its type."""
+        return {relation for relation in self.editions if relation != self.instance_of}
+
+    @property
     def of_a_thing(self) -> set[str]:
         """Those that say what kind of thing something is, and when it was."""
         dates = (relation for pair in self.lifetimes for relation in pair)

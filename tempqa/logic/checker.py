@@ -12,6 +12,7 @@ from tempqa.logic.nodes import Call, Lambda, Node, Text, Var, conjuncts, is_quer
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS, ROLES, STATED
 from tempqa.logic.scopes import (
     arguments,
+    as_a_set,
     defined_by,
     keyed,
     parameters,
@@ -117,11 +118,7 @@ def _order(call: Call, scope: _Scope) -> Type:
     _places(call, places)
     if not isinstance(key, Lambda) or len(parameters(key)) < 2:
         raise _fault(key, f"the key of {call.name} reads `lambda a. lambda k. ...`")
-    if isinstance(members, Lambda):
-        head, by, atoms = keyed(members, key)
-    else:
-        var, by = parameters(key)[0], parameters(key)[-1]
-        head, atoms = (var,), (n.call("among", var, members), *conjuncts(key))
+    head, by, atoms = keyed(as_a_set(members, key.var), key)
     *types, size = _abstraction(head, atoms, call, scope, by)
     if not size & (Type.TIME | Type.AMOUNT):
         raise _fault(by, f"a key is a time or an amount, and this is {size.with_article}")

@@ -101,6 +101,10 @@ def renamed(node: Node, old: Var, new: Var) -> Node:
     return node
 
 
+def as_a_set(node: Node, var: Var) -> Lambda:
+    return node if isinstance(node, Lambda) else Lambda(var, Call("among", (var, node)))
+
+
 def keyed(members: Lambda, key: Lambda) -> tuple[tuple[Var, ...], Var, tuple[Call, ...]]:
     """An order as one conjunction: the answer's variables, the key's, and the atoms of both."""
     head, (*aliases, by) = parameters(members), parameters(key)

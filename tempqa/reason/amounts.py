@@ -54,6 +54,9 @@ class Range(Struct, frozen=True):
     def divided(self, by: int) -> Range:
         return self.combined(operator.truediv, Range.exactly(by))
 
+    def __neg__(self) -> Range:
+        return Range(-self.value, -self.high, -self.low)
+
     def completed(self) -> Range:
         return Range(*(Decimal(math.trunc(x)) for x in (self.value, self.low, self.high)))
 

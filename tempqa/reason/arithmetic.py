@@ -72,7 +72,7 @@ def years_apart(later: When, earlier: When) -> Range | None:
     if min(one.precision, other.precision) <= Precision.YEAR:
         return Range.exactly(one.first.year - other.first.year)
     years = Length.of([Span(*sorted((one, other)))], "year").shown
-    return years if one >= other else Range(-years.value, -years.high, -years.low)
+    return years if one >= other else -years
 
 
 def compare(name: str, one: Datum, other: Datum) -> Verdict | None:

@@ -145,10 +145,9 @@ def parts(query: Query) -> Iterator[Query]:
 
 def leading_plan(query: Query) -> Plan | None:
     """That of the facts which it is mainly about."""
-    plans = query.plans if isinstance(query, Body) else map(leading_plan, parts(query))
-    return next(filter(None, plans), None) or next(
-        filter(None, map(leading_plan, parts(query))), None
-    )
+    if isinstance(query, Body) and query.plans:
+        return query.plans[0]
+    return next(filter(None, map(leading_plan, parts(query))), None)
 
 
 def bare_plan(query: Query) -> Plan | None:

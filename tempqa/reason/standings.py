@@ -34,7 +34,7 @@ class Standing(Struct, frozen=True):
 
 
 def standings(keys: Sequence[Range], *, descending: bool) -> list[Standing]:
-    keys = [Range(-key.value, -key.high, -key.low) for key in keys] if descending else keys
+    keys = [-key for key in keys] if descending else keys
     values, uses = sorted(key.value for key in keys), Counter(keys)
     lows, highs = sorted(key.low for key in keys), sorted(key.high for key in keys)
     found = []

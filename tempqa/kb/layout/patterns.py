@@ -6,7 +6,7 @@ from typing import Any
 
 from tempqa.errors import InputError
 from tempqa.kb.layout import dates, places
-from tempqa.kb.layout.model import Arm, Layout, Relation, Way, term_of
+from tempqa.kb.layout.model import Arm, Layout, Path, Relation, Way, term_of
 from tempqa.kb.schema import Landmarks, Side, Stamp
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
@@ -81,14 +81,11 @@ class LayoutPatterns:
         only_first: bool,
         by: Day | None = None,
     ) -> list[Pattern]:
-        ways = self._relation(relation).ways
-        paths = [path for way in ways for path in way.times.moment or [(way.value.predicate,)]]
+        paths = self._date_paths(relation)
         return dates.bind_date(subject, paths, stamp, only_first=only_first, by=by)
 
     def dating(self, relation: str, thing: Var) -> list[Triple]:
-        ways = self._relation(relation).ways
-        links = (path[0] for way in ways for path in way.times.moment or [(way.value.predicate,)])
-        return [Triple(thing, Iri(link), Var("date")) for link in links]
+        return [Triple(thing, Iri(path[0]), Var("date")) for path in self._date_paths(relation)]
 
     def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
         paths = self._relation(relation).times.end
@@ -106,6 +103,10 @@ class LayoutPatterns:
     def is_known(self, value: t.Value) -> bool:
         is_said_unknown = isinstance(value, Literal) and is_unknown(value.value)
         return not (isinstance(value, t.Blank) or is_said_unknown)
+
+    def _date_paths(self, relation: str) -> list[Path]:
+        ways = self._relation(relation).ways
+        return [path for way in ways for path in way.times.moment or [(way.value.predicate,)]]
 
     def _relation(self, iri: str) -> Relation:
         if iri not in self._relations:

@@ -33,8 +33,8 @@ def checked(
     kinds = [_of_that_kind(loose, selected, selector) for loose in _loosened(plan, given)]
     qualified = [
         [_of_that_kind(one, selected, selector) for one in _bare_and_qualified(fact)]
-        for fact in _known_facts(plan, given)
-        if fact.details
+        for fact in plan.facts
+        if fact.details and _is_known(fact.subject, plan, given)
     ]
     for at, things in enumerate(unmatched):
         facts = [matches.get(_key(things, own), []) for own, matches in kinds]
@@ -79,9 +79,8 @@ def _said(match: Match) -> object:
     return match.witnesses[0].subject, match.witnesses[0].value
 
 
-def _known_facts(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
-    known = {*given, *(var for var, _ in plan.inputs)}
-    return (fact for fact in plan.facts if isinstance(fact.subject, Iri) or fact.subject in known)
+def _is_known(term: Term, plan: Plan, given: Sequence[Var]) -> bool:
+    return isinstance(term, Iri) or term in given or term in dict(plan.inputs)
 
 
 def _bare_and_qualified(fact: Fact) -> tuple[Fact, Fact]:
@@ -91,18 +90,13 @@ def _bare_and_qualified(fact: Fact) -> tuple[Fact, Fact]:
 
 def _loosened(plan: Plan, given: Sequence[Var]) -> Iterator[Fact]:
     """Each fact about a known subject, with any value; or else about a known value."""
-    known = {*given, *(var for var, _ in plan.inputs)}
-
-    def is_known(term: Term) -> bool:
-        return isinstance(term, Iri) or term in known
-
     for fact in plan.facts:
-        if is_known(fact.subject):
+        if _is_known(fact.subject, plan, given):
             yield Fact(fact.relation, fact.subject, _OTHER, _NODE)
-        elif is_known(fact.value):
+        elif _is_known(fact.value, plan, given):
             yield Fact(fact.relation, _OTHER, fact.value, _NODE)
     for trait in plan.traits:
-        if is_known(trait.subject):
+        if _is_known(trait.subject, plan, given):
             yield Fact(trait.relation, trait.subject, _OTHER, _NODE)
 
 

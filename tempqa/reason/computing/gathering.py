@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import reduce
 
 from tempqa.copying import replace
@@ -17,9 +18,7 @@ Bound = tuple[Relation, Sequence[When]]
 
 def tally(certain: Sequence[Datum], possible: Sequence[Datum]) -> Range:
     """What is only possible counts if nothing is certain."""
-    least, most = (
-        Range.exactly(count_distinct(own)).value for own in (certain, [*certain, *possible])
-    )
+    least, most = (Decimal(count_distinct(own)) for own in (certain, [*certain, *possible]))
     return Range(least or most, least, most)
 
 
@@ -46,9 +45,8 @@ def length(
     parts += [span for span, _ in begun or spans if span.is_point and span in brief]
     may_have_ended = any(span.end.first <= as_of < span.end.last for span, _ in begun)
     found = Length.of(parts, unit) if parts else None
-    return found if found and found.precision >= Precision.YEAR else None, len(spans) == len(
-        terms
-    ) and not may_have_ended
+    is_whole = len(spans) == len(terms) and not may_have_ended
+    return (found if found and found.precision >= Precision.YEAR else None), is_whole
 
 
 def _with_its_last_day(when: When, as_of: Day) -> Span | None:

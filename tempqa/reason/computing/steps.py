@@ -89,8 +89,9 @@ class Sieve:
             self._failure, before = None, self._rows
             self._rows = list(self._take(step))
             if not self._rows:
-                said = why_none_passed(step, self._body, before[0].values, self._shop.kb)
-                self._failure = self._failure or said
+                if not self._failure:
+                    row = before[0].values
+                    self._failure = why_none_passed(step, self._body, row, self._shop.kb)
                 break
         else:
             self._failure = None

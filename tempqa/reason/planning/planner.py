@@ -8,12 +8,12 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Lambda, Name, Node, Number, Text, Var, call, conjuncts, is_stated
 from tempqa.logic.operators import OPERATORS
-from tempqa.logic.scopes import free_variables, keyed, parameters
+from tempqa.logic.scopes import as_a_set, free_variables, keyed, parameters
 from tempqa.logic.stated import stated_span
 from tempqa.logic.types import Type
 from tempqa.reason.amounts import Range
 from tempqa.reason.planning.conjunctions import Conjunction, Planning, Scope
-from tempqa.reason.planning.rewriting import Rewriter, as_a_set
+from tempqa.reason.planning.rewriting import Rewriter
 from tempqa.reason.planning.scheduling import Schedule
 from tempqa.reason.planning.sorting import Sorting, ordered
 from tempqa.reason.queries import Applied, Body, Constant, Ordered, Query, leading_plan

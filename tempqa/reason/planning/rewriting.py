@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from tempqa.errors import InputError
-from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call, is_query, is_stated
+from tempqa.logic import Call, Node, Number, Text, Var, call, is_query, is_stated
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS
 from tempqa.logic.scopes import is_dependent, plainly_used, shared_by, with_own_handles
 from tempqa.logic.types import Slot, Type
@@ -155,7 +155,3 @@ def without_the_unread(
         or any(atom.args[0] in used for other, used in uses if other is not atom)
     ]
     return atoms if len(kept) == len(atoms) else without_the_unread(kept, wanted, named)
-
-
-def as_a_set(node: Node, var: Var) -> Lambda:
-    return node if isinstance(node, Lambda) else Lambda(var, call("among", var, node))

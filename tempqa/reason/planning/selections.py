@@ -124,7 +124,8 @@ class Selection:
         traits = self._kb.schema.landmarks.traits
         if is_used or is_query(value) or self._kb.expand(atom.name) not in traits:
             return False
-        joined = [one for one in starts if one in self._joined_to(atom)]
+        reached = self._joined_to(atom)
+        joined = [one for one in starts if one in reached]
         ordinary = [one for one in joined if self._kb.expand(one.name) not in traits]
         return atom != (ordinary or joined)[0]
 
@@ -202,16 +203,16 @@ class Selection:
         known = [*self._naming.inputs, *given]
         clocks = (*plan.dates, *plan.also_dated, *(c.time.clock for c in plan.conditions))
         owns = [clock for clock in clocks if isinstance(clock, OwnTime)]
-        things = (*plan.terms, *(own.thing for own in owns))
-        if not any(isinstance(term, Iri) or term in known for term in things):
-            if plan.enclosures:
-                plan = replace(plan, needs_a_start=True)
-                known += [one.var for one in plan.enclosures]
-            elif owns and isinstance(thing := owns[0].thing, Var):
-                plan, known = replace(plan, unnamed=owns[0]), [*known, thing]
-        elif plan.enclosures and not any(isinstance(t, Iri) or t in known for t in plan.terms):
+
+        def is_tied(terms: Iterable[p.Term]) -> bool:
+            return any(isinstance(term, Iri) or term in known for term in terms)
+
+        things = [own.thing for own in owns]
+        if plan.enclosures and not is_tied(plan.terms):
             plan = replace(plan, needs_a_start=True)
             known += [one.var for one in plan.enclosures]
+        elif things and isinstance(things[0], Var) and not is_tied((*plan.terms, *things)):
+            plan, known = replace(plan, unnamed=owns[0]), [*known, things[0]]
         graph: nx.Graph[Fact | p.Term | str] = nx.Graph()
         graph.add_node("known")
         for fact in plan.facts:

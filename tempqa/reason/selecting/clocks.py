@@ -194,8 +194,9 @@ def _lifetimes(
         pairs.sort(key=lambda pair: pair[0] != marks.birth)
     things = _known(own.thing, members)
     if not things:
-        series = set(marks.editions) - {marks.instance_of}
-        is_an_edition = any(one.subject == own.thing and one.relation in series for one in facts)
+        is_an_edition = any(
+            one.subject == own.thing and one.relation in marks.series for one in facts
+        )
         meant = [pair for pair in pairs if pair[0] not in marks.other_dates]
         return pairs[:1] if own.from_birth else pairs[:3] if is_an_edition else meant or pairs[:3]
     if len(things) > _MOST_LOOKED_UP:

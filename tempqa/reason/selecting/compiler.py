@@ -121,13 +121,12 @@ class _Compiler:
         plan, marks = self._plan, self._kb.schema.landmarks
         if plan.looks_ahead or plan.is_own_date:
             return []
-        series = set(marks.editions) - {marks.instance_of}
         of_a_life = (None, marks.birth, marks.death)
         # A film's own date, or a season's, stands for that of the facts about it.
         is_timed = (
             plan.conditions
             or any(isinstance(own, OwnTime) and own.relation not in of_a_life for own in clocks)
-            or any(fact.relation in series for fact in plan.facts)
+            or any(fact.relation in marks.series for fact in plan.facts)
         )
         dated = {*marks.posts, *marks.partnerships, *marks.prizes}
         timeless = {*marks.of_a_thing, *marks.editions, *marks.containment}
