@@ -1,0 +1,1 @@
+"""A question as tagged spans, each of which depends on another."""
