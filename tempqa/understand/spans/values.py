@@ -1,0 +1,105 @@
+"""What the words of a date, a number or a unit stand for."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from itertools import dropwhile
+
+from msgspec import Struct
+
+from tempqa.errors import InputError
+from tempqa.logic import Call
+from tempqa.understand.spans import periods
+from tempqa.understand.spans.patterns import (
+    CLASSES,
+    CONSTANTS,
+    VALUES,
+    Slots,
+    decimal,
+    integer,
+    matches,
+    phrase_of,
+)
+
+_CACHED = 4096
+#: In a date it is no decimal point.
+_STOP_AFTER_A_FIGURE = re.compile(r"(?<=[0-9])\.(?=\s*\w)")
+
+
+class Stated(Struct, frozen=True):
+    """One λ term for a time, or the two ends of a range."""
+
+    terms: tuple[Call, ...]
+
+
+class Quantity(Struct, frozen=True):
+    value: Decimal
+    #: One of λ's units of time; "times" for times, terms and spells; or "".
+    unit: str = ""
+
+
+def stated_times(text: str) -> list[Stated]:
+    """The readings of a whole date or period, likeliest first. Raises InputError if impossible."""
+    return [Stated(terms) for terms in _readings(text)]
+
+
+@lru_cache(maxsize=_CACHED)
+def _readings(text: str) -> periods.Readings:
+    words = text.lower().split()
+    try:
+        return periods.readings(phrase_of(_STOP_AFTER_A_FIGURE.sub(" . ", text)))
+    except InputError:
+        raise
+    except periods.BackwardRangeError:
+        written = " ".join(words)
+        raise InputError(
+            f'The range "{written}" is impossible: it ends before it begins.'
+        ) from None
+    except ValueError as error:
+        written = " ".join(dropwhile(CLASSES["LEAD"].__contains__, words))
+        raise InputError(f'The date "{written}" is impossible: {error}.') from None
+
+
+def _slots(kind: str, text: str) -> Slots | None:
+    return next((slots for _, slots in matches(kind, phrase_of(text))), None)
+
+
+@lru_cache(maxsize=_CACHED)
+def quantity(text: str) -> Quantity | None:
+    if (slots := _slots("quantity", text)) is None:
+        return None
+    value = decimal(slots.get("minus", "") + slots.get("number", "1"))
+    if "half" in slots:
+        value += Decimal("0.5")
+    if "scale" in slots:
+        value *= VALUES["SHORT_SCALE"][slots["scale"]]
+    unit = slots.get("unit", "")
+    return Quantity(value, "times" if unit in CLASSES["TIMES"] else CONSTANTS["UNIT"].get(unit, ""))
+
+
+@lru_cache(maxsize=_CACHED)
+def ordinal(text: str) -> int | None:
+    """From 1; or from -1, if it is counted from the end."""
+    if (slots := _slots("ordinal", text)) is None:
+        return None
+    nth = slots.get("nth", "1")
+    place = VALUES["PLACE"].get(nth) or integer(nth) + integer(slots.get("skipped", "0"))
+    return (-place if "backwards" in slots else place) or None
+
+
+@lru_cache(maxsize=_CACHED)
+def unit_of(text: str) -> str | None:
+    """The unit of time that the words name."""
+    units = CONSTANTS["UNIT"]
+    return next((units[word] for word in phrase_of(text) if word in units), None)
+
+
+@lru_cache(maxsize=_CACHED)
+def date_part_of(text: str) -> str | None:
+    """The part of a date that the words ask for, as `date_part` names it."""
+    words, parts = phrase_of(text), CONSTANTS["DATE_PART"]
+    named = [parts[word] for word in words if word in parts]
+    asks_for_several = len(set(named)) > 1 and not CLASSES["AND"].isdisjoint(words)
+    if not named or asks_for_several:
+        return None
+    return named[0] or None
