@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from tempqa.logic import Words
 
 if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
+    from spacy.tokens import Doc
 
 #: spaCy's tokenizer and its vocabulary change as they are used.
 _LOCK = threading.Lock()
@@ -40,17 +40,17 @@ def tokens(text: str) -> tuple[Words, ...]:
 
 
 @cache
-def _tokenizer() -> Tokenizer:
+def _tokenizer() -> Callable[[str], Doc]:
     with _without_torch():
         import spacy
 
-    tokenizer: Tokenizer = spacy.blank("en").tokenizer  # type: ignore[assignment]
+    tokenizer: Any = spacy.blank("en").tokenizer  # its class has no type stubs
     # Abbreviations keep their stop. The other special cases would split "id" and "Wed".
     kept = [text for text in tokenizer.rules if text[0].isalpha() and text.endswith(".")]
     tokenizer.rules = {text: [{"ORTH": text}] for text in (*kept, "'s", "’s", "'S", "’S")}
     tokenizer.infix_finditer = re.compile("|".join(_INFIXES)).finditer
     tokenizer.url_match = None
-    return tokenizer
+    return cast("Callable[[str], Doc]", tokenizer)
 
 
 @contextmanager
