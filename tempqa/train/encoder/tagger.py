@@ -43,7 +43,7 @@ class Options(Struct, frozen=True):
     store: Path | None = None
     epochs: int | None = None
     minutes: float | None = None
-    threads: int = 2
+    threads: int = 1
     rate: float = 3e-4
     freeze: int = 0
     held_out: float = 0.05
@@ -200,7 +200,7 @@ def main() -> None:
     add("--store", type=Path, help="a store whose labels replace names")
     add("--epochs", type=int, help=f"({_DEFAULT_EPOCHS}, without --minutes); 0 only exports")
     add("--minutes", type=float, help="fit the schedule to this time; such a run is not repeatable")
-    add("--threads", type=int)
+    add("--threads", type=int, help="(1); more are far slower unless as many cores are idle")
     add("--rate", type=float, help="the top layer's highest learning rate")
     add("--freeze", type=int, help="how many of the lowest layers stay as they are")
     add("--held-out", type=float, help="the share of the wordings that is not trained on (0.05)")
