@@ -1,5 +1,6 @@
 """The stages, in order. Documents have their own, in passages/pipeline.py."""
 
+from tempqa import stages
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked, validate
 from tempqa.copying import replace
 from tempqa.explain import explained
@@ -50,7 +51,9 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     question = request.question
     supplied = Supplied(question, request.given, equipment.stages, kb, settings)
     result = Result(question, "no_answer")
-    if "sparql" not in supplied.given:
+    if "sparql" not in supplied.given and settings.parser == "learned" and not supplied.given:
+        result = stages.concluded(request, supplied, kb, settings)
+    elif "sparql" not in supplied.given:
         search = equipment.search_for(request, supplied, kb, settings)
         result = concluded(search, in_full=request.is_explained)
     if queries := supplied.texts("sparql", result.steps):

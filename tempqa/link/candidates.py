@@ -22,6 +22,7 @@ from tempqa.logic import (
     walk,
 )
 from tempqa.result import Link
+from tempqa.understand.spans.tree import Tree
 from tempqa.weights import Features
 
 
@@ -32,6 +33,8 @@ class Candidate(Struct, frozen=True):
     entities: tuple[Link, ...] = ()
     relations: tuple[Link, ...] = ()
     ignored: tuple[str, ...] = ()
+    #: The spans that it was read from.
+    tree: Tree | None = None
 
     @property
     def score(self) -> float:

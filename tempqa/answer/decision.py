@@ -1,0 +1,103 @@
+"""Runs the candidates that could matter, and gives each answer its share of the probability."""
+
+import math
+from collections.abc import Sequence
+
+from tempqa.answer.ranking import Ranked
+from tempqa.answer.values import answers_of
+from tempqa.copying import replace
+from tempqa.errors import InputError
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link.binding.bindings import Features, combined
+from tempqa.link.candidates import Candidate
+from tempqa.reason import Outcome, Reasoner
+from tempqa.reason.selecting.limits import TooMany
+from tempqa.result import Answer
+from tempqa.weights.decision import Decision
+
+#: Running a candidate can only lower its score, so one this far behind has little share to gain.
+MARGIN = 2.0
+#: Begins the name of a feature that is known only once its candidate has run.
+OUTCOME = "ran:"
+
+
+def run_candidates(
+    candidates: Sequence[Candidate],
+    reasoner: Reasoner,
+    kb: KnowledgeBase,
+    model: Decision,
+    most: int,
+    margin: float = MARGIN,
+) -> list[Ranked]:
+    """Those that were run, best first, and then the others.
+
+    Raises InputError if none can be run, and TooMany if the best is past a limit: the next one's
+    answer would be to another question.
+    """
+    ran: list[Ranked] = []
+    left: list[Ranked] = []
+    faults = []
+    for candidate in candidates:
+        unrun = Ranked(candidate, candidate.features, model.score(candidate.features))
+        best = max((one.score for one in ran), default=-math.inf)
+        if unrun.score < best - margin or len(ran) >= most:
+            left.append(unrun)
+            continue
+        try:
+            outcome = reasoner.run(candidate.expression)
+        except InputError as fault:
+            faults.append(fault)
+            continue
+        except TooMany:
+            if unrun.score > max(best, model.none):
+                raise
+            left.append(unrun)
+            continue
+        answers = answers_of(outcome, kb)
+        if candidate.ignored:  # the KB was not asked whether that part is true
+            answers = tuple(replace(answer, certain=False) for answer in answers)
+        flaws = {OUTCOME + name: x for name, x in _flaws(candidate, outcome, answers).items()}
+        features = combined(candidate.features, flaws)
+        ran.append(Ranked(candidate, features, model.score(features), outcome, answers))
+    if not ran:
+        raise faults[0] if faults else InputError("Every reading of it is too large to run.")
+    return sorted(ran, key=lambda one: -one.score) + left
+
+
+def confidence(best: Ranked, ranked: Sequence[Ranked], model: Decision) -> float:
+    """The share of all the candidates that give its answers."""
+    ran = [one for one in ranked if one.outcome]
+    top = max(model.none, *(one.score for one in ran))
+    shares = [math.exp(one.score - top) for one in ran]
+    agreeing = (s for one, s in zip(ran, shares, strict=True) if _said(one) == _said(best))
+    return sum(agreeing) / (sum(shares) + math.exp(model.none - top))
+
+
+def _said(one: Ranked) -> frozenset[str]:
+    return frozenset(answer.value for answer in one.answers)
+
+
+def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
+    if not answers:
+        return {"no_answer": 1.0, "other_occasion": outcome.misses_occasion}
+    first, plan = answers[0], outcome.lead and outcome.lead.plan
+    is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
+    neutral = str(candidate.neutral)
+    is_a_choice = "any(" in neutral
+    is_named = any(link.iri == first.value for link in candidate.entities)
+    return {
+        "says_no": first.value == "false",
+        "says_zero": first.value == "0",
+        "says_one": first.value == "1",
+        "only_undated": first.undated and not first.certain,
+        "echo": is_named and not is_a_choice,
+        "other_occasion": outcome.misses_occasion,
+        "only_possible": not first.undated and not first.certain,
+        "undated_rivals": math.log(len(answers)) * first.undated,
+        "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,
+        "inferred_date": first.kind == "date" and any(one.end_inferred for one in first.evidence),
+        "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
+        "several_answers": len(answers) > 1,
+        "series_gap": outcome.gaps.hole,
+        "series_undated": outcome.gaps.undated,
+    }

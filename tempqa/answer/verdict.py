@@ -1,0 +1,52 @@
+"""The last stage: how sure the best candidate is, and the result with all its steps."""
+
+from collections.abc import Sequence
+
+from tempqa.answer.decision import confidence
+from tempqa.answer.ranking import Ranked
+from tempqa.answer.rivals import rivals
+from tempqa.errors import InputError
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.reason import Outcome
+from tempqa.reason.describing import describe_query
+from tempqa.result import Result, Steps, answered_if_sure
+from tempqa.settings import Settings
+from tempqa.supplied import Supplied
+from tempqa.weights.decision import Decision
+
+_RIVALS_SHOWN = 8
+
+
+def verdict(
+    question: str,
+    ranked: Sequence[Ranked],
+    kb: KnowledgeBase,
+    settings: Settings,
+    model: Decision,
+    supplied: Supplied,
+) -> Result:
+    best, outcome = ranked[0], ranked[0].outcome
+    assert outcome is not None
+    steps = Steps(
+        lambda_=str(best.candidate.neutral),
+        entities=best.candidate.entities,
+        relations=best.candidate.relations,
+        kb_lambda=str(best.candidate.expression),
+        sparql=outcome.sparql,
+        anchor_sparql=tuple(outcome.other_sparql),
+        candidates=rivals(ranked[:_RIVALS_SHOWN]),
+        ignored=best.candidate.ignored,
+    )
+    if not best.answers:
+        return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
+    own = supplied.numbers("confidence", steps, 1)
+    if not 0 <= (share := own[0] if own else confidence(best, ranked, model)) <= 1:
+        raise InputError("The stage confidence has to return a number from 0 to 1.")
+    threshold = settings.threshold_or(model.threshold)
+    return answered_if_sure(question, best.answers, share, threshold, steps)
+
+
+def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:
+    if outcome.failure:
+        return outcome.failure
+    return f"The KB's dates for {describe_query(outcome.query, kb)} are too coarse to tell."

@@ -1,0 +1,130 @@
+"""The parts of a KB-neutral λ that have to be bound, and how the rest of it uses them."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from tempqa.logic import And, Call, Lambda, Node, Text, Var, Words, walk
+from tempqa.logic.operators import OPERATORS
+from tempqa.logic.types import Constant
+
+_CLAIMS = ("exists", "not", "or")
+_COMPARISONS = ("before", "after", "overlap", "no_later", "no_earlier")
+
+
+class Slot(Struct, frozen=True):
+    role: str
+    #: A name, a variable or a set.
+    node: Node
+
+
+class Fact(Struct, frozen=True):
+    call: Call
+    handle: Var
+    words: str
+    slots: tuple[Slot, ...]
+    #: Where its words stand in the question. Facts that share them are the same but for an argument.
+    source: Words | None = None
+    #: "", if its time is not read; "now", if it only has to hold now; "edge" or "whole".
+    time: str = ""
+    #: Whether it is claimed or denied, so that the KB need not have it.
+    may_fail: bool = False
+    #: Whether anything reads the fact itself: its time, or how many there are.
+    is_read: bool = False
+    #: Whether it only says what kind of thing its subject is.
+    is_a_kind: bool = False
+
+    def filling(self, role: str) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role == role]
+
+
+class Parts(Struct, frozen=True):
+    expression: Node
+    facts: tuple[Fact, ...]
+    #: The names that stand outside any fact, each with the use of its time, or "head", or "".
+    names: Mapping[Text, str]
+    #: The variables that range over things which the question names, or over another query.
+    domains: Mapping[Var, Node]
+    #: What the question says of some variables: "who", "where" or "amount".
+    sorts: Mapping[Var, str]
+
+
+def parts_of(expression: Node, sorts: Mapping[Var, str]) -> Parts:
+    calls = [node for node in walk(expression) if isinstance(node, Call)]
+    facts = (_fact(one, calls, may_fail) for one, may_fail in _facts(expression, may_fail=False))
+    names: dict[Text, str] = {}
+    for one in calls:
+        for name in _names_in(one):
+            use = {"interval": time_of(name, calls), "under": "head"}.get(one.name, "")
+            names[name] = names.get(name) or use
+    return Parts(expression, tuple(dict.fromkeys(facts)), names, dict(_domains(calls)), sorts)
+
+
+def time_of(thing: Node, calls: list[Call]) -> str:
+    times = [one.args[0] for one in calls if one.name == "interval" and one.args[1:] == (thing,)]
+    uses = {one.name for one in calls if one.name != "interval" for t in times if t in one.args}
+    if uses == {"current"}:
+        return "now"
+    return "edge" if uses & {"start", "end"} else "whole" if times else ""
+
+
+def answer_of(query: Node) -> Node:
+    """The variable whose values a nested query gives; or the things that it chooses from."""
+    match query:
+        case Lambda(var):
+            return var
+        case Call("argmin" | "argmax" | "min" | "max", (members, *_)):
+            return answer_of(members)
+    return query
+
+
+def _facts(node: Node, *, may_fail: bool) -> Iterator[tuple[Call, bool]]:
+    """Inner ones first."""
+    match node:
+        case Lambda(body=body):
+            yield from _facts(body, may_fail=False)
+        case And(parts):
+            for part in parts:
+                yield from _facts(part, may_fail=may_fail)
+        case Call(name, args):
+            for arg in args:
+                yield from _facts(arg, may_fail=may_fail or name in _CLAIMS)
+            if name == "fact":
+                yield node, may_fail
+
+
+def _fact(call: Call, calls: list[Call], may_fail: bool) -> Fact:
+    handle, words, *roles = call.args
+    assert isinstance(handle, Var) and isinstance(words, Text)
+    slots = [Slot(role.name, role.args[0]) for role in roles if isinstance(role, Call)]
+    is_a_kind = words.value == "type" and not words.words and len(slots) == 2
+    if is_a_kind and isinstance(kind := slots[1].node, Text):
+        words, slots = kind, slots[:1]
+    is_read = any(handle in one.args for one in calls if one.name != "fact") or any(
+        isinstance(arg, Lambda) and arg.var == handle for one in calls for arg in one.args
+    )
+    time = time_of(handle, calls)
+    return Fact(
+        call, handle, words.value, tuple(slots), words.words, time, may_fail, is_read, is_a_kind
+    )
+
+
+def _names_in(call: Call) -> Iterator[Text]:
+    if call.name in OPERATORS and call.name != "fact":
+        constants = {
+            at
+            for form in OPERATORS[call.name].forms_for(len(call.args))
+            for at, slot in enumerate(form)
+            if isinstance(slot, Constant)
+        }
+        texts = (arg for at, arg in enumerate(call.args) if at not in constants)
+        yield from (arg for arg in texts if isinstance(arg, Text))
+
+
+def _domains(calls: list[Call]) -> Iterator[tuple[Var, Node]]:
+    for one in calls:
+        match one:
+            case Call("argmin" | "argmax", (Call() as members, Lambda(var), *_)):
+                yield var, members
+            case Call("among" | "equal", (Var() as var, Text() | Call("any") as members)):
+                yield var, members

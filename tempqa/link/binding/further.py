@@ -1,0 +1,116 @@
+"""A fact's arguments beyond its two ends: a qualifier of it, or something true of one end."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tempqa.kb.schema import Edge
+from tempqa.link.binding.bindings import Binding, Bound, Sample, merged
+from tempqa.link.binding.context import Context, is_known
+from tempqa.link.binding.facts import Fact, Parts, Slot
+from tempqa.link.routes import Route
+from tempqa.link.venues import places_around
+from tempqa.logic import Node, Text, Var, call
+from tempqa.result import Link
+
+_MOST_QUALIFIERS = 3
+
+
+def further_slots(
+    context: Context,
+    fact: Fact,
+    bound: Bound,
+    parts: Parts,
+    binding: Binding,
+    slots: Sequence[Slot],
+    route: Route | None,
+    about: Node,
+    sample: Sample,
+) -> Iterator[Binding]:
+    """`binding`, with a place for each of `slots`. `about` is the end that they may describe."""
+    if not slots:
+        yield binding
+        return
+    slot, edges = slots[0], _edges(context, binding, route)
+    if not is_known(slot.node, bound, parts):
+        options = list(_asked_qualifiers(context, fact, slot.node, edges))
+    elif isinstance(slot.node, Text):
+        options = list(_named_qualifiers(context, fact, slot.node, edges))
+        options += said_of(context, fact, slot.node, about, sample)
+        has_both_ends = len(fact.slots) - len(slots) >= 2
+        if not options and has_both_ends and not fact.may_fail:
+            options = [Binding(features={"ignored_name": 1.0}, ignored=(slot.node.value,))]
+    else:
+        options = []
+    for option in options:
+        whole = merged(binding, option)
+        yield from further_slots(
+            context, fact, bound, parts, whole, slots[1:], route, about, sample
+        )
+
+
+def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sample) -> list[Binding]:
+    """The facts that join `about` to the name, with no word for them: "Labour", "French"."""
+    marks, found = context.marks, []
+    handle, is_sought = Var(f"{fact.handle}_{len(name.value)}"), isinstance(about, Var)
+    edges = [*context.facts_of(sample.entities), *context.glance(sample.entities)]
+    values = {edge.entity for edge in edges if edge.entity}
+    mentions = [*context.names.among(name.value, values), *context.names.of_a_place(name.value)[:2]]
+    for mention in list({one.entities: one for one in reversed(mentions)}.values())[::-1][:3]:
+        relations = Counter(edge.relation for edge in edges if edge.entity in mention.entities)
+        is_met = bool(relations)
+        if not is_met and is_sought:
+            held = context.kb.incoming((mention.entities[0], r) for r in context.traits)
+            known = {edge.relation for edge in edges}
+            relations = Counter({r: len(own) for (_, r), own in held.items() if own and r in known})
+        for relation, _ in relations.most_common(1):
+            atoms = (context.atom(relation, handle, about, name),) * is_sought
+            features = {"way=beside": 1.0, "unmet_in_sample": float(not is_met)}
+            links = (Link("", relation, "", 1.0),) * is_sought
+            found.append(Binding(atoms, features, names={name: mention}, relations=links))
+        may_be_a_place = marks.containment and (not is_met or set(relations) & {*marks.containment})
+        if may_be_a_place and mention.entities[0] in places_around(
+            context.kb, sample.entities[:20]
+        ):
+            atoms = (call("within", about, name),) * is_sought
+            found.append(Binding(atoms, {"way=within": 1.0}, names={name: mention}))
+    return found
+
+
+def _edges(context: Context, binding: Binding, route: Route | None) -> list[Edge]:
+    """The facts of the route that join the names which are settled, with their qualifiers."""
+    if route is None:
+        return []
+    edges = list(route.edges)
+    if not route.last.forward:  # a sample of incoming facts has no qualifiers
+        values = {edge.entity for edge in edges}
+        own = context.facts_of(route.ends)
+        edges = [e for e in own if e.relation == route.last.relation and e.entity in values]
+    for mention in binding.names.values():
+        joined = [e for e in edges if {e.subject, e.entity}.intersection(mention.entities)]
+        edges = joined or edges
+    return edges
+
+
+def _named_qualifiers(
+    context: Context, fact: Fact, name: Text, edges: Sequence[Edge]
+) -> Iterator[Binding]:
+    qualifiers = {value: relation for edge in edges for relation, value in edge.qualifiers}
+    for mention in context.names.among(name.value, qualifiers)[:2]:
+        relation = qualifiers[mention.entities[0]]
+        atom, link = context.atom(relation, fact.handle, name), Link("", relation, "", 1.0)
+        yield Binding((atom,), {"way=qualifier": 1.0}, names={name: mention}, relations=(link,))
+
+
+def _asked_qualifiers(
+    context: Context, fact: Fact, var: Node, edges: Sequence[Edge]
+) -> Iterator[Binding]:
+    values: dict[str, list[str]] = {}
+    for relation, value in (pair for edge in edges for pair in edge.qualifiers):
+        values.setdefault(relation, []).append(value)
+    for relation in sorted(values, key=lambda one: -len(values[one]))[:_MOST_QUALIFIERS]:
+        yield Binding(
+            (context.atom(relation, fact.handle, var),),
+            {"asks_a_qualifier": 1.0},
+            samples={var: Sample(tuple(dict.fromkeys(values[relation])), relation)},
+            relations=(Link("", relation, "", 1.0),),
+        )

@@ -1,0 +1,60 @@
+"""The stage: binds each reading, and ranks the whole candidates."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from tempqa.copying import replace
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link.binding.bindings import Features, combined
+from tempqa.link.binding.context import Context
+from tempqa.link.binding.facts import Parts, parts_of
+from tempqa.link.binding.refusals import refusal
+from tempqa.link.binding.search import Stuck, bind
+from tempqa.link.binding.settled import Settled
+from tempqa.link.candidates import Candidate
+from tempqa.logic import Node, Text
+from tempqa.understand.parser import Parse
+
+#: What falls this far behind the best candidate is given up.
+_MARGIN = 6.0
+_NOTHING = Settled()
+
+
+def link(
+    kb: KnowledgeBase,
+    parses: Sequence[Parse],
+    score: Callable[[Features], float],
+    settled: Settled = _NOTHING,
+) -> list[Candidate]:
+    """Best first. Raises Unlinked if there are none."""
+    ranked = sorted(parses, key=lambda parse: -score(parse.features))
+    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in ranked]
+
+    def afresh() -> list[Candidate]:
+        context = Context(kb, settled)
+        context.names.look_up([name for _, parts in readings[:3] for name in _names(parts)])
+        found: dict[Node, tuple[float, Candidate]] = {}
+        stuck: list[tuple[Parse, Stuck]] = []
+        for parse, parts in readings:
+            best = max((own for own, _ in found.values()), default=-math.inf)
+            if (floor := best - _MARGIN - score(parse.features)) > 0:
+                break
+            if isinstance(bound := bind(context, parts, score, floor), Stuck):
+                stuck.append((parse, bound))
+                continue
+            for candidate in bound:
+                features = combined(candidate.features, parse.features)
+                if (own := score(features)) > found.get(candidate.expression, (-math.inf,))[0]:
+                    whole = replace(candidate, features=features, tree=parse.tree)
+                    found[candidate.expression] = own, whole
+            kb.settle()  # a reading that failed for want of a fetch is no reason for the next
+        if not found:
+            raise refusal(context, *stuck[0] if stuck else (ranked[0], None))
+        return [one for _, one in sorted(found.values(), key=lambda pair: -pair[0])]
+
+    return kb.in_rounds(afresh)
+
+
+def _names(parts: Parts) -> list[str]:
+    in_facts = (slot.node for fact in parts.facts for slot in fact.slots)
+    return [name.value for name in (*in_facts, *parts.names) if isinstance(name, Text)]

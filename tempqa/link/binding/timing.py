@@ -1,0 +1,76 @@
+"""Where a fact gets its time: from its own dates, or from one of the things that it joins."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tempqa.link.binding.bindings import Binding, surprise
+from tempqa.link.binding.context import PLAUSIBLE, Context
+from tempqa.link.binding.facts import Fact
+from tempqa.logic import Node, Var
+from tempqa.result import Link
+
+#: The things at one end of a fact: what stands for them in λ, and a sample.
+End = tuple[Node, Sequence[str]]
+_GOOD_FIT = 0.4
+
+
+def timings(
+    context: Context, fact: Fact, relation: str, dated: float, ends: Mapping[str, End]
+) -> Iterator[tuple[Binding, float]]:
+    """Each with how well its date fits the fact's words. `dated` is the share of dated facts."""
+    marks = context.marks
+    if not fact.time or fact.time == "now":
+        yield Binding(features={"untimed_undated": 1 - dated}), 0.0
+        return
+    yield Binding(features={"undated": float(not dated), "undated_share": 1 - dated}), 0.0
+    if relation in marks.posts or relation in marks.partnerships:
+        return
+    for side, (node, things) in ends.items():
+        passed_over = {"passes_over_dates": dated, f"time_of={side}": 1.0}
+        for date, fit, share in fitting_dates(context, fact.words, things):
+            if fit >= _GOOD_FIT:
+                value = Var(f"{fact.handle}_date")
+                atom = context.atom(date, Var(f"{fact.handle}_time"), node, value)
+                features = {**passed_over, "undated_share": 1 - share, "time_misfit": surprise(fit)}
+                link = Link(fact.words, date, "", fit)
+                yield Binding((atom,), features, value, relations=(link,)), fit
+        kinds = {
+            "work": (marks.release,),
+            "event": (marks.moment, marks.start, *marks.other_dates),
+            "body": (marks.founding,),
+        }
+        for kind, relations in kinds.items():
+            if share := context.share_with(things, relations):
+                features = {**passed_over, "undated_share": 1 - share, "borrowed_time": 1.0}
+                yield Binding((), {**features, f"borrowed={side} {kind}": 1.0}, node), 0.0
+                break
+
+
+def fitting_dates(
+    context: Context, words: str, things: Sequence[str]
+) -> list[tuple[str, float, float]]:
+    """The things' date relations that the words may speak of, with the fit and the share."""
+    dates = context.kb.date_relations
+    having: dict[str, set[str]] = {}
+    for edge in (*context.glance(things), *context.facts_of(things[:8])):
+        if edge.relation in dates and context.allows(edge.relation):
+            having.setdefault(edge.relation, set()).add(edge.subject)
+    context.kb.lexicon.entries(having)
+    fits = {relation: context.fit(words, relation).same for relation in having}
+    best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
+    return [(r, fits[r], min(1.0, len(having[r]) / len(things[:60]))) for r in best]
+
+
+def own_time(context: Context, things: Sequence[str], use: str) -> dict[str, float]:
+    """The features of named things whose own time is asked about, or serves as an anchor."""
+    marks = context.marks
+    kinds = {
+        "event": (marks.start, marks.end, marks.moment),
+        "work": (marks.release,),
+        "life": (marks.birth, marks.death),
+        "body": (marks.founding, marks.dissolution, *marks.other_dates),
+    }
+    for kind, relations in kinds.items():
+        if share := context.share_with(things, relations):
+            dated = context.share_with(things, [r for own in kinds.values() for r in own])
+            return {f"own_time={kind} {use}": share, "uncovered": 1 - dated}
+    return {"undated_name": 1.0}

@@ -1,0 +1,64 @@
+"""A noun or a verb as a fact, with the variables for its time."""
+
+from collections.abc import Callable
+
+from tempqa.logic import Call, Node, Text, Var, Words, call
+from tempqa.understand.composer.draft import Draft
+from tempqa.understand.spans.tree import Branch
+
+
+class Clause:
+    """Adds to `atoms`, the conjunction that it is part of, what is asked of it."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        atoms: list[Call],
+        branch: Branch,
+        handle: Node,
+        subject: Node | None = None,
+        aspect: str | None = None,
+    ) -> None:
+        self.draft, self.atoms, self.branch = draft, atoms, branch
+        #: The fact's variable, or the thing whose own time is meant.
+        self.handle = handle
+        #: Whom it is about, for an age or for an anchor that names nobody.
+        self.subject = subject
+        #: "start" or "end", if only that much of its time is meant.
+        self.aspect = aspect
+        #: The same fact with another in the place of what is asked for.
+        self.rival: Callable[[Node], Clause] | None = None
+        #: The noun that it describes, if it is a verb.
+        self.described: Clause | None = None
+        self._times: dict[str, Var] = {}
+
+    @property
+    def whole(self) -> Var:
+        if "whole" not in self._times:
+            self._times["whole"] = time = self.draft.var("i")
+            self.atoms.append(call("interval", time, self.handle))
+        return self._times["whole"]
+
+    @property
+    def time(self) -> Var:
+        return self.edge(self.aspect) if self.aspect else self.whole
+
+    def edge(self, side: str) -> Var:
+        if side not in self._times:
+            whole, self._times[side] = self.whole, self.draft.var("t")
+            self.atoms.append(call(side, self._times[side], whole))
+        return self._times[side]
+
+    def define(self, operator: str, *args: Node, letter: str = "j") -> Var:
+        self.atoms.append(call(operator, var := self.draft.var(letter), *args))
+        return var
+
+
+def text(words: Words) -> Text:
+    return Text(words.text, words=words)
+
+
+def fact(handle: Var, words: Words | None, *roles: tuple[str, Node]) -> Call:
+    """With no words, it is whatever joins its arguments."""
+    said = text(words) if words else Text("")
+    return call("fact", handle, said, *(call(role, arg) for role, arg in roles), words=words)

@@ -1,0 +1,128 @@
+"""What the rules share while they write one reading."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from msgspec import Struct
+
+from tempqa.logic import Amount, Call, Node, Number, Var, Words
+from tempqa.understand.spans import values
+from tempqa.understand.spans.tree import Branch, Tree
+
+Option = TypeVar("Option")
+_MOST_DRAFTS = 24
+
+
+class Unsayable(Exception):
+    """No rule gives these words a meaning where they stand."""
+
+    def __init__(self, *branches: Branch) -> None:
+        super().__init__(", ".join(branch.words.text for branch in branches))
+        self.words = tuple(branch.words for branch in branches)
+
+
+class Composed(Struct, frozen=True):
+    expression: Node
+    #: Where the tree left the meaning open, the option that was taken: "anchor=rival".
+    choices: tuple[str, ...] = ()
+    #: What the question says of some variables: "who", "where" or "amount".
+    sorts: Mapping[Var, str] = {}
+
+
+class Draft:
+    """Takes the options at `path`, and the first one wherever that ends."""
+
+    def __init__(self, path: Sequence[int] = ()) -> None:
+        self._path = path
+        self._widths: list[int] = []
+        self._chosen: dict[tuple[str, Words], int] = {}
+        self._letters = Counter[str](a=1)
+        self.choices: list[str] = []
+        self.sorts: dict[Var, str] = {}
+        self.used: set[Words] = set()
+
+    def var(self, letter: str) -> Var:
+        self._letters[letter] += 1
+        count = self._letters[letter]
+        return Var(letter if count == 1 else f"{letter}{count}")
+
+    def use(self, *branches: Branch) -> None:
+        self.used.update(branch.words for branch in branches)
+
+    def take(self, branch: Branch, tags: str | Sequence[str]) -> list[Branch]:
+        self.use(*(found := branch.tagged(tags)))
+        return found
+
+    def choose(self, name: str, at: Branch, options: Sequence[str]) -> str:
+        """The same words get the same option, however often a rule comes by them."""
+        if len(options) == 1:
+            return options[0]
+        if (key := (name, at.words)) not in self._chosen:
+            step = len(self._widths)
+            self._chosen[key] = self._path[step] if step < len(self._path) else 0
+            self._widths.append(len(options))
+            self.choices.append(f"{name}={options[self._chosen[key]]}")
+        return options[min(self._chosen[key], len(options) - 1)]
+
+    def other_paths(self) -> Iterator[tuple[int, ...]]:
+        for step in range(len(self._path), len(self._widths)):
+            before = (*self._path, *[0] * (step - len(self._path)))
+            yield from ((*before, option) for option in range(1, self._widths[step]))
+
+    def stated(self, branch: Branch) -> tuple[Call, ...]:
+        """The one term of a date, or the two of a range."""
+        self.use(branch)
+        if not (readings := values.stated_times(branch.words.text)):
+            raise Unsayable(branch)
+        options = ("exact", "loose")[: len(readings)]
+        terms = readings[options.index(self.choose("date", branch, options))].terms
+        return tuple(Call(term.name, term.args, words=branch.words) for term in terms)
+
+    def quantity(self, branch: Branch) -> values.Quantity:
+        self.use(branch)
+        if (found := values.quantity(branch.words.text)) is None:
+            raise Unsayable(branch)
+        return found
+
+    def whole_number(self, branch: Branch) -> int:
+        if (value := self.quantity(branch).value) != int(value) or abs(value) >= 10**9:
+            raise Unsayable(branch)
+        return int(value)
+
+
+def number(value: Decimal) -> Node:
+    is_small_and_whole = value == int(value) and abs(value) < 10**9
+    return Number(int(value)) if is_small_and_whole else Amount(value)
+
+
+def _with_cells(branch: Branch) -> Branch:
+    """A date that no calendar can place, such as "October 5", may be what a cell says."""
+    children = tuple(map(_with_cells, branch.children))
+    if branch.tag == "date" and not values.stated_times(branch.words.text):
+        return Branch(branch.words, "name", True, children)
+    return Branch(branch.words, branch.tag, branch.is_object, children)
+
+
+def every_reading(tree: Tree, write: Callable[[Draft, Branch], Node]) -> list[Composed]:
+    """One for each way of choosing that uses every span. Raises Unsayable if there is none."""
+    root, paths = _with_cells(tree.root), [tuple[int, ...]()]
+    found: dict[tuple[Node, int], Composed] = {}
+    faults = []
+    for tried, path in enumerate(paths):
+        if tried == _MOST_DRAFTS:
+            break
+        draft = Draft(path)
+        try:
+            expression = write(draft, root)
+            if unused := [branch for branch in root.walk() if branch.words not in draft.used]:
+                raise Unsayable(*unused)
+            reading = Composed(expression, tuple(draft.choices), draft.sorts)
+            found.setdefault((expression, len(draft.sorts)), reading)
+        except Unsayable as fault:
+            faults.append(fault)
+        paths.extend(draft.other_paths())
+    if not found:
+        raise faults[0]
+    return list(found.values())

@@ -1,0 +1,276 @@
+"""Nouns and verbs as facts, and a noun with all that describes it as a set."""
+
+from collections.abc import Sequence
+
+from tempqa.copying import replace
+from tempqa.logic import Call, Node, Text, Var, call, conjoin
+from tempqa.understand.composer import reshaping as shape
+from tempqa.understand.composer.clause import Clause, fact, text
+from tempqa.understand.composer.draft import Draft, Unsayable
+from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
+from tempqa.understand.composer.modifiers import Modifiers
+from tempqa.understand.composer.orders import picked
+from tempqa.understand.spans.tree import ORDERS, THINGS, VERBS, Branch
+
+#: A role of a fact that is filled from outside it, and by what.
+Gap = tuple[str, Node]
+_PICKING = (*ORDERS, "nth", *NEIGHBOURS)
+_USES = ("signal", "subject")
+
+
+class Conjunction:
+    """Writes the atoms of one query. A nested query has a conjunction of its own."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.atoms: list[Call] = []
+        self.modifiers = Modifiers(self)
+        #: The things that the question names to choose from.
+        self.among: Node | None = None
+
+    def nested(self) -> "Conjunction":
+        return Conjunction(self.draft)
+
+    def query(self, var: Var) -> Node:
+        self.modifiers.exclude_the_named(var)
+        if not self.atoms:
+            raise Unsayable
+        return picked(var, self.atoms, self.modifiers.order, self.among)
+
+    def members(self, branch: Branch, var: Var) -> Node:
+        """The set that a noun or a "who" stands for."""
+        own = self.nested()
+        own.describe(branch, var)
+        return own.query(var)
+
+    def describe(self, branch: Branch, thing: Node) -> list[Clause]:
+        """Say of `thing` what the noun says, and each noun and verb that depends on it."""
+        branch = shape.with_neighbours_as_nouns(branch)
+        self.draft.use(branch)
+        if branch.tag != "name" and (holders := shape.subjects(branch)):
+            self.among = (
+                self._any(holders) if len(holders) > 1 else call("any", self.thing(*holders))
+            )
+            branch = shape.without(branch, holders)
+        sides = [c for c in branch.tagged(("noun", *VERBS)) if not _is_part_of(branch, c)]
+        if branch.tag != "noun" and not sides and branch.tagged(NEIGHBOURS):
+            branch = replace(branch, tag="noun", words=replace(branch.words, text=""))
+        head, sides = self._with_modifiers_placed(shape.without(branch, sides), sides)
+
+        clauses = []
+        if head.tag == "noun":
+            clauses += self.clauses(head, ("subject", thing))
+        elif head.tagged(MODIFIERS):
+            own_time = Clause(self.draft, self.atoms, head, thing, thing)
+            clauses.append(self.modifiers.apply(own_time, thing))
+        if head.tag != "noun":
+            self.modifiers.exceptions(head, thing)
+        described = next(iter(clauses), None)
+        if shape.are_alternatives(sides):
+            self.draft.use(*(mark for side in sides for mark in side.tagged("or")))
+            self.atoms.append(call("or", *(self._branch_of(side, thing) for side in sides)))
+            return clauses
+        for side in sides:
+            clauses += self._said_of(side, thing, described)
+        return clauses
+
+    def clauses(
+        self,
+        branch: Branch,
+        gap: Gap | None = None,
+        described: Clause | None = None,
+        *,
+        wants_two: bool = False,
+    ) -> list[Clause]:
+        """The facts that a noun or a verb states. Those that it denies are only written."""
+        if self.draft.take(branch, "not"):
+            denial = self.nested()
+            denial.clauses(shape.without(branch, branch.tagged("not")), gap, described)
+            self._deny(denial, branch)
+            return []
+        branch = shape.with_lifted_modifiers(self.draft, branch)
+        denied = [c for c in branch.tagged((*THINGS, *MODIFIERS)) if c.tagged("not")]
+        plain = shape.without(branch, denied)
+        lone_same = [one for one in plain.tagged("same") if not one.children]
+        parts = shape.copies(self.draft, plain, wants_two=wants_two or bool(lone_same))
+        if len(parts) > 1:
+            parts = [shape.without(part, lone_same) for part in parts]
+        has_plain_part = not denied or gap is None or branch.tag == "noun" or plain.children
+        found = [self.clause(part, gap, described) for part in parts if has_plain_part]
+        for same in lone_same * (len(found) > 1):
+            self.modifiers.compare(same, found[0], found[1].time)
+        for child in denied:
+            self._deny_part(plain, child, gap, described)
+        return found
+
+    def clause(
+        self, branch: Branch, gap: Gap | None = None, described: Clause | None = None
+    ) -> Clause:
+        self.draft.use(branch)
+        marks = [child for child in branch.children if shape.is_a_mark(child)][:1]
+        self.draft.use(*marks)
+        aspect = next((one.tag for one in (*marks, branch) if one.tag in ("start", "end")), None)
+        branch = shape.along_with(
+            shape.without(branch, marks), (c for mark in marks for c in mark.children)
+        )
+        roles = self._roles(branch, gap)
+        clause = self._stating(branch, roles, aspect)
+        clause.described = described
+        clause.rival = lambda other: self._stating(
+            branch, self._with_rival(branch, roles, gap, other), aspect
+        )
+        self.modifiers.apply(clause, gap[1] if gap else None)
+        if clause.subject is not None:
+            self.modifiers.exceptions(branch, gap[1] if gap else clause.subject)
+            for side in branch.tagged(("noun", *VERBS)):
+                if not _is_part_of(branch, side):
+                    self._said_of(side, clause.subject, clause)
+        return clause
+
+    def thing(self, branch: Branch, host: Branch | None = None) -> Node:
+        """What stands for a name or a noun as the argument of `host`."""
+        self.draft.take(branch, "or")
+        if branch.tag == "name":
+            return self._name(branch)
+        var = self.draft.var("x")
+        if not shape.is_grounded(branch):
+            self.describe(branch, var)
+            return var
+        times = host.tagged(("date", "during", "now")) if host else []
+        # "In 1980, who was the mayor married to?" is about the mayor of 1980.
+        if times and not any(one.tag in MODIFIERS for one in branch.walk()):
+            if self.draft.choose("time", branch, ("shared", "outer")) == "shared":
+                branch = shape.along_with(branch, times)
+        if not any(one.tag == "name" for one in branch.walk()) and not branch.tagged(_PICKING):
+            self.describe(branch, var)
+            return var
+        return self.members(branch, var)
+
+    def _name(self, branch: Branch) -> Text:
+        self.draft.use(branch)
+        name = text(branch.words)
+        for noun in branch.tagged("noun"):
+            if noun.children:
+                self.clauses(noun, ("subject", name))
+            else:
+                self.draft.use(noun)
+                self.atoms.append(_type(self.draft.var("k"), name, text(noun.words)))
+        for other in branch.tagged("name"):
+            self.atoms.append(
+                fact(self.draft.var("k"), None, ("subject", name), ("object", self._name(other)))
+            )
+        for verb in branch.tagged(VERBS):
+            self._said_of(verb, name, None)
+        return name
+
+    def _any(self, branches: Sequence[Branch]) -> Node:
+        if other := [branch for branch in branches if branch.tag != "name"]:
+            raise Unsayable(*other)
+        return call("any", *map(self.thing, branches))
+
+    def _roles(self, branch: Branch, gap: Gap | None) -> list[Gap]:
+        to_noun = branch.tag == "noun"
+        roles = [gap] if gap else []
+        groups = {"subject": shape.subjects(branch), "object": shape.objects(branch)}
+        for role, group in groups.items():
+            role = "owner" if to_noun and role == "object" else role
+            if shape.are_alternatives(group):
+                roles.append((role, self._any(group)))
+            else:
+                roles += [(role, self.thing(one, branch)) for one in group]
+        for neighbour in branch.tagged(NEIGHBOURS):
+            if _is_an_argument(self.draft, branch, neighbour, roles):
+                role = "subject" if not neighbour.is_object else "owner" if to_noun else "object"
+                roles.append((role, self.members(neighbour, self.draft.var("x"))))
+                self.modifiers.settled.add(neighbour.words)
+        if to_noun and all(role != "subject" for role, _ in roles):
+            roles.append(("subject", self.draft.var("x")))
+        return sorted(roles, key=lambda pair: pair[0] != "subject")
+
+    def _stating(self, branch: Branch, roles: Sequence[Gap], aspect: str | None) -> Clause:
+        if not roles and branch.tag == "exist":
+            raise Unsayable(branch)
+        subject = roles[0][1] if roles else None
+        if subject and branch.tag == "exist" and len(roles) == 1:
+            own_time = Clause(self.draft, self.atoms, branch, subject, subject, aspect)
+            _ = own_time.whole
+            return own_time
+        handle = self.draft.var("e")
+        self.atoms.append(fact(handle, branch.words, *roles))
+        return Clause(self.draft, self.atoms, branch, handle, subject, aspect)
+
+    def _with_rival(
+        self, branch: Branch, roles: Sequence[Gap], gap: Gap | None, other: Node
+    ) -> list[Gap]:
+        if gap and isinstance(gap[1], Var):
+            place = roles.index(gap)
+        elif roles:
+            sides = ("subject", "object")[: len(roles)]
+            place = sides.index(self.draft.choose("rival", branch, sides))
+        else:
+            return [("subject", other)]
+        return [(role, other if at == place else arg) for at, (role, arg) in enumerate(roles)]
+
+    def _said_of(self, side: Branch, thing: Node, described: Clause | None) -> list[Clause]:
+        role = "object" if side.is_object and side.tag in VERBS else "subject"
+        return self.clauses(side, (role, thing), described)
+
+    def _branch_of(self, side: Branch, thing: Node) -> Node:
+        own = self.nested()
+        own._said_of(side, thing, None)
+        return conjoin(own.atoms)
+
+    def _deny(self, denial: "Conjunction", branch: Branch) -> None:
+        if denial.modifiers.order or not denial.atoms:
+            raise Unsayable(branch)
+        self.atoms.append(call("not", conjoin(denial.atoms)))
+
+    def _deny_part(
+        self, branch: Branch, child: Branch, gap: Gap | None, described: Clause | None
+    ) -> None:
+        """ "In 1999 but not in 2000" denies the same fact with the other date."""
+        child = shape.without(child, self.draft.take(child, "not"))
+        denial = self.nested()
+        if gap and branch.tag == "noun" and child.tag in THINGS:
+            other = ("object", denial.thing(child))
+            denial.atoms.append(fact(self.draft.var("e"), None, gap, other))
+        else:
+            alike = [c for c in branch.tagged(THINGS) if c.is_object == child.is_object]
+            gone = [*branch.tagged(MODIFIERS), *alike * (child.tag in THINGS)]
+            denial.clause(shape.along_with(shape.without(branch, gone), [child]), gap, described)
+        self._deny(denial, child)
+
+    def _with_modifiers_placed(
+        self, head: Branch, sides: list[Branch]
+    ) -> tuple[Branch, list[Branch]]:
+        """In "the first film that X made", the noun's "first" may be the verb's."""
+        own = head.tagged(MODIFIERS)
+        hosts = [at for at, side in enumerate(sides) if not side.tagged("not")]
+        if not (own and hosts) or shape.objects(head):
+            return head, sides
+        if head.tag == "noun" and self.draft.choose("host", head, ("verb", "noun")) == "noun":
+            return head, sides
+        host = min(hosts, key=lambda at: sides[at].tag == "noun")
+        moved = [shape.along_with(s, own) if at == host else s for at, s in enumerate(sides)]
+        return shape.without(head, own), moved
+
+
+def _type(handle: Var, thing: Node, kind: Text) -> Call:
+    return call("fact", handle, Text("type"), call("subject", thing), call("object", kind))
+
+
+def _is_part_of(branch: Branch, child: Branch) -> bool:
+    """Whether a noun or a verb is the argument or the aspect of `branch`, and says no more."""
+    if child.tag == "noun":
+        return child.is_object or branch.tag in VERBS
+    return shape.is_a_mark(child) and branch.tag in ("noun", *VERBS) and not child.is_object
+
+
+def _is_an_argument(draft: Draft, branch: Branch, neighbour: Branch, roles: Sequence[Gap]) -> bool:
+    """ "X's successor" is one, and "after X" is not."""
+    if not shape.objects(neighbour):
+        return False
+    if neighbour.is_object:
+        return True
+    is_lacking = branch.tag in VERBS and all(role != "subject" for role, _ in roles)
+    return is_lacking and (not roles or draft.choose("neighbour", neighbour, _USES) == "subject")

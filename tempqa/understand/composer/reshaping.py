@@ -1,0 +1,94 @@
+"""Rewrites of a tree that leave each noun or verb with one subject, one date and its modifiers."""
+
+from collections.abc import Iterable, Sequence
+
+from tempqa.copying import replace
+from tempqa.logic import Words
+from tempqa.understand.composer.draft import Draft
+from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
+from tempqa.understand.spans.tree import THINGS, Branch
+
+
+def without(branch: Branch, gone: Iterable[Branch]) -> Branch:
+    words = {child.words for child in gone}
+    return replace(branch, children=tuple(c for c in branch.children if c.words not in words))
+
+
+def along_with(branch: Branch, more: Iterable[Branch]) -> Branch:
+    return replace(branch, children=(*branch.children, *more))
+
+
+def joined(*parts: Words) -> Words:
+    ordered = sorted(parts, key=lambda words: words.start)
+    return Words(" ".join(words.text for words in ordered), ordered[0].start, ordered[-1].end)
+
+
+def subjects(branch: Branch) -> list[Branch]:
+    """Of a noun, those who are it. Another noun on it only says more about the same thing."""
+    tags = ("name",) if branch.tag in ("noun", "who") else THINGS
+    return [child for child in branch.tagged(tags) if not child.is_object]
+
+
+def objects(branch: Branch) -> list[Branch]:
+    return [child for child in branch.tagged(THINGS) if child.is_object]
+
+
+def are_alternatives(branches: Sequence[Branch]) -> bool:
+    return len(branches) > 1 and any(branch.tagged("or") for branch in branches)
+
+
+def is_a_mark(branch: Branch) -> bool:
+    """Whether it is the "became" of "became mayor", and so no fact of its own."""
+    return branch.tag in ("start", "end") and not branch.tagged(THINGS)
+
+
+def is_grounded(branch: Branch) -> bool:
+    return any(one.tag in ("name", *MODIFIERS) for one in branch.walk())
+
+
+def with_lifted_modifiers(draft: Draft, branch: Branch) -> Branch:
+    """In "won her second Oscar" and "won the 2015 prize", it is the win that is so."""
+    children: list[Branch] = []
+    for child in branch.children:
+        own = child.tagged(MODIFIERS) if child.tag == "name" and child.is_object else []
+        dates = child.tagged("date") if child.tag == "name" else []
+        if len(dates) == 1 and draft.choose("year", child, ("apart", "named")) == "named":
+            draft.use(child, dates[0])
+            own = [one for one in own if one != dates[0]]
+            child = replace(without(child, dates), words=joined(child.words, dates[0].words))
+        else:
+            own += [date for date in dates if date not in own]
+        children += [without(child, own), *own]
+    return replace(branch, children=tuple(children))
+
+
+def with_neighbours_as_nouns(branch: Branch) -> Branch:
+    """ "X's successor" is the next after X of something that has no noun."""
+    if branch.tag not in NEIGHBOURS:
+        return branch
+    own = tuple(c for c in branch.children if c.tag == "number" or c.tag in THINGS)
+    signal = replace(branch, children=own, is_object=False)
+    unnamed = Words("", branch.words.start, branch.words.start)
+    return Branch(unnamed, "noun", branch.is_object, (signal, *without(branch, own).children))
+
+
+def copies(draft: Draft, branch: Branch, *, wants_two: bool = False) -> list[Branch]:
+    """One for each of several subjects, objects, dates or ordinals that all hold."""
+    denied = [child for child in branch.children if child.tagged("not")]
+    plain = without(branch, denied)
+    ordinals = plain.tagged(("first", "nth", "last"))
+    for group in (subjects(plain), plain.tagged("date"), objects(plain), ordinals * wants_two):
+        if len(group) < 2 or are_alternatives(group):
+            continue
+        if group[0].is_object and group[0].tag in THINGS:
+            group = _alike(group)
+            options = ("each", "together")[: 1 if wants_two else 2][::-1]
+            if len(group) < 2 or draft.choose("objects", branch, options) == "together":
+                continue
+        return [without(branch, (other for other in group if other != one)) for one in group]
+    return [branch]
+
+
+def _alike(group: list[Branch]) -> list[Branch]:
+    """The last two or more that may be a list: "mayor of Leeds and York" has no noun among them."""
+    return [branch for branch in group if branch.tag == group[-1].tag]

@@ -1,0 +1,74 @@
+"""The stage: a question's readings, likeliest first."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from tempqa.errors import InputError
+from tempqa.logic import Node, Var, Words, check
+from tempqa.understand.composer import Unsayable, allows, compose
+from tempqa.understand.spans import tagger
+from tempqa.understand.spans.decoding import WholeNames
+from tempqa.understand.spans.tree import Tree
+
+MAX_CHARACTERS = 1_000
+_MOST_READINGS = 40
+
+
+class Parse(Struct, frozen=True):
+    expression: Node
+    features: Mapping[str, float] = {}
+    #: What the question says of some variables: "who", "where" or "amount".
+    sorts: Mapping[Var, str] = {}
+    #: None, if the λ was not read from English.
+    tree: Tree | None = None
+
+
+class NotUnderstood(Exception):
+    def __init__(self, words: Sequence[Words]) -> None:
+        said = ", ".join(f'"{one.text}"' for one in words if one.text)
+        super().__init__(f"tempqa did not understand {said or 'the question'}.")
+
+
+def parse_question(question: str, whole_names: WholeNames) -> list[Parse]:
+    """Raises NotUnderstood if there are none, and InputError for an impossible date."""
+    if not question.strip():
+        raise InputError("The question is empty.")
+    if len(question) > MAX_CHARACTERS:
+        raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    return parses_of(tagger.trees(question, whole_names, allows))
+
+
+def parses_of(trees: Sequence[Tree]) -> list[Parse]:
+    found: dict[tuple[Node, int], Parse] = {}
+    faults: list[Exception] = []
+    for tree in trees:
+        try:
+            readings = compose(tree)
+        except Unsayable as fault:
+            if tree is trees[0] and any(span.tag == "other" for span in tree.spans):
+                raise NotUnderstood(fault.words) from None
+            faults.append(NotUnderstood(fault.words))
+            continue
+        except InputError as fault:
+            if tree is trees[0]:
+                raise
+            faults.append(fault)
+            continue
+        costs = {"tree_cost": trees[0].cost, "tree_gap": tree.cost - trees[0].cost}
+        for reading in readings:
+            key = reading.expression, len(reading.sorts)
+            if key not in found and _is_well_typed(reading.expression):
+                features = {**costs, **dict.fromkeys(reading.choices, 1.0)}
+                found[key] = Parse(reading.expression, features, reading.sorts, tree)
+    if not found:
+        raise faults[0] if faults else NotUnderstood(())
+    return list(found.values())[:_MOST_READINGS]
+
+
+def _is_well_typed(expression: Node) -> bool:
+    try:
+        check(expression)
+    except InputError:
+        return False
+    return True
