@@ -78,14 +78,14 @@ def surprise(probability: float) -> float:
     return -math.log(max(probability, 0.01))
 
 
-def merged(first: Binding, second: Binding) -> Binding:
+def merged(*parts: Binding) -> Binding:
     return Binding(
-        first.atoms + second.atoms,
-        combined(first.features, second.features),
-        second.time or first.time,
-        {**first.names, **second.names},
-        {**second.samples, **first.samples},
-        first.values + second.values,
-        first.relations + second.relations,
-        first.ignored + second.ignored,
+        tuple(atom for part in parts for atom in part.atoms),
+        combined(*(part.features for part in parts)),
+        next((part.time for part in reversed(parts) if part.time), None),
+        {name: mention for part in parts for name, mention in part.names.items()},
+        {node: sample for part in reversed(parts) for node, sample in part.samples.items()},
+        tuple(value for part in parts for value in part.values),
+        tuple(link for part in parts for link in part.relations),
+        tuple(words for part in parts for words in part.ignored),
     )

@@ -9,7 +9,6 @@ from tempqa.logic.operators import OPERATORS
 from tempqa.logic.types import Constant
 
 _CLAIMS = ("exists", "not", "or")
-_COMPARISONS = ("before", "after", "overlap", "no_later", "no_earlier")
 
 
 class Slot(Struct, frozen=True):
@@ -25,7 +24,7 @@ class Fact(Struct, frozen=True):
     slots: tuple[Slot, ...]
     #: Where its words stand in the question. Facts that share them are the same but for an argument.
     source: Words | None = None
-    #: "", if its time is not read; "now", if it only has to hold now; "edge" or "whole".
+    #: "", if its time is not read; "now", if it only has to hold now; "start", "end" or "whole".
     time: str = ""
     #: Whether it is claimed or denied, so that the KB need not have it.
     may_fail: bool = False
@@ -33,6 +32,8 @@ class Fact(Struct, frozen=True):
     is_read: bool = False
     #: Whether it only says what kind of thing its subject is.
     is_a_kind: bool = False
+    #: Whether its subject is what the words say, and its owners have that.
+    is_a_noun: bool = False
 
     def filling(self, role: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.role == role]
@@ -44,20 +45,28 @@ class Parts(Struct, frozen=True):
     #: The names that stand outside any fact, each with the use of its time, or "head", or "".
     names: Mapping[Text, str]
     #: The variables that range over things which the question names, or over another query.
-    domains: Mapping[Var, Node]
-    #: What the question says of some variables: "who", "where" or "amount".
-    sorts: Mapping[Var, str]
+    domains: Mapping[Node, Node]
+    #: What the question says of some variables: "who", "where", "amount", or of a fact "noun".
+    sorts: Mapping[Node, str]
+    #: The named things whose ages or own times are compared.
+    aged: tuple[Node, ...]
 
 
-def parts_of(expression: Node, sorts: Mapping[Var, str]) -> Parts:
+def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
     calls = [node for node in walk(expression) if isinstance(node, Call)]
-    facts = (_fact(one, calls, may_fail) for one, may_fail in _facts(expression, may_fail=False))
+    facts = (
+        _fact(one, calls, may_fail, sorts) for one, may_fail in _facts(expression, may_fail=False)
+    )
     names: dict[Text, str] = {}
     for one in calls:
         for name in _names_in(one):
             use = {"interval": time_of(name, calls), "under": "head"}.get(one.name, "")
             names[name] = names.get(name) or use
-    return Parts(expression, tuple(dict.fromkeys(facts)), names, dict(_domains(calls)), sorts)
+    domains = dict(_domains(calls))
+    aged = [one.args[1] for one in calls if one.name == "old"]
+    aged = [x for x in aged if isinstance(x, Text) or x in domains]
+    aged += [var for var in domains if time_of(var, calls)]
+    return Parts(expression, tuple(dict.fromkeys(facts)), names, domains, sorts, tuple(aged))
 
 
 def time_of(thing: Node, calls: list[Call]) -> str:
@@ -65,7 +74,8 @@ def time_of(thing: Node, calls: list[Call]) -> str:
     uses = {one.name for one in calls if one.name != "interval" for t in times if t in one.args}
     if uses == {"current"}:
         return "now"
-    return "edge" if uses & {"start", "end"} else "whole" if times else ""
+    edges = uses & {"start", "end"}
+    return min(edges) if len(edges) == 1 else "whole" if times else ""
 
 
 def answer_of(query: Node) -> Node:
@@ -93,7 +103,7 @@ def _facts(node: Node, *, may_fail: bool) -> Iterator[tuple[Call, bool]]:
                 yield node, may_fail
 
 
-def _fact(call: Call, calls: list[Call], may_fail: bool) -> Fact:
+def _fact(call: Call, calls: list[Call], may_fail: bool, sorts: Mapping[Node, str]) -> Fact:
     handle, words, *roles = call.args
     assert isinstance(handle, Var) and isinstance(words, Text)
     slots = [Slot(role.name, role.args[0]) for role in roles if isinstance(role, Call)]
@@ -104,9 +114,9 @@ def _fact(call: Call, calls: list[Call], may_fail: bool) -> Fact:
         isinstance(arg, Lambda) and arg.var == handle for one in calls for arg in one.args
     )
     time = time_of(handle, calls)
-    return Fact(
-        call, handle, words.value, tuple(slots), words.words, time, may_fail, is_read, is_a_kind
-    )
+    is_a_noun = is_a_kind or sorts.get(handle) == "noun" or any(s.role == "owner" for s in slots)
+    uses = time, may_fail, is_read, is_a_kind, is_a_noun
+    return Fact(call, handle, words.value, tuple(slots), words.words, *uses)
 
 
 def _names_in(call: Call) -> Iterator[Text]:
@@ -121,7 +131,7 @@ def _names_in(call: Call) -> Iterator[Text]:
         yield from (arg for arg in texts if isinstance(arg, Text))
 
 
-def _domains(calls: list[Call]) -> Iterator[tuple[Var, Node]]:
+def _domains(calls: list[Call]) -> Iterator[tuple[Node, Node]]:
     for one in calls:
         match one:
             case Call("argmin" | "argmax", (Call() as members, Lambda(var), *_)):

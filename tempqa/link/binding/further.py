@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tempqa.kb.schema import Edge
-from tempqa.link.binding.bindings import Binding, Bound, Sample, merged
-from tempqa.link.binding.context import Context, is_known
-from tempqa.link.binding.facts import Fact, Parts, Slot
+from tempqa.link.binding.bindings import Binding, Sample, merged
+from tempqa.link.binding.context import READ, Context
+from tempqa.link.binding.facts import Fact, Slot
+from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
 from tempqa.link.venues import places_around
 from tempqa.logic import Node, Text, Var, call
@@ -16,10 +17,7 @@ _MOST_QUALIFIERS = 3
 
 
 def further_slots(
-    context: Context,
-    fact: Fact,
-    bound: Bound,
-    parts: Parts,
+    site: Site,
     binding: Binding,
     slots: Sequence[Slot],
     route: Route | None,
@@ -30,8 +28,9 @@ def further_slots(
     if not slots:
         yield binding
         return
+    context, fact = site.context, site.fact
     slot, edges = slots[0], _edges(context, binding, route)
-    if not is_known(slot.node, bound, parts):
+    if slot in site.open:
         options = list(_asked_qualifiers(context, fact, slot.node, edges))
     elif isinstance(slot.node, Text):
         options = list(_named_qualifiers(context, fact, slot.node, edges))
@@ -43,9 +42,7 @@ def further_slots(
         options = []
     for option in options:
         whole = merged(binding, option)
-        yield from further_slots(
-            context, fact, bound, parts, whole, slots[1:], route, about, sample
-        )
+        yield from further_slots(site, whole, slots[1:], route, about, sample)
 
 
 def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sample) -> list[Binding]:
@@ -69,7 +66,7 @@ def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sampl
             found.append(Binding(atoms, features, names={name: mention}, relations=links))
         may_be_a_place = marks.containment and (not is_met or set(relations) & {*marks.containment})
         if may_be_a_place and mention.entities[0] in places_around(
-            context.kb, sample.entities[:20]
+            context.kb, sample.entities[:READ]
         ):
             atoms = (call("within", about, name),) * is_sought
             found.append(Binding(atoms, {"way=within": 1.0}, names={name: mention}))

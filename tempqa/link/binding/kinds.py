@@ -1,151 +1,200 @@
 """Binds a noun to what its subject is: a type, an occupation, a sex."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.lexicon import Hit
-from tempqa.kb.matching import WHOLE
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
-from tempqa.link.binding.context import GLANCED, PLAUSIBLE, Context
+from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
-from tempqa.logic import Node, Var, call
+from tempqa.link.binding.further import further_slots
+from tempqa.link.binding.names import BY_ALIAS, misfit
+from tempqa.link.binding.site import Site
+from tempqa.logic import Call, Node, Var, call
 from tempqa.result import Link
 from tempqa.text import fold
 
-_FITS = 0.45
-_COMMONEST = 25
+_COMMONEST = 16
+_SURVEYED = 4
+_PARENTS, _BY_A_PARENT = 4, 0.9
+_CLASSES = 4
+
+_Holders = Mapping[tuple[str, str], set[str]]
 
 
-def kind_fit(context: Context, words: str, things: Sequence[str]) -> float:
-    """How well the words describe a fair share of the things."""
-    holders = context.holders(
-        e for e in context.glance(things[:8]) if _is_a_type(context, e.relation)
-    )
-    return max((_class_fit(context, words, value) for _, value in holders), default=0.0)
+def by_kind(site: Site) -> Iterator[Binding]:
+    context, fact = site.context, site.fact
+    if not (fact.words and fact.is_a_noun and len(subjects := fact.filling("subject")) == 1):
+        return
+    thing, owners = subjects[0].node, fact.filling("owner")
+    options: list[tuple[Sample, Binding]] = []
+    if site.open == subjects:
+        options = [(one.samples[thing], one) for one in _by_their_class(context, fact, thing, None)]
+    elif isinstance(thing, Var) or fact.is_a_kind or fact.may_fail:
+        for sample, settled in site.meanings(thing):
+            options += [
+                (sample, merged(settled, x)) for x in _of_known(context, fact, thing, sample)
+            ]
+    beside = Binding(features={"kind_with_owner": bool(owners) and not isinstance(thing, Var)})
+    for sample, option in options:
+        for whole in further_slots(site, option, owners, None, thing, sample):
+            if not (owners and whole.ignored):
+                yield merged(whole, beside)
+
+
+def kind_fits(context: Context, words: str, samples: Sequence[Sequence[str]]) -> list[float]:
+    """How well the words describe some of each sample."""
+    context.glance_at_once(thing for sample in samples for thing in sample[:_SURVEYED])
+    types = [
+        {e.entity for e in context.glance(sample[:_SURVEYED]) if _is_a_type(context, e.relation)}
+        for sample in samples
+    ]
+    _look_above(context, sorted(filter(None, set().union(*types))))
+    return [max((_class_fit(context, words, t) for t in own if t), default=0.0) for own in types]
 
 
 def narrowing(context: Context, fact: Fact, thing: Node, things: Sequence[str]) -> Binding:
     """Keeps those of a relation's ends that are of the kind: "X's albums" are not the singles."""
     kind = replace(fact, handle=Var(f"{fact.handle}_kind"), time="", may_fail=False, is_read=False)
-    options = of_a_sample(context, kind, thing, Sample(tuple(things)))
-    best = min(
-        options, key=lambda one: one.features.get("kind_misfit", math.inf), default=Binding()
-    )
-    return replace(best, features={}, ignored=())
+    options = _among(context, kind, thing, Sample(tuple(things)))
+    best = min(options, key=lambda one: one.features.get("kind_misfit", math.inf), default=None)
+    return replace(best, features={}, ignored=()) if best else Binding()
+
+
+def _of_known(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:
+    found = _among(context, fact, thing, sample)
+    is_spelled = any(one.features.get("kind_unspelled") is False for one in found)
+    if not is_spelled and (isinstance(thing, Var) or fact.may_fail):
+        named = list(_by_their_class(context, fact, thing, sample))
+        # The KB has "female", so that does not mean "male", however near the two are.
+        taken = {link.iri for one in named for link in one.relations} - {context.marks.instance_of}
+        kept = (x for x in found if not taken or (x.relations and x.relations[0].iri not in taken))
+        found = [*named, *kept]
+    return [_timed(context, fact, one, thing, sample.entities) for one in found]
+
+
+def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:
+    """The noun restates what found the things, or picks those of them that are of its kind."""
+    things, is_sought = sample.entities[:GLANCED], isinstance(thing, Var) and not fact.may_fail
+    traits = context.marks.traits
+    holders = context.holders(edge for edge in context.glance(things) if edge.relation in traits)
+    options = []
+    for relation, values, features in _described(context, fact.words, holders):
+        having = set().union(*(held for (r, _), held in holders.items() if r == relation))
+        fitting = set().union(*(holders[relation, value] for value in values))
+        # Nothing is known of a thing with no type, but one with no sex is not known to be female.
+        others = (having if _is_a_type(context, relation) else set(things)) - fitting
+        if fact.may_fail or (is_sought and others):
+            atom = context.atom(relation, fact.handle, thing, context.term(values))
+            features["kind_excludes"] = len(others) / len(things)
+            value, link = Mention(fact.words, values, {}), Link("", relation, "", 1.0)
+            options.append(Binding((atom,), features, values=(value,), relations=(link,)))
+        else:
+            options.append(Binding(features=features))
+    narrows = any(one.atoms and one.features["kind_misfit"] < surprise(GOOD_FIT) for one in options)
+    if is_sought and sample.via and (fit := context.fit(fact.words, sample.via).same) >= PLAUSIBLE:
+        features = {"way=restated": 1.0, "kind_misfit": surprise(fit), "kind_passed_over": narrows}
+        options.append(Binding(features=features))
+    is_typed = any(_is_a_type(context, relation) for relation, _ in holders)
+    if not (options or fact.may_fail or (is_typed and is_sought)):
+        feature = "kind_contradicted" if is_typed else "kind_unchecked"
+        options.append(Binding(features={feature: 1.0}, ignored=(fact.words,)))
+    return options
+
+
+def _described(
+    context: Context, words: str, holders: _Holders
+) -> Iterator[tuple[str, tuple[str, ...], dict[str, float]]]:
+    """For each trait, the values that the words fit; and those of them that have the very words."""
+    key = " ".join(fold(words))
+    hits = context.kb.lexicon.find([key], {value for _, value in holders})[key]
+    spelled = {hit.entity for hit in hits}
+    commonest = sorted(holders, key=lambda pair: (-len(holders[pair]), pair))[:_COMMONEST]
+    tried = [pair for pair in holders if pair in commonest or pair[1] in spelled]
+    _look_above(context, [value for relation, value in tried if _is_a_type(context, relation)])
+    for relation in dict.fromkeys(relation for relation, _ in tried):
+        fits = {
+            value: _class_fit(context, words, value)
+            if _is_a_type(context, relation)
+            else context.fit(words, value).same
+            for own, value in tried
+            if own == relation
+        }
+        if (best := max(fits.values())) < PLAUSIBLE:
+            continue
+        wide = tuple(sorted(value for value, fit in fits.items() if fit >= min(best, GOOD_FIT)))
+        narrow = tuple(value for value in wide if value in spelled)
+        for values in dict.fromkeys(filter(None, (narrow, wide))):
+            yield (
+                relation,
+                values,
+                {
+                    "way=kind": 1.0,
+                    "kind_misfit": surprise(best),
+                    "kind_unspelled": not narrow,
+                    "kind_widened": bool(narrow) and values != narrow,
+                },
+            )
 
 
 def _is_a_type(context: Context, relation: str) -> bool:
     return relation == context.marks.instance_of
 
 
+def _look_above(context: Context, classes: Sequence[str]) -> dict[str, list[str]]:
+    above = context.kb.glance(classes, list(filter(None, [context.marks.subclass_of])))
+    parents = {
+        own: [e.entity for e in edges if e.entity][:_PARENTS] for own, edges in above.items()
+    }
+    context.kb.lexicon.entries({*classes, *(one for own in parents.values() for one in own)})
+    return parents
+
+
 def _class_fit(context: Context, words: str, value: str) -> float:
     """A class also has the names of those just above it."""
-    fit = context.fit(words, value).same
-    if fit >= _FITS or not (above := context.marks.subclass_of):
+    if (fit := context.fit(words, value).same) >= GOOD_FIT:
         return fit
-    parents = [edge.entity for edge in context.kb.glance([value], [above])[value] if edge.entity]
-    return max([fit, *(0.9 * context.fit(words, parent).same for parent in parents[:4])])
+    parents = _look_above(context, [value])[value]
+    return max([fit, *(_BY_A_PARENT * context.fit(words, parent).same for parent in parents)])
 
 
-def of_a_sample(context: Context, fact: Fact, thing: Node, sample: Sample) -> Iterator[Binding]:
-    """The noun restates what found the things, or picks those of them that are of its kind."""
-    things, is_sought = sample.entities[:GLANCED], isinstance(thing, Var) and not fact.may_fail
-    holders = context.holders(
-        e for e in context.glance(things) if e.relation in context.marks.traits
-    )
-    commonest = sorted(holders, key=lambda key: (-len(holders[key]), key))[:_COMMONEST]
-    named = context.kb.lexicon.find([key := " ".join(fold(fact.words))], {v for _, v in holders})[
-        key
-    ]
-    spelled = {hit.entity for hit in named}
-    context.kb.glance(
-        [v for r, v in commonest if _is_a_type(context, r)],
-        [*filter(None, [context.marks.subclass_of])],
-    )
-    fits = {
-        (relation, value): _class_fit(context, fact.words, value)
-        if _is_a_type(context, relation)
-        else context.fit(fact.words, value).same
-        for relation, value in holders
-        if (relation, value) in commonest or value in spelled
-    }
-    options = []
-    for relation in dict.fromkeys(relation for relation, _ in fits):
-        own = {value: fit for (r, value), fit in fits.items() if r == relation}
-        if (best := max(own.values())) < PLAUSIBLE:
-            continue
-        values = sorted(value for value, fit in own.items() if fit >= min(best, _FITS))
-        having = set().union(*(held for (r, _), held in holders.items() if r == relation))
-        fitting = set().union(*(holders[relation, value] for value in values))
-        known = having if _is_a_type(context, relation) else set(things)
-        features = {"way=kind": 1.0, "kind_misfit": surprise(best)}
-        features["kind_unspelled"] = float(spelled.isdisjoint(values))
-        if fact.may_fail or (is_sought and known - fitting):
-            atom = context.atom(relation, fact.handle, thing, context.term(values))
-            features |= {"kind_excludes": 1 - len(fitting) / max(1, len(things))}
-            value, link = Mention(fact.words, tuple(values), {}), Link("", relation, "", 1.0)
-            options.append(Binding((atom,), features, values=(value,), relations=(link,)))
-        else:
-            options.append(Binding(features=features))
-    narrows = any(one.atoms and one.features["kind_misfit"] < surprise(_FITS) for one in options)
-    if (
-        is_sought
-        and sample.via
-        and not narrows
-        and (fit := context.fit(fact.words, sample.via).same) >= PLAUSIBLE
-    ):
-        options.append(Binding(features={"way=restated": 1.0, "kind_misfit": surprise(fit)}))
-    if not options and not fact.may_fail and not fact.is_read:
-        is_typed = any(_is_a_type(context, relation) for relation, _ in holders)
-        if not (is_typed and is_sought):
-            feature = "kind_contradicted" if is_typed else "kind_unchecked"
-            options.append(Binding(features={feature: 1.0}, ignored=(fact.words,)))
-    for option in options:
-        yield _timed(context, fact, option, thing, things)
-
-
-def by_their_class(
+def _by_their_class(
     context: Context, fact: Fact, thing: Node, known: Sample | None
 ) -> Iterator[Binding]:
-    """The noun names a class, or another trait's value."""
-    marks, key = context.marks, " ".join(fold(fact.words))
-    hits = [hit for hit in context.kb.lexicon.find([key])[key] if hit.quality >= WHOLE - 0.02][:4]
-    uses = context.kb.incoming((hit.entity, r) for hit in hits for r in marks.traits)
-    for hit in hits:
-        relation = max(marks.traits, key=lambda one: len(uses[hit.entity, one]), default=None)
+    """The noun is the name of a class, or of another trait's value."""
+    traits, key = context.marks.traits, " ".join(fold(fact.words))
+    hits = [hit for hit in context.kb.lexicon.find([key])[key] if hit.quality >= BY_ALIAS]
+    if known:
+        traits = tuple(one for one in traits if context.share_with(known.entities, [one]))
+    uses = context.kb.incoming((hit.entity, r) for hit in hits[:_CLASSES] for r in traits)
+    for hit in hits[:_CLASSES]:
+        relation = max(traits, key=lambda one: len(uses[hit.entity, one]), default=None)
         if relation and context.allows(relation) and (edges := uses[hit.entity, relation]):
             things = tuple(dict.fromkeys(edge.subject for edge in edges))
-            is_comparable = known and context.share_with(known.entities, [relation])
-            if known is None or is_comparable:
-                own = _members(context, fact, thing, hit, relation, things, is_alone=known is None)
-                yield _timed(context, fact, own, thing, things)
+            own = Binding(
+                _membership(context, fact, thing, hit, relation, is_alone=known is None),
+                {
+                    "way=class unmet" if known else "way=class": 1.0,
+                    "class_misfit": misfit(hit),
+                    "few_facts": 1 / math.sqrt(len(things)),
+                },
+                samples={thing: Sample(things, hit.entity)},
+                values=(Mention(fact.words, (hit.entity,), {}),),
+                relations=(Link("", relation, "", 1.0),),
+            )
+            yield own if known else _timed(context, fact, own, thing, things)
 
 
-def _members(
-    context: Context,
-    fact: Fact,
-    thing: Node,
-    hit: Hit,
-    relation: str,
-    things: tuple[str, ...],
-    *,
-    is_alone: bool,
-) -> Binding:
+def _membership(
+    context: Context, fact: Fact, thing: Node, hit: Hit, relation: str, *, is_alone: bool
+) -> tuple[Call, ...]:
     kind, above = context.term([hit.entity]), context.marks.subclass_of
-    atoms = (context.atom(relation, fact.handle, thing, kind),)
     if is_alone and above and context.kb.incoming([(hit.entity, above)])[hit.entity, above]:
         own = Var(f"{fact.handle}_class")
-        atoms = (context.atom(relation, fact.handle, thing, own), call("subclass", own, kind))  # type: ignore[assignment]
-    features = {
-        "way=class" if is_alone else "way=class unmet": 1.0,
-        "class_misfit": 6 * (1 - hit.quality),
-        "few_facts": len(things) ** -0.5,
-    }
-    value, link = Mention(fact.words, (hit.entity,), {}), Link("", relation, "", 1.0)
-    samples = {thing: Sample(things, hit.entity)}
-    return Binding(atoms, features, samples=samples, values=(value,), relations=(link,))
+        return context.atom(relation, fact.handle, thing, own), call("subclass", own, kind)
+    return (context.atom(relation, fact.handle, thing, kind),)
 
 
 def _timed(
@@ -153,5 +202,5 @@ def _timed(
 ) -> Binding:
     """A kind has no time, so the thing's own is meant."""
     if not fact.time:
-        return merged(binding, Binding(features={"counts_a_kind": float(fact.is_read)}))
+        return merged(binding, Binding(features={"counts_a_kind": fact.is_read}))
     return merged(binding, Binding(features=timing.own_time(context, things, "kind"), time=thing))

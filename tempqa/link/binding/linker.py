@@ -16,7 +16,7 @@ from tempqa.logic import Node, Text
 from tempqa.understand.parser import Parse
 
 #: What falls this far behind the best candidate is given up.
-_MARGIN = 6.0
+_MARGIN = 5.0
 _NOTHING = Settled()
 
 
@@ -31,7 +31,7 @@ def link(
     readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in ranked]
 
     def afresh() -> list[Candidate]:
-        context = Context(kb, settled)
+        context = Context(kb, score, settled)
         context.names.look_up([name for _, parts in readings[:3] for name in _names(parts)])
         found: dict[Node, tuple[float, Candidate]] = {}
         stuck: list[tuple[Parse, Stuck]] = []
@@ -39,7 +39,7 @@ def link(
             best = max((own for own, _ in found.values()), default=-math.inf)
             if (floor := best - _MARGIN - score(parse.features)) > 0:
                 break
-            if isinstance(bound := bind(context, parts, score, floor), Stuck):
+            if isinstance(bound := bind(context, parts, floor), Stuck):
                 stuck.append((parse, bound))
                 continue
             for candidate in bound:

@@ -15,7 +15,7 @@ from tempqa.text import content, fold
 
 _KEPT = 5
 _LEAST_QUALITY = 0.55
-_BY_ALIAS = WHOLE - 0.02
+BY_ALIAS = WHOLE - 0.02
 _MISFIT = 6.0  # turns a match's quality into the scale of the other features
 _LONGEST_SHORTENED = 9
 _RESPELLED = 0.85
@@ -33,14 +33,14 @@ class Names:
         keys = {phrase: " ".join(fold(phrase)) for phrase in phrases}
         self._kb.lexicon.look_closer(list(keys.values()), titles)
         hits = self._kb.lexicon.find(keys.values())
-        unnamed = [p for p in phrases if all(hit.quality < _BY_ALIAS for hit in hits[keys[p]])]
+        unnamed = [p for p in phrases if all(hit.quality < BY_ALIAS for hit in hits[keys[p]])]
         shorter = {phrase: dict(_shortened(phrase)) for phrase in unnamed}
         hits |= self._kb.lexicon.find({form for own in shorter.values() for form in own})
         slips = self._respelled(unnamed)
         for phrase in phrases:
             found = mentions(phrase, slips.get(phrase, []) + hits[keys[phrase]])
             for form, loss in shorter.get(phrase, {}).items():
-                whole = [hit for hit in hits[form] if hit.quality >= _BY_ALIAS]
+                whole = [hit for hit in hits[form] if hit.quality >= BY_ALIAS]
                 found += mentions(phrase, whole[:2], name_shortened=loss)
             self._found[phrase] = self._own(phrase) or _distinct(found)
 
@@ -73,7 +73,7 @@ class Names:
         hits = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
         is_outdone = any(not one.features.get("name_partial") for one in self.of(phrase))
         found = _distinct([*mentions(phrase, hits, name_outdone=is_outdone), *known])
-        if len(hits) > 1 and all(hit.quality < _BY_ALIAS for hit in hits):
+        if len(hits) > 1 and all(hit.quality < BY_ALIAS for hit in hits):
             family = Mention(phrase, tuple(hit.entity for hit in hits), {"name_family": 1.0})
             return [family, *_as_one_of_many(found)]
         return found
@@ -98,6 +98,10 @@ class Names:
         return [Mention(phrase, (link.iri,), {}) for link in links_for(phrase, self._settled)]
 
 
+def misfit(hit: Hit) -> float:
+    return _MISFIT * (1 - hit.quality)
+
+
 def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
     good = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
     best = max((hit.merit for hit in good), default=0.0)
@@ -107,8 +111,8 @@ def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
             phrase,
             (hit.entity,),
             {
-                "name_misfit": _MISFIT * (1 - hit.quality),
-                "name_partial": hit.quality < _BY_ALIAS,
+                "name_misfit": misfit(hit),
+                "name_partial": hit.quality < BY_ALIAS,
                 "name_cut_short": hit.cut_short,
                 "name_article": hit.has_article != has_article,
                 "obscurity": 1 - hit.popularity,

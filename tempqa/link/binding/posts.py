@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from tempqa.copying import replace
 from tempqa.kb.matching import WHOLE
 from tempqa.link.binding import timing
-from tempqa.link.binding.bindings import Binding, Bound, Mention, Sample, merged, surprise
-from tempqa.link.binding.context import PLAUSIBLE, Context, is_known, is_named
-from tempqa.link.binding.facts import Fact, Parts, Slot
+from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
+from tempqa.link.binding.context import PLAUSIBLE
+from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.further import further_slots
+from tempqa.link.binding.names import misfit
+from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route, Step
 from tempqa.logic import Node, Text, Var, call
 from tempqa.result import Link
@@ -27,22 +30,45 @@ def _is_spelled(titled: tuple[str, Binding]) -> bool:
     return titled[1].features["title_misfit"] <= _MISFIT * (1 - WHOLE) + 0.01
 
 
-class ByPost:
-    def __init__(self, context: Context, fact: Fact, bound: Bound, parts: Parts) -> None:
-        self._context, self._fact, self._bound, self._parts = context, fact, bound, parts
-        self._kb, self._marks = context.kb, context.marks
-        self._holds = context.marks.holds_office or ""
+def by_post(site: Site) -> list[Binding]:
+    context, fact = site.context, site.fact
+    is_bare = len(fact.slots) == 1 and not site.is_named(fact.slots[0].node)
+    around = [one.entities for one in (*site.bound.names.values(), *site.bound.values)]
+    if (key := ("post", site.key, *around * is_bare)) not in context.found:
+        context.found[key] = list(_ByPost(site).bindings())
+    found = context.found[key]
+    if fact.is_a_kind and isinstance(fact.slots[0].node, Text):  # "President Orlo" says which Orlo
+        return [replace(one, atoms=(), values=(), relations=()) for one in found]
+    held = {value.entities for value in site.bound.values}
+    again = Binding(features={"post=again": 1.0})
+    return [merged(one, again) if one.values[0].entities in held else one for one in found]
+
+
+class _ByPost:
+    def __init__(self, site: Site) -> None:
+        self._site, self._context, self._fact, self._bound = (
+            site,
+            site.context,
+            site.fact,
+            site.bound,
+        )
+        self._kb, self._marks = site.context.kb, site.context.marks
+        self._holds = self._marks.holds_office or ""
 
     def bindings(self) -> Iterator[Binding]:
         fact = self._fact
         if not (self._holds and self._context.allows(self._holds) and fact.slots):
             return
         holder, *others = sorted(fact.slots, key=lambda slot: slot.role != "subject")
-        if any(not is_known(slot.node, self._bound, self._parts) for slot in others):
+        if any(not self._site.is_known(slot.node) for slot in others):
             return
         owned = [found for slot in others[:2] for found in self._of_an_owner(slot)]
-        if not is_named(holder.node, self._parts):
-            bare = self._bare(holder) if fact.words and (not owned or len(others) > 1) else []
+        if not self._site.is_named(holder.node):
+            bare = (
+                self._bare(holder)
+                if fact.words and fact.is_a_noun and (not owned or len(others) > 1)
+                else []
+            )
             for found in [*owned, *bare]:
                 yield from self._held_by_some(holder, others, *found)
             return
@@ -53,7 +79,7 @@ class ByPost:
 
     def _holders(self, node: Node, owned: Sequence[Found]) -> Iterator[tuple[Sample, Binding]]:
         """A bare surname is also looked for among those who held the post."""
-        yield from self._context.meanings(node, self._bound, self._parts)
+        yield from self._site.meanings(node)[:_POSTS]
         if isinstance(node, Text) and node not in self._bound.names:
             held = self._kb.incoming((post, self._holds) for post, _, _ in owned)
             people = {edge.subject for edges in held.values() for edge in edges}
@@ -79,7 +105,7 @@ class ByPost:
                 )
             ]
         else:
-            options = list(context.meanings(slot.node, self._bound, self._parts))
+            options = list(self._site.meanings(slot.node))
         for sample, settled in options[:3]:
             if context.are_people(sample.entities):  # "X's vice president"
                 under = Binding((call("under", self._fact.handle, slot.node),), {"way=under": 1.0})
@@ -97,12 +123,15 @@ class ByPost:
         held = self._kb.incoming((hit.entity, self._holds) for hit in hits[: 2 * _POSTS])
         posts = [hit for hit in hits[: 2 * _POSTS] if held[hit.entity, self._holds]]
         for hit in posts[:_POSTS]:
+            fit = self._context.fit(self._fact.words, hit.entity).same
+            if hit.quality < WHOLE and fit < PLAUSIBLE:  # "women" are no Minister for Women
+                continue
             features = {
                 f"post={how}": 1.0,
-                "title_misfit": _MISFIT * (1 - hit.quality),
+                "title_misfit": misfit(hit),
                 "post_obscurity": 1 - hit.popularity,
                 "post_namesake": _MISFIT * (posts[0].merit - hit.merit),
-                "post_misfit": surprise(self._context.fit(self._fact.words, hit.entity).same),
+                "post_misfit": surprise(fit),
             }
             yield hit.entity, Binding(features=features)
 
@@ -185,11 +214,11 @@ class ByPost:
 
     def _bare(self, holder: Slot) -> list[Found]:
         """A post with no owner takes it from the rest of the question, or is the best known."""
-        context, bound = self._context, self._bound
+        bound = self._bound
         named = [mention.entities[0] for mention in bound.names.values()]
         posts = [value.entities[0] for value in bound.values]
         found: list[Found] = []
-        if known := next(context.meanings(holder.node, bound, self._parts), None):
+        if known := next(iter(self._site.meanings(holder.node)), None):
             found += self._held(known[0].entities, has_owner=True)
         near = [*self._of_bodies(self._bodies(posts)[:2]), *self._of_bodies(self._bodies(named))]
         near += [(post, own) for post, own, _ in self._held(named, has_owner=True)]
@@ -249,7 +278,6 @@ class ByPost:
         assert post is not None
         dated = sum(edge.dated for edge in route.edges) / len(route.edges)
         timed, _ = next(timing.timings(context, fact, self._holds, dated, {}))
-        is_again = any(post in value.entities for value in self._bound.values)
         said = (
             f"{fact.words} {taken.node.value}"
             if taken and isinstance(taken.node, Text)
@@ -257,7 +285,7 @@ class ByPost:
         )
         own = Binding(
             (context.atom(self._holds, fact.handle, holder.node, context.term([post])),),
-            {"way=post": 1.0, "post=again": float(is_again)},
+            {"way=post": 1.0},
             values=(Mention(said, (post,), {}),),
             relations=(Link(fact.words, self._holds, "", 1.0),),
         )
@@ -266,7 +294,6 @@ class ByPost:
             own = merged(own, Binding(features={"post_without_its_owner": 1.0}))
         whole = merged(merged(own, found), timed)
         about = holder.node if isinstance(holder.node, Var | Text) else Var("unused")
-        state = context, fact, self._bound, self._parts
-        for binding in further_slots(*state, whole, rest, route, about, sample):
+        for binding in further_slots(self._site, whole, rest, route, about, sample):
             if taken or not binding.ignored:
                 yield binding

@@ -1,18 +1,18 @@
 """Facts that are the same but for one argument: "who was mayor before Ada" has Ada's own term."""
 
-from collections.abc import Iterator
-
 from tempqa.copying import replace
 from tempqa.link.binding.bindings import Binding, Bound, Sample
 from tempqa.link.binding.context import Context
-from tempqa.link.binding.facts import Fact, Parts
+from tempqa.link.binding.facts import Fact
+from tempqa.link.binding.site import Site
 from tempqa.link.binding.writing import substituted
 from tempqa.logic import Name, Node, Var, walk
 
 
-def model_for(fact: Fact, bound: Bound, parts: Parts) -> tuple[Fact, Node, Node] | None:
+def model_for(site: Site) -> tuple[Fact, Node, Node] | None:
     """A fact that is bound already, with its argument and the variable that `fact` has there."""
-    for other in bound.facts:
+    fact = site.fact
+    for other in site.bound.facts:
         if (other.words, other.source) != (fact.words, fact.source):
             continue
         if [slot.role for slot in other.slots] != [slot.role for slot in fact.slots]:
@@ -26,26 +26,21 @@ def model_for(fact: Fact, bound: Bound, parts: Parts) -> tuple[Fact, Node, Node]
     return None
 
 
-def like(
-    context: Context, fact: Fact, bound: Bound, model: Fact, old: Node, new: Node
-) -> Iterator[Binding]:
-    binding = bound.facts[model]
-    own = {
-        var: Var(str(var).replace(str(model.handle), str(fact.handle), 1))
+def like(site: Site, model: Fact, old: Node, new: Node) -> list[Binding]:
+    binding, theirs, own = site.bound.facts[model], model.handle.name, site.fact.handle.name
+    changes: dict[Node, Node] = {
+        var: Var(own + var.name.removeprefix(theirs))
         for atom in binding.atoms
         for var in walk(atom)
-        if isinstance(var, Var)
-        and var.name.partition("_")[0] == model.handle.name.partition("_")[0]
-        and var.name.startswith(model.handle.name)
+        if isinstance(var, Var) and (var.name == theirs or var.name.startswith(f"{theirs}_"))
     }
-    changes: dict[Node, Node] = {**own, old: new}
-    if "unnamed_end" in binding.features and model.is_read:  # "coach before X": of the same club
-        changes.pop(Var(f"{model.handle}_value"), None)
+    changes[old] = new
+    if binding.features.get("unnamed_end") and model.is_read:  # "coach before X": of that club
+        changes.pop(Var(f"{theirs}_value"), None)
     atoms = tuple(substituted(atom, changes) for atom in binding.atoms)
     time = binding.time and substituted(binding.time, changes)
-    sample = _sample(context, bound, binding, old)
-    if atoms or time or not binding.features:
-        yield replace(binding, atoms=atoms, time=time, features={}, names={}, samples={new: sample})
+    samples = {new: _sample(site.context, site.bound, binding, old)}
+    return [replace(binding, atoms=atoms, time=time, features={}, names={}, samples=samples)]
 
 
 def _sample(context: Context, bound: Bound, binding: Binding, old: Node) -> Sample:

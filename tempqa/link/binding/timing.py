@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.link.binding.bindings import Binding, surprise
-from tempqa.link.binding.context import PLAUSIBLE, Context
+from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.logic import Node, Var
 from tempqa.result import Link
 
 #: The things at one end of a fact: what stands for them in λ, and a sample.
 End = tuple[Node, Sequence[str]]
-_GOOD_FIT = 0.4
+_READ_FOR_DATES = 4
 
 
 def timings(
@@ -24,10 +24,13 @@ def timings(
     yield Binding(features={"undated": float(not dated), "undated_share": 1 - dated}), 0.0
     if relation in marks.posts or relation in marks.partnerships:
         return
+    is_dated_by_words = speaks_of_a_date(context, fact)
+    if dated > GOOD_FIT and not is_dated_by_words:
+        return
     for side, (node, things) in ends.items():
         passed_over = {"passes_over_dates": dated, f"time_of={side}": 1.0}
-        for date, fit, share in fitting_dates(context, fact.words, things):
-            if fit >= _GOOD_FIT:
+        for date, fit, share in fitting_dates(context, fact.words, things) if things else ():
+            if fit >= GOOD_FIT:
                 value = Var(f"{fact.handle}_date")
                 atom = context.atom(date, Var(f"{fact.handle}_time"), node, value)
                 features = {**passed_over, "undated_share": 1 - share, "time_misfit": surprise(fit)}
@@ -45,19 +48,25 @@ def timings(
                 break
 
 
+def speaks_of_a_date(context: Context, fact: Fact) -> bool:
+    usual = {relation for pair in context.marks.lifetimes for relation in pair if relation}
+    dates = usual | context.kb.date_relations.intersection(context.named_relations(fact.words))
+    return bool(fact.time) and any(context.fit(fact.words, r).same >= GOOD_FIT for r in dates)
+
+
 def fitting_dates(
     context: Context, words: str, things: Sequence[str]
 ) -> list[tuple[str, float, float]]:
     """The things' date relations that the words may speak of, with the fit and the share."""
     dates = context.kb.date_relations
     having: dict[str, set[str]] = {}
-    for edge in (*context.glance(things), *context.facts_of(things[:8])):
+    for edge in (*context.glance(things), *context.facts_of(things[:_READ_FOR_DATES])):
         if edge.relation in dates and context.allows(edge.relation):
             having.setdefault(edge.relation, set()).add(edge.subject)
     context.kb.lexicon.entries(having)
     fits = {relation: context.fit(words, relation).same for relation in having}
     best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
-    return [(r, fits[r], min(1.0, len(having[r]) / len(things[:60]))) for r in best]
+    return [(r, fits[r], min(1.0, len(having[r]) / len(things[:GLANCED]))) for r in best]
 
 
 def own_time(context: Context, things: Sequence[str], use: str) -> dict[str, float]:

@@ -27,8 +27,8 @@ class Composed(Struct, frozen=True):
     expression: Node
     #: Where the tree left the meaning open, the option that was taken: "anchor=rival".
     choices: tuple[str, ...] = ()
-    #: What the question says of some variables: "who", "where" or "amount".
-    sorts: Mapping[Var, str] = {}
+    #: What the question says of some variables: "who", "where", "amount", or of a fact "noun".
+    sorts: Mapping[Node, str] = {}
 
 
 class Draft:
@@ -40,7 +40,7 @@ class Draft:
         self._chosen: dict[tuple[str, Words], int] = {}
         self._letters = Counter[str](a=1)
         self.choices: list[str] = []
-        self.sorts: dict[Var, str] = {}
+        self.sorts: dict[Node, str] = {}
         self.used: set[Words] = set()
 
     def var(self, letter: str) -> Var:

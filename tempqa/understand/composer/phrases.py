@@ -197,6 +197,8 @@ class Conjunction:
             return own_time
         handle = self.draft.var("e")
         self.atoms.append(fact(handle, branch.words, *roles))
+        if branch.tag == "noun":
+            self.draft.sorts[handle] = "noun"
         return Clause(self.draft, self.atoms, branch, handle, subject, aspect)
 
     def _with_rival(

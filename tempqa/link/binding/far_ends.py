@@ -1,0 +1,113 @@
+"""What stands at the far end of a route: the answer, a name that is met there, or one that is not."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tempqa.link.binding.bindings import Binding, Mention, Sample, merged
+from tempqa.link.binding.context import READ
+from tempqa.link.binding.facts import Slot
+from tempqa.link.binding.site import Site
+from tempqa.link.routes import Route
+from tempqa.link.venues import places_around
+from tempqa.logic import Node, Text, Var, call
+
+_NAMESAKES = 3
+
+
+class FarEnd(NamedTuple):
+    node: Node
+    things: tuple[str, ...]
+    binding: Binding
+
+
+class FarEnds:
+    def __init__(self, site: Site, origins: Sample, routes: Sequence[Route]) -> None:
+        self._site, self._context, self._origins = site, site.context, origins
+        self._nearby = {end for route in routes for end in route.ends}
+        self._near: dict[Text, set[str]] = {}
+
+    def joins(self, route: Route, far: Slot) -> bool:
+        if not self._is_a_new_name(far.node):
+            return any(self._share(route, one.entities) for one, _ in self._site.meanings(far.node))
+        assert isinstance(name := far.node, Text)
+        if name not in self._near:
+            names = self._context.names
+            found = [*names.among(name.value, self._nearby), *names.of(name.value)[:_NAMESAKES]]
+            self._near[name] = {entity for mention in found for entity in mention.entities}
+        return not self._near[name].isdisjoint(route.ends)
+
+    def of(self, route: Route, far: Slot | None, *, is_spoken: bool) -> Iterator[FarEnd]:
+        """Unless the words speak of the route, the KB has to have the very fact."""
+        site, ends = self._site, tuple(route.ends)
+        if far is None:
+            yield FarEnd(
+                Var(f"{site.fact.handle}_value"), ends, Binding(features={"unnamed_end": 1})
+            )
+        elif far in site.open:
+            sort = site.parts.sorts.get(far.node)
+            if not sort or bool(ends) != (sort == "amount"):
+                sample = Sample(ends, route.last.relation, is_literal=not ends)
+                yield FarEnd(far.node, ends, Binding(samples={far.node: sample}))
+        elif ends and self._is_a_new_name(far.node):
+            assert isinstance(far.node, Text)
+            yield from self._named(route, far, far.node, is_spoken)
+        elif ends:
+            for other, settled in site.meanings(far.node)[:_NAMESAKES]:
+                share = self._share(route, other.entities)
+                if not site.is_named(far.node):
+                    features = {"unmet_in_sample": float(not share)}
+                else:
+                    features = {"uncovered": 1 - share} if share else {self._lack: 1.0}
+                if share or is_spoken:
+                    yield FarEnd(
+                        far.node, other.entities, merged(settled, Binding(features=features))
+                    )
+
+    @property
+    def _lack(self) -> str:
+        return "no_such_fact" if self._site.fact.may_fail else "unmet"
+
+    def _is_a_new_name(self, node: Node) -> bool:
+        return isinstance(node, Text) and node not in self._site.bound.names
+
+    def _named(self, route: Route, far: Slot, name: Text, is_spoken: bool) -> Iterator[FarEnd]:
+        names = self._context.names
+        met = names.among(name.value, route.ends) if self.joins(route, far) else []
+        others = names.of(name.value)[:_NAMESAKES] if is_spoken else []
+        met += [one for one in others if one not in met and self._share(route, one.entities)]
+        for mention in met[:_NAMESAKES]:
+            yield FarEnd(name, mention.entities, Binding(names={name: mention}))
+        is_surely_met = any(not mention.features.get("name_outdone") for mention in met)
+        for mention in [] if is_surely_met else others[:2]:
+            yield self._unmet(route, name, mention)
+
+    def _unmet(self, route: Route, name: Text, mention: Mention) -> FarEnd:
+        marks, relation = self._context.marks, route.last.relation
+        if route.last.forward and relation in (
+            marks.birthplace,
+            marks.deathplace,
+            *marks.containers,
+        ):
+            place = Var(f"{self._site.fact.handle}_place")
+            is_around = mention.entities[0] in places_around(self._context.kb, route.ends[:READ])
+            features = {self._lack: float(not is_around)}
+            own = Binding((call("within", place, name),), features, names={name: mention})
+            return FarEnd(place, tuple(route.ends), own)
+        features = {self._lack: 1.0, "unlike_ends": not self._is_alike(route, mention.entities)}
+        return FarEnd(name, mention.entities, Binding(features=features, names={name: mention}))
+
+    def _share(self, route: Route, things: Sequence[str]) -> float:
+        """Of the things, that the route reaches."""
+        reached = set(things).intersection(route.ends)
+        is_partial = not route.last.forward and not route.middles and len(route.edges) >= READ
+        if is_partial and len(reached) < len(things):
+            edges = (e for e in self._context.facts_of(things) if e.relation == route.last.relation)
+            reached |= {edge.subject for edge in edges if edge.entity in self._origins.entities}
+        return len(reached) / max(1, len(things))
+
+    def _is_alike(self, route: Route, things: Sequence[str]) -> bool:
+        """Whether they stand at that end of any fact of the relation."""
+        relation = route.last.relation
+        if route.last.forward:
+            return any(self._context.kb.incoming((one, relation) for one in things).values())
+        return any(edge.relation == relation for edge in self._context.facts_of(things))

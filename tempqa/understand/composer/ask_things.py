@@ -1,0 +1,76 @@
+"""Questions for things, and choices between named ones."""
+
+from tempqa.copying import replace
+from tempqa.logic import Lambda, Node, Var, call, conjoin
+from tempqa.logic.scopes import renamed
+from tempqa.understand.composer import reshaping as shape
+from tempqa.understand.composer.ask_when import ask_when
+from tempqa.understand.composer.asked import ANSWER, unit_of
+from tempqa.understand.composer.clause import Clause, text
+from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.links import EVENTS, MODIFIERS
+from tempqa.understand.composer.orders import Order, picked
+from tempqa.understand.composer.phrases import Conjunction
+from tempqa.understand.spans.tree import THINGS, VERBS, Branch
+
+
+def ask_things(own: Conjunction, root: Branch) -> Node:
+    if root.tag in ("who", "where"):
+        own.draft.sorts[ANSWER] = root.tag
+    if root.tag == "where" and not root.tagged(VERBS):  # "where is Ada now"
+        named = tuple(replace(one, is_object=False) for one in root.tagged(THINGS))
+        verb = Branch(root.words, "verb", True, named)
+        root = shape.along_with(shape.without(root, named), [verb])
+    options = [one for one in root.tagged(EVENTS) if one.tag == "name" or one.tagged("name")]
+    if shape.are_alternatives(options) and any(one.tag in VERBS for one in options):
+        if order := root.tagged(("first", "last")):
+            return _earliest_of(own, order[0], options)
+    alsos = own.draft.take(root, "also")
+    clauses = own.describe(shape.without(root, alsos), ANSWER)
+    if not alsos:
+        return own.query(ANSWER)
+    if own.modifiers.order or not clauses:
+        raise Unsayable(*alsos)
+    more = [_beside(own, root, clauses[-1], one) for also in alsos for one in also.children]
+    body = conjoin(own.atoms)
+    for var in reversed([ANSWER, *more]):
+        body = Lambda(var, body)
+    return body
+
+
+def _earliest_of(own: Conjunction, order: Branch, options: list[Branch]) -> Node:
+    """ "The war, or the opening of the museum": each has its date in its own way."""
+    time, bodies = own.draft.var("j"), []
+    for option in options:
+        own.draft.take(option, "or")
+        branch = own.nested()
+        (own_time, *_) = branch.modifiers.anchors.events(option)
+        name = next(one for one in option.walk() if one.tag == "name")
+        assert isinstance(own_time, Var)
+        body = conjoin([call("equal", ANSWER, text(name.words)), *branch.atoms])
+        bodies.append(renamed(body, own_time, time))
+    own.draft.use(order)
+    atoms = [call("or", *bodies), call("start", start := own.draft.var("k"), time)]
+    return picked(ANSWER, atoms, Order(start, order.tag == "last"))
+
+
+def _beside(own: Conjunction, root: Branch, clause: Clause, other: Branch) -> Var:
+    """A second value of each answer: "apps and goals", "who, and when"."""
+    own.draft.use(other)
+    if other.tag == "when":
+        return clause.time
+    if other.tag == "length":
+        return clause.define("duration", clause.whole, *unit_of(own, other), letter="n")
+    shared = [*shape.objects(root), *root.tagged((*VERBS, *MODIFIERS))]
+    own.describe(shape.along_with(other, shared), var := own.draft.var("b"))
+    return var
+
+
+def ask_of_a_verb(own: Conjunction, root: Branch) -> Node:
+    """It chooses between alternatives, or else asks when."""
+    for group in (shape.subjects(root), shape.objects(root)):
+        if shape.are_alternatives(group):
+            options = tuple(replace(one, is_object=False) for one in group)
+            verb = replace(shape.without(root, group), is_object=group[0].is_object)
+            return own.members(Branch(root.words, "who", False, (*options, verb)), ANSWER)
+    return ask_when(own, Branch(replace(root.words, text=""), "when", False, (root,)))

@@ -1,0 +1,44 @@
+"""Questions for a yes or a no."""
+
+from tempqa.copying import replace
+from tempqa.logic import Node, call, conjoin
+from tempqa.understand.composer import reshaping as shape
+from tempqa.understand.composer.asked import ANSWER, events_of
+from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.links import COMPARISONS, EVENTS, NEIGHBOURS
+from tempqa.understand.composer.phrases import Conjunction
+from tempqa.understand.composer.signals import NOW
+from tempqa.understand.spans.tree import ORDERS, THINGS, Branch
+
+
+def ask_whether(own: Conjunction, root: Branch) -> Node:
+    things = root.tagged(THINGS)
+    named = [one for one in things if one.tag == "name" or len(root.tagged(EVENTS)) > 1]
+    if len(named) == 1 and not shape.subjects(named[0]):  # said of one thing: "is Ada older"
+        about = shape.along_with(named[0], shape.without(root, named).children)
+        if about.tag == "name":
+            own.describe(about, own.thing(replace(about, children=())))
+            return _claim(own, root)
+    events = events_of(root)
+    if not events:
+        raise Unsayable(root)
+    for event in events:
+        picks = [o for o in event.tagged(ORDERS) if not any(c.is_object for c in o.children)]
+        holders = shape.subjects(event)
+        if (picks or event.tagged(("nth", *NEIGHBOURS))) and len(holders) == len(events) == 1:
+            others = shape.without(event, holders)
+            if event.tag != "noun":
+                others = Branch(root.words, "who", False, (others,))
+            members = own.members(others, ANSWER)
+            claim = call("among", own.thing(holders[0]), members)
+            return call("exists", conjoin([*own.atoms, claim])) if own.atoms else claim
+        for clause in own.clauses(event):
+            if event.tagged("since") and not clause.aspect and event.tag == "noun":
+                own.atoms.append(call("overlap", clause.whole, NOW))
+    return _claim(own, root)
+
+
+def _claim(own: Conjunction, root: Branch) -> Node:
+    if own.modifiers.order or not own.atoms:
+        raise Unsayable(*root.tagged(COMPARISONS) or [root])
+    return call("exists", conjoin(own.atoms))
