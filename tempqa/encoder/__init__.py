@@ -1,0 +1,1 @@
+"""The small encoder that ships with tempqa, and what it says of words. It needs no PyTorch."""
