@@ -1,0 +1,81 @@
+"""A few words as vectors: cheap ones from the table of pieces, and their meaning from the stack."""
+
+import re
+from functools import lru_cache
+
+import msgspec
+import numpy as np
+
+from tempqa.encoder.pieces import Vectors, pieces
+from tempqa.encoder.session import session
+from tempqa.text import content, fold, stem
+
+Words = tuple[str, ...]
+
+_MOST_WORDS = 10
+_MOST_PIECES = 24
+_LONGEST_TEXT = 300
+_REMEMBERED = 32_768  # enough for all the texts of a training run
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+class Phrase(msgspec.Struct, frozen=True, eq=False):
+    """What the head compares. `aligned` has a row for each content word."""
+
+    words: Words
+    stems: Words
+    aligned: Vectors
+    static: Vectors
+    meaning: Vectors
+
+    @property
+    def vector(self) -> Vectors:
+        """What the learned layers take."""
+        return np.concatenate([self.meaning, self.static])
+
+
+@lru_cache(_REMEMBERED)
+def words_of(text: str) -> Words:
+    """Plain words, from running text or from a name such as "launchDate" or "launch_date"."""
+    return fold(_CAMEL_HUMP.sub(" ", text[:_LONGEST_TEXT]))[:_MOST_WORDS]
+
+
+def content_stems(words: Words) -> Words:
+    return tuple(stem(word) for word in content(words))
+
+
+@lru_cache(_REMEMBERED)
+def phrase(words: Words) -> Phrase:
+    return Phrase(
+        words=words,
+        stems=content_stems(words),
+        aligned=np.array([_word_vector(word) for word in content(words)]),
+        static=static_vector(words),
+        meaning=_meaning(words),
+    )
+
+
+def static_vector(words: Words) -> Vectors:
+    """A bag of the content words, which costs a hundredth of a pass through the stack."""
+    first, *others = (_word_vector(word) for word in content(words))
+    return _unit(sum(others, first)) if others else first
+
+
+@lru_cache(_REMEMBERED)
+def _word_vector(word: str) -> Vectors:
+    table = pieces()
+    return _unit(table.vectors(table.ids(word)).sum(axis=0))
+
+
+def _meaning(words: Words) -> Vectors:
+    # One text at a time: in a batch, the 8-bit scale of each would depend on the others.
+    table = pieces()
+    ids = [piece for word in words for piece in table.ids(word)][:_MOST_PIECES]
+    vectors = table.vectors([table.cls, *ids, table.sep])
+    (states,) = session("meaning.onnx").run(None, {"vectors": vectors[np.newaxis]})
+    return _unit(states[0].mean(axis=0))
+
+
+def _unit(vector: Vectors) -> Vectors:
+    unit: Vectors = vector / np.sqrt(vector @ vector)
+    return unit
