@@ -43,14 +43,23 @@ class _FromOrigin:
         self._site, self._origin, self._sample = site, origin, sample
         self._context, self._fact, self._marks = site.context, site.fact, site.context.marks
         self._others = [slot for slot in site.fact.slots if slot != origin]
+        sort = site.parts.sorts.get(site.fact.handle)
+        #: If the fact is a thing's own record of what came next, or before.
+        self._side = sort if sort in ("next", "previous") else None
 
     def bindings(self) -> Iterator[Binding]:
         context, fact, site = self._context, self._fact, self._site
         if not (self._others or fact.is_read or fact.may_fail or not fact.is_a_noun):
             return  # a noun by itself says what a thing is, and not that it has something
-        routes = context.routes(
-            self._sample.entities, context.named_relations(fact.words, *site.nouns)
-        )
+        if self._side:
+            routes = context.routes(
+                self._sample.entities, self._marks.successors + self._marks.predecessors
+            )
+            routes = [route for route in routes if self._fits(route).words]
+        else:
+            routes = context.routes(
+                self._sample.entities, context.named_relations(fact.words, *site.nouns)
+            )
         if not (self._others or fact.words):  # "who succeeded X": in one of X's series
             routes = [route for route in routes if any(edge.dated for edge in route.edges)]
         fits = [self._fits(route) for route in routes]
@@ -78,6 +87,11 @@ class _FromOrigin:
 
     def _fits(self, route: Route) -> _Fits:
         relation = route.last.relation
+        if side := self._side:
+            is_onwards = (side == "next") == (self._origin.role == "object")
+            forward = is_onwards == route.last.forward
+            own = self._marks.successors if forward else self._marks.predecessors
+            return _Fits(float(relation in own and not route.middles), 0.0)
         by_noun = max((self._context.fit(n, relation).same for n in self._site.nouns), default=0.0)
         return _Fits(self._context.fit(self._fact.words, relation).same, by_noun)
 
@@ -162,7 +176,7 @@ class _FromOrigin:
             features["uncovered"] = 1 - len(having) / len(self._sample.entities)
         own = context.fit(fact.words, relation)
         has_a_direction = far and origin.role != far.role and relation not in marks.partnerships
-        if has_a_direction and own.same >= PLAUSIBLE:
+        if has_a_direction and not self._side and own.same >= PLAUSIBLE:
             doer_is_subject = (origin.role == "subject") == forward
             chance = own.forward if doer_is_subject != fact.is_a_noun else 1 - own.forward
             features["reversed" if is_sought else "joined_reversed"] = surprise(min(1, 2 * chance))

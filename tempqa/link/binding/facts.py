@@ -34,6 +34,8 @@ class Fact(Struct, frozen=True):
     is_a_kind: bool = False
     #: Whether its subject is what the words say, and its owners have that.
     is_a_noun: bool = False
+    #: The words for its start or its end, if they are not its own: "became", "resigned".
+    mark: str = ""
 
     def filling(self, role: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.role == role]
@@ -115,7 +117,10 @@ def _fact(call: Call, calls: list[Call], may_fail: bool, sorts: Mapping[Node, st
     )
     time = time_of(handle, calls)
     is_a_noun = is_a_kind or sorts.get(handle) == "noun" or any(s.role == "owner" for s in slots)
-    uses = time, may_fail, is_read, is_a_kind, is_a_noun
+    times = [one.args[0] for one in calls if one.name == "interval" and one.args[1:] == (handle,)]
+    edges = (one for one in calls if one.name in ("start", "end") and one.args[1] in times)
+    mark = next((one.words.text for one in edges if one.words), "")
+    uses = time, may_fail, is_read, is_a_kind, is_a_noun, mark
     return Fact(call, handle, words.value, tuple(slots), words.words, *uses)
 
 

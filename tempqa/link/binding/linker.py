@@ -12,6 +12,7 @@ from tempqa.link.binding.refusals import refusal
 from tempqa.link.binding.search import Stuck, bind
 from tempqa.link.binding.settled import Settled
 from tempqa.link.candidates import Candidate
+from tempqa.link.cells.binder import bind_rows
 from tempqa.logic import Node, Text
 from tempqa.understand.parser import Parse
 
@@ -41,8 +42,8 @@ def link(
                 break
             if isinstance(bound := bind(context, parts, floor), Stuck):
                 stuck.append((parse, bound))
-                continue
-            for candidate in bound:
+                bound = []
+            for candidate in bound + (bind_rows(context, parse, parts, floor) if kb.sheets else []):
                 features = combined(candidate.features, parse.features)
                 if (own := score(features)) > found.get(candidate.expression, (-math.inf,))[0]:
                     whole = replace(candidate, features=features, tree=parse.tree)

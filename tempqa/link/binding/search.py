@@ -101,6 +101,8 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     for joined in _with_names_joined(context, fact):
         mark = Binding(features={"names_joined": 1.0})
         found += [merged(one, mark) for one in _ways(Site(context, joined, bound, parts))]
+    if fact.mark:
+        found = [merged(one, timing.fit_of_mark(context, fact, one)) for one in found]
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
     is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from tempqa.encoder.similarity import fit as fit_of
 from tempqa.link.binding.bindings import Binding, surprise
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
@@ -46,6 +47,13 @@ def timings(
                 features = {**passed_over, "undated_share": 1 - share, "borrowed_time": 1.0}
                 yield Binding((), {**features, f"borrowed={side} {kind}": 1.0}, node), 0.0
                 break
+
+
+def fit_of_mark(context: Context, fact: Fact, binding: Binding) -> Binding:
+    """ "Resigned" may be the end of a term, but "divorced" is not."""
+    fits = [context.fit(fact.mark, link.iri).same for link in binding.relations]
+    best = max([fit_of(fact.mark, (fact.time,)).same, *fits])
+    return Binding(features={"mark_misfit": surprise(best)})
 
 
 def speaks_of_a_date(context: Context, fact: Fact) -> bool:

@@ -39,10 +39,18 @@ class Anchors:
                 return [NOW]
             if host and host.described:  # "died in office"
                 return [host.described.whole]
+            if host and host.subject and signal.tag == "during":
+                self._conjunction.atoms.append(
+                    fact(handle := self._draft.var("e"), signal.words, ("subject", host.subject))
+                )
+                return [self._interval(handle)]
             raise Unsayable(signal)
         if shape.are_alternatives(anchors):
             raise Unsayable(*anchors)
-        person = person or (host.subject if host else None)
+        needs_a_person = any(
+            one.tag != "name" and not shape.subjects(one) for one in signal.tagged(EVENTS)
+        )
+        person = person or (host and (host.person(signal) if needs_a_person else host.subject))
         return [
             time
             for anchor in anchors
@@ -70,6 +78,8 @@ class Anchors:
         implied: str | None = None,
     ) -> list[Node]:
         """The time of each fact that a name, a noun or a verb states."""
+        if branch.tag == "name" and branch.tagged(("first", "last", "nth")):
+            branch = replace(branch, tag="noun")
         if branch.tag == "name":
             return [self._named_event(branch)]
         branch = shape.with_neighbours_as_nouns(branch)

@@ -6,25 +6,45 @@ from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.asked import ANSWER, as_one_noun, events_of
 from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.links import COMPARISONS, EVENTS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import THINGS, VERBS, Branch
 
 
 def ask_when(own: Conjunction, root: Branch) -> Node:
+    if root.tagged(("noun", "same", "except", *COMPARISONS)) or not root.tagged(EVENTS):
+        if own.draft.choose("when", root, ("time", "column")) == "column":  # "the top year"
+            nouns = [replace(one, is_object=True) for one in root.tagged("name")]
+            noun = shape.along_with(shape.without(root, nouns), nouns)
+            return own.members(replace(noun, tag="noun"), ANSWER)
     part = values.date_part_of(root.words.text)
     if part and (orders := [one for one in root.tagged(("more", "less"))]):
         return _busiest(own, root, orders[0], part)
     events = events_of(root)
     if len(marks := [one for one in root.children if shape.is_a_mark(one)]) > 1:
         events = [shape.along_with(event, [mark]) for event in events for mark in marks]
-    events += [one for also in own.draft.take(root, "also") for one in also.children]
     if not events:
         raise Unsayable(root)
+    for also in (one for host in (root, events[0]) for one in own.draft.take(host, "also")):
+        events[0] = shape.without(events[0], [also])
+        events += [_as_well(own, events[0], other) for other in also.children]
     if len(events) > 1:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))
     return _dated(own, events[0], part).query(ANSWER)
+
+
+def _as_well(own: Conjunction, first: Branch, other: Branch) -> Branch:
+    """In "when was X born and when did he die", the second has the first one's arguments."""
+    if other.tag == "when" and len(other.children) == 1:
+        own.draft.use(other)
+        other = other.children[0]
+    if other.tag not in VERBS:
+        raise Unsayable(other)
+    if shape.is_a_mark(other) and (marks := list(filter(shape.is_a_mark, first.children))):
+        return shape.along_with(shape.without(first, marks), [other])
+    return other if other.tagged(THINGS) else shape.along_with(other, first.tagged(THINGS))
 
 
 def _dated(own: Conjunction, event: Branch, part: str | None) -> Conjunction:

@@ -23,8 +23,9 @@ def events_of(root: Branch) -> list[Branch]:
     if not (events and loose):
         return events
     first = events[0]
-    if first.tag == "name":
-        first = Branch(root.words, "exist", False, (replace(first, is_object=False),))
+    if all(one.tag == "name" for one in events):
+        named = tuple(replace(one, is_object=False) for one in events)
+        return [Branch(root.words, "exist", False, (*named, *loose))]
     return [shape.along_with(first, loose), *events[1:]]
 
 

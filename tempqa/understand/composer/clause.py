@@ -30,6 +30,10 @@ class Clause:
         self.rival: Callable[[Node], Clause] | None = None
         #: The noun that it describes, if it is a verb.
         self.described: Clause | None = None
+        #: The words of its aspect, if they are not its own: the "became" of "became mayor".
+        self.mark: Words | None = None
+        #: The names among its arguments.
+        self.named: list[Node] = []
         self._times: dict[str, Var] = {}
 
     @property
@@ -46,8 +50,16 @@ class Clause:
     def edge(self, side: str) -> Var:
         if side not in self._times:
             whole, self._times[side] = self.whole, self.draft.var("t")
-            self.atoms.append(call(side, self._times[side], whole))
+            words = self.mark if side == self.aspect else None
+            self.atoms.append(call(side, self._times[side], whole, words=words))
         return self._times[side]
+
+    def person(self, at: Branch) -> Node | None:
+        """Whom "he" or "as a child" speaks of."""
+        people = list(dict.fromkeys(filter(None, [self.subject, *self.named])))[:2]
+        if len(people) < 2 or isinstance(self.subject, Text):
+            return self.subject
+        return people[self.draft.choose("person", at, ("subject", "named")) == "named"]
 
     def define(self, operator: str, *args: Node, letter: str = "j") -> Var:
         self.atoms.append(call(operator, var := self.draft.var(letter), *args))

@@ -1,5 +1,6 @@
 """What the rules share while they write one reading."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -82,7 +83,8 @@ class Draft:
 
     def quantity(self, branch: Branch) -> values.Quantity:
         self.use(branch)
-        if (found := values.quantity(branch.words.text)) is None:
+        figures = re.match(r"[\d.,]*\d", said := branch.words.text)  # "450 km/h" is as its cell is
+        if (found := values.quantity(said) or (figures and values.quantity(figures[0]))) is None:
             raise Unsayable(branch)
         return found
 

@@ -24,7 +24,7 @@ _DEPENDENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(COMPARISONS, (*EVENTS, "date", "number", "nth", "during", "times", "not")),
     **dict.fromkeys(("date", "number", "nth"), ("not", "or")),
     "except": (*ARGUMENTS, "date"),
-    "also": ("noun", "when", "length", "where", *VERBS),
+    "also": ("noun", "count", "who", "when", "length", "where", *VERBS),
 }
 _NEVER_OBJECTS = ("not", "or", "unit", "also", "except", "nth", *FIGURES)
 

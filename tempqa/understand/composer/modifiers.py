@@ -47,7 +47,8 @@ class Modifiers:
             clause.aspect = clause.aspect or "start"  # "the first after" is the next to begin
 
         self._dates(clause, branch.tagged("date"))
-        if self._draft.take(branch, "now") and not (picks or branch.tagged(("since", *NEIGHBOURS))):
+        is_in_order = branch.tagged(("since", "first", "last", "nth", *NEIGHBOURS))
+        if self._draft.take(branch, "now") and not is_in_order:
             self._atoms.append(call("current", clause.whole))
         for signal in branch.tagged((*SIGNALS, "age")):
             self._signal(signal, clause, branch, has_order=bool(picks))
@@ -101,9 +102,10 @@ class Modifiers:
             return self._signal(
                 shape.along_with(stages[0], people), clause, host, has_order=has_order
             )
-        person = clause.subject
-        if signal.tag in (*_STAGES_OF_LIFE, "age") and signal.tagged(THINGS):
-            person = self._conjunction.thing(signal.tagged(THINGS)[0])
+        person = None
+        if signal.tag in (*_STAGES_OF_LIFE, "age"):
+            named = signal.tagged(THINGS)
+            person = self._conjunction.thing(named[0]) if named else clause.person(signal)
         if signal.tag in (*_STAGES_OF_LIFE, "age") and person:
             ages = [Number(self._draft.whole_number(n)) for n in signal.tagged("number")[:1]] * 2
             if signal.tag == "age" and not ages:
@@ -120,6 +122,8 @@ class Modifiers:
                 raise Unsayable(signal)
             start = clause.time if clause.aspect else clause.edge("start")
             self._atoms += [call("after", start, times[0]), call("before", clause.time, times[1])]
+        elif self._is_recorded(signal, clause):
+            self._as_recorded(signal, clause)
         elif signal.tag in signals.RULES:
             others = [one for one in host.tagged(("before", "after", *NEIGHBOURS)) if one != signal]
             is_only_an_order = not signal.tagged((*THINGS, *VERBS, "date")) and (
@@ -133,6 +137,22 @@ class Modifiers:
                 self._nearest(signal, clause, written)
         else:
             raise Unsayable(signal)
+
+    def _is_recorded(self, signal: Branch, clause: Clause) -> bool:
+        """Whether to read "what followed X" as a relation of its own, with no dates."""
+        is_bare = clause.branch.tag == "noun" and clause.branch.children == (signal,)
+        if signal.tag not in NEIGHBOURS or not (is_bare and isinstance(clause.subject, Var)):
+            return False
+        has_one_name = [one.tag for one in signal.children] == ["name"]
+        return has_one_name and self._draft.choose("next", signal, ("dated", "recorded")) != "dated"
+
+    def _as_recorded(self, signal: Branch, clause: Clause) -> None:
+        assert clause.subject is not None
+        if not clause.branch.words.text:
+            self._atoms[:] = [atom for atom in self._atoms if atom.args[0] != clause.handle]
+        roles = ("subject", clause.subject), ("object", self._conjunction.thing(signal.children[0]))
+        self._atoms.append(fact(handle := self._draft.var("e"), signal.words, *roles))
+        self._draft.sorts[handle] = signal.tag
 
     def _in_common(self, noun: Branch, other: Branch, clause: Clause) -> None:
         """ "The same party as Ada"."""
@@ -198,6 +218,8 @@ class Modifiers:
     def _exactly(self, mark: Branch, clause: Clause) -> None:
         amount = self._draft.quantity(mark)
         if not amount.unit and clause.branch.tag == "noun" and isinstance(clause.subject, Var):
+            if self._draft.choose("number", mark, ("value", "so many")) == "so many":
+                return  # "the two senators"
             self._draft.sorts[clause.subject] = "amount"  # "game 5", "20 goals"
             self._atoms.append(call("equal", clause.subject, number(amount.value)))
             return
@@ -211,7 +233,7 @@ class Modifiers:
             if person is None:
                 raise Unsayable(order)
             return clause.define("old", person, *filter(None, [moment]), letter="n")
-        if unit not in ("", "times"):
+        if unit not in ("", "times") and not _measures(order):
             return clause.define("duration", clause.whole, Text(unit), letter="n")
         if unit == "times":
             self._draft.take(order, "times")

@@ -52,7 +52,12 @@ class Conjunction:
                 self._any(holders) if len(holders) > 1 else call("any", self.thing(*holders))
             )
             branch = shape.without(branch, holders)
-        sides = [c for c in branch.tagged(("noun", *VERBS)) if not _is_part_of(branch, c)]
+        sides = self._sides(branch)
+        if branch.tag not in THINGS:  # "who in Bavaria"
+            for other in shape.objects(branch):
+                if other not in sides:
+                    roles = ("subject", thing), ("object", self.thing(other))
+                    self.atoms.append(fact(self.draft.var("e"), None, *roles))
         if branch.tag != "noun" and not sides and branch.tagged(NEIGHBOURS):
             branch = replace(branch, tag="noun", words=replace(branch.words, text=""))
         head, sides = self._with_modifiers_placed(shape.without(branch, sides), sides)
@@ -107,6 +112,8 @@ class Conjunction:
         self, branch: Branch, gap: Gap | None = None, described: Clause | None = None
     ) -> Clause:
         self.draft.use(branch)
+        sides = self._sides(branch)
+        branch = shape.without(branch, sides)
         marks = [child for child in branch.children if shape.is_a_mark(child)][:1]
         self.draft.use(*marks)
         aspect = next((one.tag for one in (*marks, branch) if one.tag in ("start", "end")), None)
@@ -115,21 +122,39 @@ class Conjunction:
         )
         roles = self._roles(branch, gap)
         clause = self._stating(branch, roles, aspect)
-        clause.described = described
+        clause.described, clause.mark = described, next((mark.words for mark in marks), None)
+        clause.named = [arg for _, arg in roles if isinstance(arg, Text)]
         clause.rival = lambda other: self._stating(
             branch, self._with_rival(branch, roles, gap, other), aspect
         )
         self.modifiers.apply(clause, gap[1] if gap else None)
         if clause.subject is not None:
             self.modifiers.exceptions(branch, gap[1] if gap else clause.subject)
-            for side in branch.tagged(("noun", *VERBS)):
-                if not _is_part_of(branch, side):
-                    self._said_of(side, clause.subject, clause)
+            for side in sides:
+                self._said_of(side, clause.subject, clause)
         return clause
+
+    def _sides(self, branch: Branch) -> list[Branch]:
+        """The nouns and verbs that say more of its subject, and are neither argument nor aspect."""
+
+        def says_more(child: Branch) -> bool:
+            if child.tag == "noun" and child.is_object:  # "the land whose capital is Quito"
+                return bool(shape.subjects(child)) and not shape.objects(child)
+            if child.tag == "noun":
+                return branch.tag not in VERBS
+            if not shape.is_a_mark(child) or branch.tag not in ("noun", *VERBS):
+                return True
+            if branch.tag in VERBS or shape.subjects(branch):
+                return False
+            return self.draft.choose("mark", child, ("aspect", "verb")) == "verb"
+
+        return [child for child in branch.tagged(("noun", *VERBS)) if says_more(child)]
 
     def thing(self, branch: Branch, host: Branch | None = None) -> Node:
         """What stands for a name or a noun as the argument of `host`."""
         self.draft.take(branch, "or")
+        if branch.tag == "name" and branch.tagged(_PICKING):  # "the first Olympics" is one of many
+            branch = replace(branch, tag="noun")
         if branch.tag == "name":
             return self._name(branch)
         var = self.draft.var("x")
@@ -183,15 +208,13 @@ class Conjunction:
                 role = "subject" if not neighbour.is_object else "owner" if to_noun else "object"
                 roles.append((role, self.members(neighbour, self.draft.var("x"))))
                 self.modifiers.settled.add(neighbour.words)
-        if to_noun and all(role != "subject" for role, _ in roles):
+        if not roles or (to_noun and all(role != "subject" for role, _ in roles)):
             roles.append(("subject", self.draft.var("x")))
         return sorted(roles, key=lambda pair: pair[0] != "subject")
 
     def _stating(self, branch: Branch, roles: Sequence[Gap], aspect: str | None) -> Clause:
-        if not roles and branch.tag == "exist":
-            raise Unsayable(branch)
-        subject = roles[0][1] if roles else None
-        if subject and branch.tag == "exist" and len(roles) == 1:
+        subject = roles[0][1]
+        if branch.tag == "exist" and len(roles) == 1:
             own_time = Clause(self.draft, self.atoms, branch, subject, subject, aspect)
             _ = own_time.whole
             return own_time
@@ -206,15 +229,13 @@ class Conjunction:
     ) -> list[Gap]:
         if gap and isinstance(gap[1], Var):
             place = roles.index(gap)
-        elif roles:
+        else:
             sides = ("subject", "object")[: len(roles)]
             place = sides.index(self.draft.choose("rival", branch, sides))
-        else:
-            return [("subject", other)]
         return [(role, other if at == place else arg) for at, (role, arg) in enumerate(roles)]
 
     def _said_of(self, side: Branch, thing: Node, described: Clause | None) -> list[Clause]:
-        role = "object" if side.is_object and side.tag in VERBS else "subject"
+        role = "subject" if not side.is_object else "object" if side.tag in VERBS else "owner"
         return self.clauses(side, (role, thing), described)
 
     def _branch_of(self, side: Branch, thing: Node) -> Node:
@@ -259,13 +280,6 @@ class Conjunction:
 
 def _type(handle: Var, thing: Node, kind: Text) -> Call:
     return call("fact", handle, Text("type"), call("subject", thing), call("object", kind))
-
-
-def _is_part_of(branch: Branch, child: Branch) -> bool:
-    """Whether a noun or a verb is the argument or the aspect of `branch`, and says no more."""
-    if child.tag == "noun":
-        return child.is_object or branch.tag in VERBS
-    return shape.is_a_mark(child) and branch.tag in ("noun", *VERBS) and not child.is_object
 
 
 def _is_an_argument(draft: Draft, branch: Branch, neighbour: Branch, roles: Sequence[Gap]) -> bool:

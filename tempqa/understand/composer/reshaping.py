@@ -39,7 +39,8 @@ def are_alternatives(branches: Sequence[Branch]) -> bool:
 
 def is_a_mark(branch: Branch) -> bool:
     """Whether it is the "became" of "became mayor", and so no fact of its own."""
-    return branch.tag in ("start", "end") and not branch.tagged(THINGS)
+    is_plain = not (branch.is_object or branch.tagged((*THINGS, "not")))
+    return branch.tag in ("start", "end") and is_plain
 
 
 def is_grounded(branch: Branch) -> bool:
