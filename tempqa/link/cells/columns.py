@@ -1,0 +1,200 @@
+"""The column that a variable, or a measure of a row, is read from."""
+
+from collections.abc import Iterator, Sequence
+
+from tempqa.kb.table.words import pieces
+from tempqa.link.binding.bindings import combined
+from tempqa.link.cells.choices import Choice, Chosen, Naming, Site, columns_used
+from tempqa.link.cells.index import Column
+from tempqa.link.cells.layout import TIMES
+from tempqa.link.cells.spelling import keywords
+from tempqa.logic import Call, Var
+from tempqa.understand.spans.tree import ORDERS
+
+_HEADER_WORDS = 3
+_LAST_PLACE = 3
+_UNNAMED = Naming((), "none", 0.0, 0.0)
+
+
+def flags(*names: str) -> dict[str, float]:
+    return dict.fromkeys(names, 1.0)
+
+
+def head_of(text: str) -> str:
+    return "".join(keywords(text)[-1:])
+
+
+def spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[str, float]:
+    """The features of a column as that which one of the texts speaks of."""
+
+    def best_for(one: Column) -> Naming:
+        namings = (site.naming(text, one) for text in texts)
+        return max(namings, key=lambda n: (len(n.said), n.share, n.fit), default=_UNNAMED)
+
+    best, others = best_for(column), [best_for(one) for one in site.columns if one is not column]
+    features = {
+        f"row {use} named={best.extent}": 1.0,
+        f"row {use} fit={bool(best.said)}": best.fit,
+        f"row {use} header=said": site.said_share(column),
+        "row header=named": best.share,
+        f"row {use} outdone={bool(best.said)}": any(len(o.said) > len(best.said) for o in others),
+    }
+    if not best.said:
+        for text in texts:
+            features |= flags(*(f"row {head_of(text)}={w}" for w in column.header[:_HEADER_WORDS]))
+    return features
+
+
+def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
+    layout = site.layout
+    use, uses = layout.use_of(var), [(r, f.phrase) for r, f in layout.uses(var) if f.phrase]
+    nouns = [own.text for role, own in uses if own.is_a_noun and role == "subject"]
+    verbs = [(role, own.text) for role, own in uses if not own.is_a_noun]
+    sort = layout.sorts.get(var, "thing")
+    if use in ("counted", "link"):
+        yield Choice(_as_a_row(site, use, nouns))
+    for column in site.columns:
+        if (use == "number" or sort == "amount") and not column.has_numbers:
+            continue
+        if any(site.forbids(text, column) for text in nouns or (text for _, text in verbs)):
+            continue
+        features = combined(
+            spoken(site, use, column, nouns) if nouns else {},
+            _by_its_verbs(site, column, verbs, is_alone=not nouns),
+            _by_its_cells(site, column, use, sort, nouns),
+            _beside_the_names(site, var, column, chosen),
+        )
+        if use == "counted":
+            features |= flags(*(f"row distinct filler={word}" for word in site.cues.filler))
+        yield Choice(features, next(iter(nouns or (text for _, text in verbs)), ""), column)
+
+
+def _as_a_row(site: Site, use: str, nouns: Sequence[str]) -> dict[str, float]:
+    named = [one for one in site.columns for text in nouns if site.naming(text, one).said]
+    return flags(
+        f"row {use}=row",
+        *(f"row {use}=row for {column.kind}" for column in named[:1]),
+        *(f"row {use}=row noun={head_of(text)}" for text in nouns),
+    )
+
+
+def _by_its_verbs(
+    site: Site, column: Column, verbs: Sequence[tuple[str, str]], *, is_alone: bool
+) -> dict[str, float]:
+    if not verbs:
+        return {}
+    role, text = verbs[0]
+    features = spoken(site, f"{role} alone={is_alone}", column, [text])
+    lexical = (f"row {role} {head_of(text)}={word}" for word in column.header[:_HEADER_WORDS])
+    return features | flags(*lexical)
+
+
+def _by_its_cells(
+    site: Site, column: Column, use: str, sort: str, nouns: Sequence[str]
+) -> dict[str, float]:
+    """What the column is like, which matters most where no header is named."""
+    is_named = any(site.naming(text, column).said for text in nouns)
+    features = flags(f"row {use} kind={column.kind}", f"row {use} {sort} kind={column.kind}")
+    if use == "counted":
+        features[f"row counted variety={column.variety}"] = 1.0
+    if is_named:
+        earlier = site.columns[: site.columns.index(column)]
+        is_second = any(site.naming(text, one).said for text in nouns for one in earlier)
+        return features | {"row named=again": is_second}
+    first_text = next((one for one in site.columns if one.kind == "text"), None)
+    asks = pieces(site.cues.asking)[:1] if not nouns else tuple(map(head_of, nouns[:1]))
+    in_cells = any(len(column.postings.get(head_of(text), ())) > 1 for text in nouns)
+    headings = (one for one in site.columns if one.is_heading)
+    in_a_heading = any(w in h.postings for h in headings for text in nouns for w in keywords(text))
+    return features | flags(
+        f"row {use} unnamed key={column.is_key}",
+        f"row {use} unnamed first={column is first_text}",
+        f"row {use} unnamed place={min(column.place, _LAST_PLACE)}",
+        f"row {use} unnamed {column.kind} variety={column.variety}",
+        f"row {use} unnamed in cells={in_cells}",
+        f"row {use} unnamed {column.kind} heading={in_a_heading}",
+        *(f"row asks={word} kind={column.kind}" for word in asks),
+        *(f"row asks={word} key" for word in asks if column.is_key),
+        *(f"row {word}={own}" for word in asks for own in column.header[:_HEADER_WORDS]),
+    )
+
+
+def _beside_the_names(site: Site, var: Var, column: Column, chosen: Chosen) -> dict[str, float]:
+    """What comes after Ada is in Ada's column; what is asked about Ada is not."""
+    layout, features = site.layout, {}
+    domain = layout.domain_of(var)
+    for row in layout.rows:
+        for name in row.names:
+            is_there = any(cells.column is column for cells in chosen[name].cells)
+            if name == domain or name.is_denied:
+                features[f"row among {min(len(name.texts), 2)}={is_there}"] = 1.0
+            elif is_there:
+                features[f"row {layout.use_of(var)} has name own={var in row.variables}"] = 1.0
+    return features
+
+
+def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
+    """A date, a length, an age or a count that the table may have written out."""
+    layout, cues = site.layout, site.cues
+    name, is_asked = atom.name.lstrip("#"), layout.is_answer(atom.args[0])
+    own = site.phrases_near(layout.handles_behind(atom.args[0]))
+    said = [cues.asking] if is_asked else cues.tagged(*ORDERS, "age")
+    kept = f"row {name}=computed"
+    yield Choice(flags(f"{kept} {site.index.timing}", *(f"{kept} {head_of(t)}" for t in said)))
+    is_a_time = atom.name in TIMES
+    for column in site.columns:
+        if not (column.has_numbers or (is_asked and column.field.kind != "number") or is_a_time):
+            continue
+        texts = [*said, *own]
+        if any(site.forbids(text, column) for text in texts):
+            continue
+        use = "time" if is_a_time else name
+        features = combined(
+            spoken(site, use, column, said),
+            spoken(site, f"{use} of", column, own),
+            flags(f"row {name} kind={column.kind}", f"row {use} role={column.field.column.role}"),
+        )
+        if is_a_time:
+            time = layout.definitions.get(atom.args[1])
+            edge = time.name if time else ""
+            features[f"row {edge} role={column.field.column.role}"] = 1.0
+        yield Choice(features, texts[0] if texts else "", column)
+        if atom.name == "tally" and any(site.naming(text, column).said for text in own):
+            yield Choice(features | flags("row tally=total"), own[0], column, way="total")
+
+
+def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
+    """The best place is the least number."""
+    yield Choice()
+    layout = site.layout
+    keys = [layout.key_of(var) for row in layout.rows for var in row.variables]
+    keys = [key for key in keys if key[0] == "number"] + [
+        layout.measure_key(a) for a in layout.measures
+    ]
+    columns = [one.column for key in keys if (one := chosen.get(key)) and one.column]
+    for column in columns[:1]:
+        headings = (cells.said for one in chosen.values() for cells in one.cells)
+        header = column.header or [word for said in headings for word in said]
+        for word in site.cues.words(*ORDERS)[:1]:
+            lexical = (f"row reversed {word}={own}" for own in header[:_HEADER_WORDS])
+            general = (f"row reversed header={own}" for own in header[:_HEADER_WORDS])
+            said = f"row reversed says={word}", f"row reversed kind={column.kind}"
+            yield Choice(flags("row_reversed", *said, *lexical, *general), way="reversed")
+
+
+def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
+    """A reading that meets no word of the table is hardly about it."""
+    used = columns_used(chosen)
+    has_cells = any(one.cells for one in chosen.values())
+    unused = [one for one in site.columns if one not in used and site.said_share(one) == 1]
+    features = {
+        "row_untouched": not has_cells and not any(map(site.said_share, used)),
+        "row_header_unused": min(len(unused), _HEADER_WORDS),
+    }
+    layout = site.layout
+    for row in layout.rows:
+        size = site.size_of(row, chosen)
+        extent = "one" if size == 1 else "all" if size == site.index.size else "some"
+        if not site.is_limited(row):
+            features[f"row {layout.purpose_of(row)}={extent}"] = 1.0
+    yield Choice(features)

@@ -1,0 +1,107 @@
+"""A sheet as arrays and postings, made once, so that no question has to scan its cells."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tempqa.kb.table.sheet import Field, Sheet
+from tempqa.kb.table.unfolding import FIGURE, HEADING
+from tempqa.kb.table.words import pieces
+from tempqa.link.cells.spelling import Spelling, keywords
+from tempqa.memory import no_collecting
+from tempqa.temporal import Precision
+
+#: One truth for each record.
+Mask = NDArray[np.bool_]
+
+_SAMPLE = 200
+_PROSE = 45  # characters to a cell
+_MOST_OUTCOMES = 4
+
+
+class Column:
+    def __init__(self, field: Field, place: int, sheet: Sheet) -> None:
+        self.field, self.place, self.is_key = field, place, field is sheet.key
+        self.things = list(field.texts)
+        self.code_of = {thing: code for code, thing in enumerate(self.things)}
+        #: For each record, its thing's place in `things`; -1 if the cell is empty.
+        self.codes = np.array([self.code_of.get(thing, -1) for thing in field.things], np.intp)
+        self.numbers = np.array([np.nan if n is None else n for n in field.amounts], float)
+        self.filled = int((self.codes >= 0).sum())
+        self.has_numbers = 2 * int((~np.isnan(self.numbers)).sum()) > self.filled
+        self.is_heading = sheet.is_unfolded and field.name.startswith(HEADING)
+        self.is_figure = sheet.is_unfolded and field.name == FIGURE
+        is_headed = bool(field.column.levels)
+        self.title = field.name if is_headed else ""
+        self.header = keywords(self.title)
+        self.postings: dict[str, list[int]] = defaultdict(list)
+        for thing, words in field.words.items():
+            for word in set(words):
+                self.postings[word].append(self.code_of[thing])
+
+    def words_of(self, code: int) -> tuple[str, ...]:
+        thing = self.things[code]
+        return self.field.words.get(thing) or pieces(self.field.texts[thing])
+
+    @cached_property
+    def kind(self) -> str:
+        """Finer than the field's own."""
+        sample = [cell for cell in self.field.cells[:_SAMPLE] if cell.text]
+        if self.is_heading or self.is_figure:
+            return "heading" if self.is_heading else "figure"
+        if self.field.kind == "date":
+            is_year = all(c.date.precision <= Precision.YEAR for c in sample if c.date)
+            return "year" if is_year else "date"
+        if self.field.kind == "number":
+            return "number"
+        if sum(len(cell.text) for cell in sample) > _PROSE * len(sample):
+            return "prose"
+        return "figured" if self.has_numbers else "text"
+
+    @cached_property
+    def variety(self) -> int:
+        """From 0, if its cells mostly repeat, to 3, if none does."""
+        return 3 * len(self.things) // max(1, self.filled)
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """The words that open its cells, if those are few: "W 24-10", "L 3-7"."""
+        if self.field.kind != "text" or self.is_heading:
+            return []
+        sample = (pieces(cell.text) for cell in self.field.cells[:_SAMPLE])
+        openings = Counter(words[0] for words in sample if words and words[0].isalpha())
+        is_few = 1 < len(openings) <= min(_MOST_OUTCOMES, openings.total() - 1)
+        return [word for word in openings if word in self.postings] if is_few else []
+
+
+class Index:
+    def __init__(self, sheet: Sheet) -> None:
+        table = sheet.table
+        self.iri, self.size, self.is_unfolded = sheet.iri, sheet.size, sheet.is_unfolded
+        self.is_dated, self.has_ranges = sheet.is_dated, sheet.has_ranges
+        self.direction = sheet.direction
+        self.columns = [Column(field, at, sheet) for at, field in enumerate(sheet.fields)]
+        self.key = next((column for column in self.columns if column.is_key), None)
+        #: What the whole table is called.
+        file_name = " ".join(Path(table.name).stem.replace("-", "_").split("_"))
+        self.titles = tuple(filter(None, (table.title, table.caption, file_name)))
+        self.in_titles = frozenset(pieces(" ".join((*self.titles, table.description))))
+        self.in_headers = frozenset(word for column in self.columns for word in column.header)
+        self.in_cells = frozenset(word for column in self.columns for word in column.postings)
+        headings = (word for one in self.columns if one.is_heading for word in one.postings)
+        about = f"{table.caption}. {table.description}"
+        self.spelling = Spelling(self.in_headers.union(headings), self.in_cells, about)
+
+    @property
+    def timing(self) -> str:
+        return "terms" if self.has_ranges else "moments" if self.is_dated else "undated"
+
+
+@no_collecting()
+def index_of(sheet: Sheet) -> Index:
+    if not isinstance(sheet.view, Index):
+        sheet.view = Index(sheet)
+    return sheet.view

@@ -1,0 +1,114 @@
+"""The cells that some words may name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tempqa.kb.table.words import pieces
+from tempqa.link.cells.index import Column, Index, Mask
+from tempqa.text import STOPWORDS
+
+#: The table's words that each word of a phrase may be.
+Forms = Mapping[str, tuple[str, ...]]
+
+_PER_COLUMN = 2
+#: Of the cells that have a common word, only so many are compared with the phrase.
+_MOST_COMPARED = 2_000
+
+
+class Cells:
+    """Some of the values of one column."""
+
+    def __init__(
+        self,
+        column: Column,
+        codes: Sequence[int],
+        said: Sequence[str] = (),
+        words: Sequence[str] = (),
+        *,
+        share: float = 1.0,
+        is_exact: bool = True,
+    ) -> None:
+        self.column, self.codes = column, tuple(codes)
+        #: The phrase's words that they have; and, if they are all that have some words, those.
+        self.said, self.words = tuple(said), tuple(words)
+        #: How much of a cell is said.
+        self.share = share
+        self.is_exact = is_exact
+
+    @cached_property
+    def mask(self) -> Mask:
+        return np.isin(self.column.codes, self.codes)
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.mask.sum())
+
+    @property
+    def things(self) -> list[str]:
+        return [self.column.things[code] for code in self.codes]
+
+
+def matches(index: Index, forms: Forms, text: str) -> list[Cells]:
+    """Those that have the most of the words first. `text` is where the words are from."""
+    found = [
+        cells
+        for column in index.columns
+        for cells in (*_by_words(column, forms, text), *_by_number(column, forms))
+    ]
+    return sorted(found, key=lambda one: (-len(one.said), not one.is_exact, -one.share))
+
+
+def having(column: Column, word: str, said: Sequence[str]) -> Cells:
+    return Cells(column, column.postings[word], said, (word,), is_exact=False)
+
+
+def _by_number(column: Column, forms: Forms) -> Iterator[Cells]:
+    for word in forms if column.field.kind == "number" else ():
+        if word.replace(".", "", 1).isdecimal():
+            codes = np.unique(column.codes[np.abs(column.numbers) == float(word)])
+            if len(codes):
+                yield Cells(column, codes.tolist(), (word,))
+
+
+def _by_words(column: Column, forms: Forms, text: str) -> Iterator[Cells]:
+    own = {
+        word: found
+        for word, spellings in forms.items()
+        if (found := next((one for one in spellings if one in column.postings), None))
+    }
+    said_by: dict[int, list[str]] = defaultdict(list)
+    for word, spelling in own.items():
+        for code in column.postings[spelling]:
+            said_by[code].append(word)
+    groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for code, words in said_by.items():
+        groups[tuple(words)].append(code)
+    widest = [one for one in groups if not any({*one} < {*other} for other in groups)]
+    for said in sorted(widest, key=len, reverse=True)[:_PER_COLUMN]:
+        codes, spelt = groups[said], tuple(dict.fromkeys(own[word] for word in said))
+        is_exact = spelt == said
+        shares = {code: _share(column, code, spelt) for code in codes[:_MOST_COMPARED]}
+        whole = [code for code, share in shares.items() if share == 1]
+        if whole:
+            yield Cells(column, _closest(column, whole, text), said, is_exact=is_exact)
+        if len(whole) < len(codes):
+            share = max(share for share in shares.values() if share < 1)
+            yield Cells(column, codes, said, spelt, share=share, is_exact=is_exact)
+
+
+def _share(column: Column, code: int, words: Sequence[str]) -> float:
+    own = set(column.words_of(code))
+    own = own - STOPWORDS or own
+    return len(own.intersection(words)) / len(own)
+
+
+def _closest(column: Column, codes: list[int], text: str) -> list[int]:
+    """ "En-De" is not "De-En", nor "+LM" "-LM"."""
+    said = " ".join(pieces(text))
+    in_order = [code for code in codes if " ".join(column.words_of(code)) in said] or codes
+    as_written = (column.field.texts[column.things[code]].casefold() for code in in_order)
+    exact = [code for code, own in zip(in_order, as_written, strict=True) if own == text.casefold()]
+    return exact or in_order

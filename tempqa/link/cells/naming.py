@@ -1,0 +1,264 @@
+"""What a name, a noun or a verb says of a row; and the cost of the words that say nothing."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from tempqa.copying import replace
+from tempqa.encoder.similarity import fit
+from tempqa.link.binding.bindings import combined
+from tempqa.link.binding.settled import links_for
+from tempqa.link.cells.choices import Choice, Chosen, Site, columns_used
+from tempqa.link.cells.columns import flags, head_of, spoken
+from tempqa.link.cells.flattening import AMONG
+from tempqa.link.cells.index import Column
+from tempqa.link.cells.layout import Fact, Named, Phrase, named
+from tempqa.link.cells.matching import Cells, having, matches
+from tempqa.link.cells.spelling import keywords
+
+_MOST_MATCHES = 8
+#: One name may be spread over so many cells: "Lyon, France".
+_MOST_CELLS = 3
+#: From here on, words are taken to say the same as a header.
+_GOOD_FIT = 0.5
+
+
+def in_cells(site: Site, text: str, words: Sequence[str] | None = None) -> list[Choice]:
+    """The cells that the text, or those of its words, may name."""
+    if links := links_for(text, site.context.settled.entities):
+        found = ((one, link.iri) for one in site.columns for link in links)
+        settled = (Cells(one, [one.code_of[iri]]) for one, iri in found if iri in one.code_of)
+        return [Choice({}, text, cells=(cells,)) for cells in settled]
+    words = keywords(text) if words is None else words
+    key: Hashable = site.index, text, tuple(words)
+    if key not in site.matched:
+        found_cells = _matches(site, text, words)
+        site.matched[key] = [_spread(site, text, words, one, found_cells) for one in found_cells]
+    return site.matched[key]
+
+
+def _matches(site: Site, text: str, words: Sequence[str]) -> list[Cells]:
+    forms = {word: own for word, own in site.forms(text).items() if word in words}
+    found = matches(site.index, forms, text) if forms else []
+    return [cells for cells in found if cells.column in site.columns][:_MOST_MATCHES]
+
+
+def _spread(
+    site: Site, text: str, words: Sequence[str], first: Cells, rivals: list[Cells]
+) -> Choice:
+    """With the cells that have the rest of the words, in one of the same rows."""
+    taken, mask = [first], first.mask
+    left = [w for w in words if w not in first.said + site.naming(text, first.column).said]
+    while left and len(taken) < _MOST_CELLS:
+        columns = [cells.column for cells in taken]
+        others = (one for one in _matches(site, text, left) if one.column not in columns)
+        if not (more := next((one for one in others if (one.mask & mask).any()), None)):
+            break
+        taken, mask = [*taken, more], mask & more.mask
+        left = [word for word in left if word not in more.said]
+    is_whole = first.share == 1
+    is_whole_elsewhere = any(one.share == 1 and one.said == first.said for one in rivals)
+    features = {
+        "row_cell_unsaid": 1 - first.share,
+        "row_cell_misspelt": sum(not cells.is_exact for cells in taken),
+        "row_cell_spread": len(taken) - 1,
+        "row_cell_outdone": len(rivals[0].said) > len(first.said),
+        "row_cell_whole_elsewhere": is_whole_elsewhere and not is_whole,
+        "row_cell_one_of_many": len(first.codes) > 1,
+        f"row cell kind={first.column.kind} {is_whole}": 1.0,
+        f"row cell key={first.column.is_key}": 1.0,
+    }
+    return Choice(features, text, cells=tuple(taken), left=tuple(left))
+
+
+def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
+    layout = site.layout
+    role, fact = next(
+        (role, fact)
+        for fact in layout.facts.values()
+        for role, node in fact.slots
+        if named(role, node) == name
+    )
+    labels = _labels(site, role, fact)
+    options = _for_any(site, name.texts) if name.texts[1:] else in_cells(site, name.texts[0])
+    if name.is_a_number:
+        options = [one for one in options if not one.left]
+    for option in options:
+        column = option.cells[0].column
+        if name.is_denied and len(option.cells) > 1:
+            continue
+        use = "value" if name.is_a_number else "name"
+        use += " of" if fact.phrase and role != "subject" else ""
+        features = combined(option.features, spoken(site, use, column, labels))
+        if fact.phrase and not fact.phrase.is_a_noun:
+            verb = head_of(fact.phrase.text)
+            features |= flags(*(f"row {role} {verb}={word}" for word in column.header[:2]))
+        features["row names=one column"] = any(
+            cells.column is column for one in chosen.values() for cells in one.cells
+        )
+        yield replace(option, features=features, way="denied" if name.is_denied else "name")
+    if not (name.is_denied or name.texts[1:]):
+        yield from _outside_the_cells(site, name, role, fact, options)
+
+
+def _labels(site: Site, role: str, fact: Fact) -> list[str]:
+    """The words that say what the name is, or what it does."""
+    if fact.phrase:
+        return [fact.phrase.text]
+    uses = site.layout.uses(fact.fillers[0])
+    nouns = [f.phrase.text for r, f in uses if r == "subject" and f.phrase and f.phrase.is_a_noun]
+    return nouns if role in (AMONG, "subject") else []
+
+
+def _for_any(site: Site, texts: Sequence[str]) -> list[Choice]:
+    """Alternatives are values of one column."""
+    found = []
+    for column in site.columns:
+        each = [[one for one in in_cells(site, t) if one.cells[0].column is column] for t in texts]
+        if all(each):
+            best = [own[0] for own in each]
+            codes = dict.fromkeys(code for one in best for code in one.cells[0].codes)
+            cells = Cells(column, list(codes), share=min(one.cells[0].share for one in best))
+            features = combined(*(one.features for one in best))
+            left = tuple(word for one in best for word in one.left)
+            found.append(Choice(features, " ".join(texts), cells=(cells,), left=left))
+    return found
+
+
+def _outside_the_cells(
+    site: Site, name: Named, role: str, fact: Fact, options: Sequence[Choice]
+) -> Iterator[Choice]:
+    """In a header, in the caption, or nowhere."""
+    (text,), index, layout = name.texts, site.index, site.layout
+    words, row = keywords(text), layout.row_of[fact.handle]
+    if links_for(text, site.context.settled.entities):
+        return
+    if any(site.naming(text, column).said for column in site.columns):
+        yield Choice(flags("row name=header"), text, left=words, way="header")
+    rows = [one for one in layout.rows if name in one.names]
+    is_only_an_anchor = not any(map(layout.is_asked, rows)) and len(row.names) == 1
+    if name.is_a_number or (is_only_an_anchor and not site.is_limited(row)):
+        return
+    if index.in_titles.issuperset(words):
+        yield Choice({"row name=caption": 1.0, "row_caption_for_cell": bool(options)}, text)
+        return
+    kind = "noun" if fact.phrase and fact.phrase.is_a_noun else "verb" if fact.phrase else "none"
+    names_a_column = fact.phrase and any(
+        site.naming(fact.phrase.text, c).said for c in site.columns
+    )
+    if (role == "subject" and kind == "noun" and names_a_column) or not any(map(str.isalpha, text)):
+        return  # the table lists who was that, and so denies it
+    features = flags(
+        "row_ignored",
+        f"row ignored={role} {kind}",
+        f"row ignored={role} {kind} column={bool(names_a_column)}",
+        f"row ignored limited={site.is_limited(row)} names={min(len(row.names), 2)}",
+        f"row ignored asks={site.cues.asks}",
+        f"row ignored after={site.cues.before(text)}",
+        f"row ignored timing={index.timing}",
+        *(f"row ignored={role} key={word}" for word in (index.key.header if index.key else ())),
+    )
+    features["row_ignored_in_cells"] = max(
+        (1 - len(o.left) / len(words) for o in options), default=0
+    )
+    features["row_ignored_with_caption"] = len(index.titles) > 1
+    yield Choice(features, text, ignored=(text,))
+
+
+def for_leftovers(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
+    """The words of a name or a date that its cells lack must be in a header, or harmless."""
+    own = chosen[key]
+    columns = columns_used(chosen)
+    in_headers = {word for column in columns for word in site.naming(own.words, column).said}
+    left = [w for w in own.left if w not in in_headers and w not in site.index.in_titles]
+    if not left:
+        if own.way != "header" or in_headers:
+            yield Choice()
+        return
+    words = keywords(own.words)
+    is_most_of_it = 2 * len(left) < len(words)
+    is_whole = all(cells.share == 1 for cells in own.cells)
+    figures = [word for word in left if not word.isalpha()]
+    is_a_year = own.way == "date" and not site.index.is_dated and all(len(w) == 4 for w in figures)
+    if is_a_year and figures == left and site.index.in_cells.isdisjoint(left):
+        yield Choice(flags("row_year_unchecked"), ignored=tuple(figures))
+    elif own.way != "date" and not figures and (is_whole or is_most_of_it):
+        features = {
+            f"row left={own.way} {is_whole}": len(left) / len(words),
+            "row_left_in_cells": not site.index.in_cells.isdisjoint(left),
+            "row_left_of_a_name": 1.0,
+        }
+        yield Choice(features, ignored=_as_written(own.words, left))
+
+
+def _as_written(text: str, words: Sequence[str]) -> tuple[str, ...]:
+    return (" ".join(one for one in text.split() if not {*keywords(one)}.isdisjoint(words)),)
+
+
+def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
+    """It names a column that is used, or a cell, or else restates what all the rows are."""
+    text, kind = phrase.text, "noun" if phrase.is_a_noun else "verb"
+    used = columns_used(chosen)
+    met = {word for column in used for word in site.naming(text, column).said}
+    met |= {word for one in chosen.values() for cells in one.cells for word in cells.said}
+    left = tuple(word for word in keywords(text) if word not in met)
+    yield _unsaid(site, phrase, left, used)
+    for option in in_cells(site, text, left):
+        first = option.cells[0]
+        own = flags(
+            f"row {kind}=cell",
+            f"row {kind}=cell {first.column.kind} {first.share == 1}",
+            f"row {kind}=cell read={first.column in used}",
+            f"row {kind}=cell head={head_of(text) in first.said}",
+            f"row cell says={first.said[0]}",
+        )
+        rest = _unsaid(site, phrase, option.left, [*used, first.column])
+        features = combined(option.features, own, rest.features)
+        yield Choice(features, text, cells=option.cells, ignored=rest.ignored)
+    for column in site.columns:
+        said = site.naming(text, column).said
+        if column not in used and said and column.filled < site.index.size:
+            rest = _unsaid(site, phrase, [word for word in left if word not in said], [column])
+            features = combined(flags(f"row {kind}=filled"), rest.features)
+            yield Choice(features, text, column, way="filled", ignored=rest.ignored)
+        yield from _as_an_outcome(site, phrase, column, left) if left or said else ()
+
+
+def _as_an_outcome(
+    site: Site, phrase: Phrase, column: Column, left: Sequence[str]
+) -> Iterator[Choice]:
+    """ "Won" for a "W", and "victories" for a "Won"."""
+    head = left[-1] if left else head_of(phrase.text)
+    for word in (word for word in column.outcomes if word not in left):
+        is_alike = word[0] == head[0]
+        own = {
+            "row_outcome": 1.0,
+            f"row outcome {head}={word}": 1.0,
+            f"row outcome alike={is_alike} {len(word) == 1}": 1.0,
+            "row outcome=fit": fit(phrase.text, (word,)).same,
+            **flags(*(f"row outcome {is_alike} header={one}" for one in column.header[:1])),
+        }
+        rest = _unsaid(site, phrase, left[:-1], [column])
+        cells = (having(column, word, (head,)),)
+        yield Choice(combined(own, rest.features), phrase.text, cells=cells, ignored=rest.ignored)
+
+
+def _unsaid(site: Site, phrase: Phrase, left: Sequence[str], used: Sequence[Column]) -> Choice:
+    if not left:
+        return Choice()
+    text, index, kind = phrase.text, site.index, "noun" if phrase.is_a_noun else "verb"
+    words = keywords(text)
+    nearest = max((site.naming(text, column).fit for column in used), default=0.0)
+    subject = fit(text, (*index.titles, *filter(None, [index.key and index.key.title]))).same
+    features = {f"row unsaid={kind} fit": nearest, f"row unsaid={kind} subject": subject}
+    restricting = []
+    for word in left:
+        is_a_header = any(word in site.naming(text, column).said for column in site.columns)
+        place = "header" if is_a_header else "cells" if word in index.in_cells else "nowhere"
+        place = "caption" if word in index.in_titles and not is_a_header else place
+        part = "whole" if len(words) == 1 else "head" if word == words[-1] else "modifier"
+        own = flags(f"row unsaid={kind} {part} {place}", f"row unsaid={word}", f"row_unsaid_{kind}")
+        features = combined(features, own)
+        if phrase.is_a_noun and part == "modifier" and place != "caption":
+            restricting.append(word)
+    features[f"row unsaid={kind} use={site.layout.use_of_phrase(phrase)}"] = len(left) / len(words)
+    is_ignored = restricting and nearest < _GOOD_FIT
+    return Choice(features, text, ignored=_as_written(text, restricting) if is_ignored else ())

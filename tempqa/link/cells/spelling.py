@@ -1,0 +1,108 @@
+"""Which of a table's words a word of the question may be: misspelt, cut short or explained."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from tempqa.kb.table.words import PIECE, piece_of, pieces
+from tempqa.text import STOPWORDS
+
+_REMEMBERED = 4096
+_SHORTEST_MISSPELT, _TWO_SLIPS = 5, 7  # letters
+_SAME_OPENING = 4
+_LONGEST_ABBREVIATION = 5
+_NEAR = 6  # words, between an abbreviation and what it stands for
+_MOST_READ = 20_000  # characters
+_EQUATION = re.compile(r"(?<![\w-])(?P<short>[A-Z#][\w#]{0,4}) ?[=:] (?P<long>(?:[\w-]+ ?){1,3})")
+
+
+def keywords(text: str) -> tuple[str, ...]:
+    """Its pieces less the stopwords, unless those are all there is."""
+    own = tuple(dict.fromkeys(pieces(text)))
+    return tuple(word for word in own if word not in STOPWORDS) or own
+
+
+class Spelling:
+    def __init__(self, in_headers: Collection[str], in_cells: Collection[str], about: str) -> None:
+        """`about` is the caption and the description, which may explain abbreviations."""
+        self._headers = sorted(in_headers)
+        self._known = {*in_headers, *in_cells}
+        self._words = sorted(word for word in self._known if word.isalpha())
+        self._explained = _glossary(about[:_MOST_READ], self._words)
+        self.forms = lru_cache(_REMEMBERED)(self._forms)
+        self.in_phrase = lru_cache(_REMEMBERED)(self._in_phrase)
+
+    def _forms(self, word: str) -> tuple[str, ...]:
+        """Its own first."""
+        forms = [word, *sorted(self._explained.get(word, ()))]
+        if word.isalpha() and word not in self._headers:
+            forms += [short for short in self._headers if _abbreviates(short, word)]
+        if word.isalpha() and word not in self._known:
+            forms += self._near(word)
+        return tuple(dict.fromkeys(forms))
+
+    def _in_phrase(self, text: str) -> dict[str, tuple[str, ...]]:
+        """The forms of each keyword. Neighbours may be written as one, or by their initials."""
+        words = keywords(text)
+        forms = {word: self.forms(word) for word in words}
+        for start in range(len(words)):
+            for end in range(start + 2, min(len(words), start + _LONGEST_ABBREVIATION) + 1):
+                run = words[start:end]
+                for joined in ("".join(run), "".join(word[0] for word in run)):
+                    if joined.isalpha() and joined in self._known and joined not in STOPWORDS:
+                        forms |= {word: (*forms[word], joined) for word in run}
+        return forms
+
+    def _near(self, word: str) -> list[str]:
+        """A slip of the keys, or another ending: "Canadian" for Canada."""
+        if len(word) < _SHORTEST_MISSPELT:
+            return []
+        slips = 2 if len(word) >= _TWO_SLIPS else 1
+        found = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=slips + 1)
+        opening = word[:_SAME_OPENING]
+        return [
+            other
+            for other, distance, _ in found
+            if distance == 1
+            or (other.startswith(opening) and (distance <= slips or word.startswith(other[:-1])))
+        ][:2]
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """ "Acc" for accuracy, "pts" for points."""
+    if not (2 <= len(short) < len(word) and short.isalpha() and short[0] == word[0]):
+        return False
+    if len(short) > 2 and word.startswith(short):
+        return True
+    letters = iter(word)
+    is_skeleton = len(short) < _LONGEST_ABBREVIATION and not re.search("[aeiou]", short[1:])
+    return is_skeleton and all(letter in letters for letter in short.removesuffix("s"))
+
+
+def _glossary(text: str, vocabulary: Collection[str]) -> dict[str, set[str]]:
+    """For a word of the text, the table's abbreviations that it explains: "exact match (EM)"."""
+    short = {word for word in vocabulary if len(word) <= _LONGEST_ABBREVIATION}
+    explains: dict[str, set[str]] = defaultdict(set)
+    for equation in _EQUATION.finditer(text):
+        for word in keywords(equation["long"]):
+            explains[word] |= short.intersection(pieces(equation["short"]))
+    found = list(PIECE.finditer(text))
+    words = list(map(piece_of, found))
+    for at, word in enumerate(words):
+        if not found[at][0].isupper() or word in STOPWORDS:
+            continue
+        if word not in short:
+            explains[word] |= short.intersection(word[:1])  # "BLEU" for a column "B"
+            continue
+        around = words[max(0, at - _NEAR) : at] + words[at + 1 : at + 1 + _NEAR]
+        near = [other for other in around if other not in STOPWORDS and len(other) > 2]
+        for start in range(len(near)):
+            run = near[start : start + len(word)]
+            if "".join(other[0] for other in run) == word:
+                for other in run:
+                    explains[other].add(word)
+    return dict(explains)

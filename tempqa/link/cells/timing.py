@@ -1,0 +1,130 @@
+"""Where a fact's time is read: the row's period, a column of dates, or the order of the rows."""
+
+from collections.abc import Hashable, Iterator
+
+from tempqa.copying import replace
+from tempqa.link.binding.bindings import combined
+from tempqa.link.cells.choices import Choice, Chosen, Site
+from tempqa.link.cells.columns import flags, head_of, spoken
+from tempqa.link.cells.flattening import EDGES
+from tempqa.link.cells.layout import Layout
+from tempqa.link.cells.naming import in_cells
+from tempqa.logic import Call, Node, variables
+
+SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
+#: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.
+BY_DATES, IN_TIME, DOWN, UP = "dates", "time", "down", "up"
+
+_ORDERING = ("first", "last", "next", "previous", "before", "after", "nth", "oldest", "youngest")
+
+
+def is_ordered(layout: Layout) -> bool:
+    return any(map(layout.timed, layout.keys)) or any(map(layout.compares_rows, layout.atoms))
+
+
+def for_series(site: Site, chosen: Chosen) -> Iterator[Choice]:
+    index, cues, layout = site.index, site.cues, site.layout
+    form = "next" if any(map(layout.compares_rows, layout.atoms)) else "edge"
+    form += "" if any(map(layout.timed, layout.keys)) else " all"
+    has_dates = any(column.field.kind == "date" for column in site.columns)
+    ways = [DOWN, *[BY_DATES] * (has_dates or index.is_dated)]
+    ways += [UP] * (index.direction < 0 or not index.is_dated)
+    ways += [IN_TIME] * index.is_dated
+    for way in ways:
+        said = [*cues.words(*_ORDERING), *cues.filler]
+        features = flags(
+            f"row series={way} {index.timing}",
+            f"row series={way} {index.timing} runs {index.direction}",
+            f"row series={way} {index.timing} {form}",
+            *(f"row series={way} says={word}" for word in said),
+        )
+        yield Choice(features, way=way)
+
+
+def for_anchor(site: Site, chosen: Chosen) -> Iterator[Choice]:
+    """After one who has several rows: after the last of them, or after the first."""
+    yield Choice()
+    layout = site.layout
+    anchors = (layout.timed(atom.args[1]) for atom in layout.atoms if layout.compares_rows(atom))
+    sizes = [site.size_of(layout.row_of[handle], chosen) for handle in anchors]
+    if chosen[SERIES].way != BY_DATES and any(1 < size < site.index.size for size in sizes):
+        yield Choice(flags("row anchor=inner"), way="inner")
+
+
+def for_date(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
+    """On the calendar; or as what a cell, a header or the caption says."""
+    text, timing = site.layout.dated[atom], site.index.timing
+    form = f"{atom.name == 'overlap'} {timing} {min(len(site.forms(text)), 3)}"
+    yield Choice(flags(f"row date=calendar {form}"))
+    for option in in_cells(site, text):
+        column = option.cells[0].column
+        own = flags(f"row date=cell {form}", f"row date=cell {column.kind} {timing}")
+        # A term that began in 1990 is not all that held then.
+        is_of_a_term = site.index.has_ranges and column.field.column.role in ("start", "end")
+        if not is_of_a_term:
+            yield replace(option, features=combined(option.features, own), way="date")
+    if atom.name == "overlap":
+        words = tuple(site.forms(text))
+        if any(site.naming(text, column).said for column in site.columns):
+            yield Choice(flags("row date=header"), text, left=words, way="header")
+        if site.index.in_titles.issuperset(words) and not site.index.is_dated:
+            yield Choice(flags("row date=caption"), text, way="caption")
+
+
+def for_present(site: Site, chosen: Chosen) -> Iterator[Choice]:
+    """A table that has no terms is taken to hold now."""
+    yield Choice()
+    if not site.index.has_ranges:
+        said = (f"row present={word}" for word in site.cues.words("now"))
+        yield Choice(flags(f"row present={site.index.timing}", *said), way="implied")
+
+
+def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
+    layout, index = site.layout, site.index
+    readers = [(h, name) for h, name in _dates_read(layout, chosen) if layout.clock_of(h) == key]
+    if not readers:
+        yield Choice()
+        return
+    handle, use = readers[0]
+    texts = site.phrases_near([handle])
+    if not layout.speaking_for(handle).phrase and site.cues.tagged("oldest", "youngest", "age"):
+        use, texts = "life", site.cues.tagged("oldest", "youngest", "age")
+    dates = [column for column in site.columns if column.field.kind == "date"]
+    is_named = any(site.naming(text, column).said for text in texts for column in dates)
+    is_a_length = use == "duration"
+    if index.is_dated:
+        features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
+        features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
+        own = [column for column in dates if column.field.column.role]
+        best = max(own, key=site.said_share, default=None)
+        yield Choice(features, next(iter(texts), ""), best, way="period")
+    for column in dates:
+        role = column.field.column.role
+        if role in ("moment", "range") or any(site.forbids(text, column) for text in texts):
+            continue
+        own_use = flags(
+            f"row clock=column {role} {index.timing}", f"row clock=column {is_a_length}"
+        )
+        features = spoken(site, "clock", column, texts) | own_use
+        yield Choice(features, next(iter(texts), ""), column)
+
+
+def _dates_read(layout: Layout, chosen: Chosen) -> Iterator[tuple[Node, str]]:
+    """The facts whose real dates are needed, after the choices so far, and what needs them."""
+    by_place = SERIES in chosen and chosen[SERIES].way != BY_DATES
+    for key in () if by_place else layout.keys:
+        if handle := layout.timed(key):
+            yield handle, "order"
+    for atom in layout.atoms:
+        is_a_step = atom.name in EDGES or (atom.name == "interval" and len(atom.args) == 2)
+        if is_a_step or (by_place and layout.compares_rows(atom)):
+            continue
+        if atom in layout.dated and chosen[layout.date_key(atom)].way:
+            continue
+        if atom in layout.measures and chosen[layout.measure_key(atom)].column:
+            continue
+        if atom.name == "current" and chosen[PRESENT].way:
+            continue
+        for var in variables(atom):
+            if handle := var if atom.name == "old" and var in layout.facts else layout.timed(var):
+                yield handle, atom.name.lstrip("#")
