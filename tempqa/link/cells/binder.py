@@ -38,7 +38,7 @@ class _Draft(Struct, frozen=True):
 def bind_rows(context: Context, parse: Parse, parts: Parts, floor: float) -> list[Candidate]:
     """What falls below `floor` is given up."""
     cues, found = Cues(parse.tree), list[tuple[Site, _Draft]]()
-    for variant in variants(context, parse, parts):
+    for variant in variants(parse, cues):
         layout = Layout(variant.expression, variant.sorts)
         for sheet in context.kb.sheets if layout.rows else ():
             site = Site(context, index_of(sheet), layout, cues)

@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 import numpy as np
 from msgspec import Struct
 
+from tempqa.encoder.phrases import phrase, words_of
 from tempqa.encoder.similarity import fit
 from tempqa.kb.table.words import pieces
 from tempqa.link.binding.bindings import Features
@@ -16,6 +17,8 @@ from tempqa.link.cells.layout import Layout, Row
 from tempqa.link.cells.matching import Cells, Forms
 from tempqa.logic import Node
 from tempqa.understand.spans.tree import Tree
+
+_MOST_COMPARED = 16  # columns, by the encoder
 
 
 class Choice(Struct, frozen=True):
@@ -76,6 +79,9 @@ class Site:
         self.context, self.index, self.layout, self.cues = context, index, layout, cues
         self.columns = [one for one in index.columns if self._is_allowed(one)]
         self._namings: dict[tuple[str, Column], Naming] = {}
+        self._keys: dict[Row, list[Hashable]] = {}
+        self._nearness: dict[str, dict[Column, float]] = {}
+        self.spoken: dict[Hashable, dict[str, float]] = {}
         self.matched: dict[Hashable, list[Choice]] = {}
 
     def forms(self, text: str) -> Forms:
@@ -93,18 +99,20 @@ class Site:
 
     def said_share(self, column: Column) -> float:
         """How much of its header is anywhere in the question."""
-        return len(self._said.intersection(column.header)) / max(1, len(column.header))
+        return len(self.said.intersection(column.header)) / max(1, len(column.header))
 
     def keys_in(self, row: Row) -> list[Hashable]:
         """Of the choices that may say which cells the row has."""
-        dates = (atom for atom in self.layout.dates_of(row) if atom.name == "overlap")
-        return [*row.names, *row.phrases, *map(self.layout.date_key, dates)]
+        if row not in self._keys:
+            dates = (atom for atom in self.layout.dates_of(row) if atom.name == "overlap")
+            self._keys[row] = [*row.names, *row.phrases, *map(self.layout.date_key, dates)]
+        return self._keys[row]
 
     def cells_of(self, row: Row, chosen: Chosen) -> list[Cells]:
         """Two values of one column cannot both hold, so "A and B" is either."""
         found: list[Cells] = []
         for key in self.keys_in(row):
-            if key not in chosen or chosen[key].way == "denied":
+            if key not in chosen or chosen[key].way in ("denied", "anywhere", "everywhere"):
                 continue
             for cells in chosen[key].cells:
                 rival = next((one for one in found if _exclude(one, cells)), None)
@@ -117,20 +125,28 @@ class Site:
     def size_of(self, row: Row, chosen: Chosen) -> int:
         """How many records have its cells."""
         masks = [cells.mask for cells in self.cells_of(row, chosen)]
+        spread = (chosen[n] for n in row.names if n in chosen and chosen[n].way == "anywhere")
+        masks += [reduce(np.logical_or, (cells.mask for cells in one.cells)) for one in spread]
         return int(reduce(np.logical_and, masks).sum()) if masks else self.index.size
 
-    def is_limited(self, row: Row) -> bool:
-        return self.layout.is_limited(row)
+    def nearness(self, text: str, column: Column) -> float:
+        """Of the words to a column's header and cells: 0 for the nearest column, and else less."""
+        if text not in self._nearness:
+            meaning, compared = phrase(words_of(text)).meaning, self.columns[:_MOST_COMPARED]
+            own = {one: float(meaning @ one.meaning) for one in compared}
+            self._nearness[text] = {one: value - max(own.values()) for one, value in own.items()}
+        return self._nearness[text].get(column, 0.0)
 
     def phrases_near(self, handles: Iterable[Node]) -> list[str]:
         """The words of those facts, or else of their rows."""
         facts = [self.layout.speaking_for(handle) for handle in handles]
         own = [fact.phrase for fact in facts if fact.phrase]
         rows = (self.layout.row_of[fact.handle] for fact in facts)
-        return [phrase.text for phrase in own or (one for row in rows for one in row.phrases)]
+        return [said.text for said in own or (one for row in rows for one in row.phrases)]
 
     @cached_property
-    def _said(self) -> set[str]:
+    def said(self) -> set[str]:
+        """The table's words that the question may have."""
         texts = [self.cues.question, *(one.text for r in self.layout.rows for one in r.phrases)]
         return {form for text in texts for forms in self.forms(text).values() for form in forms}
 

@@ -26,18 +26,34 @@ def head_of(text: str) -> str:
 
 def spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[str, float]:
     """The features of a column as that which one of the texts speaks of."""
+    if (key := (use, column, *texts)) not in site.spoken:
+        site.spoken[key] = _spoken(site, use, column, texts)
+    return site.spoken[key]
 
+
+def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[str, float]:
     def best_for(one: Column) -> Naming:
         namings = (site.naming(text, one) for text in texts)
         return max(namings, key=lambda n: (len(n.said), n.share, n.fit), default=_UNNAMED)
 
-    best, others = best_for(column), [best_for(one) for one in site.columns if one is not column]
+    best = best_for(column)
+    others = {one: best_for(one) for one in site.columns if one is not column}
     features = {
         f"row {use} named={best.extent}": 1.0,
         f"row {use} fit={bool(best.said)}": best.fit,
         f"row {use} header=said": site.said_share(column),
         "row header=named": best.share,
-        f"row {use} outdone={bool(best.said)}": any(len(o.said) > len(best.said) for o in others),
+        f"row {use} near={bool(best.said)}": max(
+            (site.nearness(t, column) for t in texts), default=0
+        ),
+        f"row {use} tied={site.index.is_unfolded}": bool(best.said)
+        and any(
+            (o.said, site.said_share(one)) == (best.said, site.said_share(column))
+            for one, o in others.items()
+        ),
+        f"row {use} outdone={bool(best.said)}": any(
+            len(o.said) > len(best.said) for o in others.values()
+        ),
     }
     if not best.said:
         for text in texts:
@@ -53,6 +69,15 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
     sort = layout.sorts.get(var, "thing")
     if use in ("counted", "link"):
         yield Choice(_as_a_row(site, use, nouns))
+    query = layout.heads.get(var)
+    if use == "link" and query and query.order and layout.timed(query.order.key):
+        if sum(var in row.variables for row in layout.rows) == 1:
+            return  # "the first game" is a row
+    for name in (chosen[name] for row in layout.rows for name in row.names if use == "answer"):
+        if name.way in ("anywhere", "everywhere") and len(name.cells) == 2:
+            said = (f"row opposite={head_of(text)}" for text in (*nouns, *(v for _, v in verbs)))
+            features = flags(f"row answer=opposite {name.way}", *said)
+            yield Choice(features, "", name.cells[0].column, name.cells, way="opposite")
     for column in site.columns:
         if (use == "number" or sort == "amount") and not column.has_numbers:
             continue
@@ -64,6 +89,9 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
             _by_its_cells(site, column, use, sort, nouns),
             _beside_the_names(site, var, column, chosen),
         )
+        if use == "answer" and not nouns:
+            asking = " ".join((site.cues.asking, *(text for _, text in verbs[:1])))
+            features["row answer=near"] = site.nearness(asking, column)
         if use == "counted":
             features |= flags(*(f"row distinct filler={word}" for word in site.cues.filler))
         yield Choice(features, next(iter(nouns or (text for _, text in verbs)), ""), column)
@@ -100,7 +128,8 @@ def _by_its_cells(
     if is_named:
         earlier = site.columns[: site.columns.index(column)]
         is_second = any(site.naming(text, one).said for text in nouns for one in earlier)
-        return features | {"row named=again": is_second}
+        is_part = not any(site.naming(text, column).share == 1 for text in nouns)
+        return features | {"row named=again": is_second, f"row {use} part={column.kind}": is_part}
     first_text = next((one for one in site.columns if one.kind == "text"), None)
     asks = pieces(site.cues.asking)[:1] if not nouns else tuple(map(head_of, nouns[:1]))
     in_cells = any(len(column.postings.get(head_of(text), ())) > 1 for text in nouns)
@@ -113,6 +142,8 @@ def _by_its_cells(
         f"row {use} unnamed {column.kind} variety={column.variety}",
         f"row {use} unnamed in cells={in_cells}",
         f"row {use} unnamed {column.kind} heading={in_a_heading}",
+        f"row {use} unnamed shape={column.shape}",
+        *(f"row asks={word} shape={column.shape}" for word in asks),
         *(f"row asks={word} kind={column.kind}" for word in asks),
         *(f"row asks={word} key" for word in asks if column.is_key),
         *(f"row {word}={own}" for word in asks for own in column.header[:_HEADER_WORDS]),
@@ -143,7 +174,9 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
     yield Choice(flags(f"{kept} {site.index.timing}", *(f"{kept} {head_of(t)}" for t in said)))
     is_a_time = atom.name in TIMES
     for column in site.columns:
-        if not (column.has_numbers or (is_asked and column.field.kind != "number") or is_a_time):
+        is_named = any(site.naming(text, column).said for text in said)
+        has_figures = column.field.kind == "date" or "0" in column.shape
+        if not (column.has_numbers or ((is_asked or is_a_time) and (has_figures or is_named))):
             continue
         texts = [*said, *own]
         if any(site.forbids(text, column) for text in texts):
@@ -195,6 +228,11 @@ def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
     for row in layout.rows:
         size = site.size_of(row, chosen)
         extent = "one" if size == 1 else "all" if size == site.index.size else "some"
-        if not site.is_limited(row):
+        if not layout.is_limited(row):
+            is_filled = any(chosen[phrase].column for phrase in row.phrases)
+            is_denied = any(name.is_denied for name in row.names)
+            is_unsaid = not (site.cells_of(row, chosen) or is_filled or is_denied)
+            if layout.purpose_of(row) == "not" and is_unsaid and extent == "all":
+                return  # the negation would deny nothing
             features[f"row {layout.purpose_of(row)}={extent}"] = 1.0
     yield Choice(features)

@@ -27,6 +27,8 @@ EDGES = ("start", "end")
 IS = "#is"
 #: Beside a fact's own roles: what its subject is one of, and what it is not.
 AMONG, UNLIKE = "among", "unlike"
+#: And what a cell has to say, in all of those words.
+SAYS = "says"
 
 
 class Order(Struct, frozen=True):
@@ -178,11 +180,14 @@ class Flattener:
 
     def _time_of_a_row(self, time: Node, query: Query) -> Iterator[Call]:
         """The earliest of some facts' times is the time of the earliest fact."""
-        sources = {atom.args[0]: atom for atom in query.atoms if len(atom.args) == 2}
-        copy = sources[query.head[0]]
-        edge = sources.get(copy.args[1], copy)
-        whole = sources[edge.args[1]] if edge.name in EDGES else edge
-        if copy.name != IS or not isinstance(handle := whole.args[1], Var):
+        steps = (atom for atom in query.atoms if atom.name in (IS, "interval", *EDGES))
+        sources = {atom.args[0]: atom for atom in steps}
+        copy = sources.get(query.head[0])
+        edge = sources.get(copy.args[1]) if copy else None
+        whole = sources.get(edge.args[1]) if edge and edge.name in EDGES else edge
+        handles = [atom.args[0] for atom in query.atoms if atom.name == "fact"]
+        handle = whole.args[1] if whole else None
+        if not (copy and edge and isinstance(handle, Var) and handle in handles):
             yield call("interval", time, query)
             return
         query.head = (handle,)

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tempqa.encoder.phrases import phrase, words_of
+from tempqa.encoder.pieces import Vectors
 from tempqa.kb.table.sheet import Field, Sheet
 from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import pieces
@@ -19,7 +22,7 @@ Mask = NDArray[np.bool_]
 
 _SAMPLE = 200
 _PROSE = 45  # characters to a cell
-_MOST_OUTCOMES = 4
+_MOST_OUTCOMES = _MANY_WORDS = 4
 
 
 class Column:
@@ -62,6 +65,18 @@ class Column:
         return "figured" if self.has_numbers else "text"
 
     @cached_property
+    def shape(self) -> str:
+        """The commonest of its cells': their words, and their marks."""
+        sample = (cell.text for cell in self.field.cells[:_SAMPLE] if cell.text)
+        shapes = Counter(map(_shape, sample))
+        return max(shapes, key=shapes.__getitem__, default="")
+
+    @cached_property
+    def meaning(self) -> Vectors:
+        cells = (" ".join(text.split()[:3]) for text in islice(self.field.texts.values(), 3))
+        return phrase(words_of(" ".join((self.title, *cells))) or ("",)).meaning
+
+    @cached_property
     def variety(self) -> int:
         """From 0, if its cells mostly repeat, to 3, if none does."""
         return 3 * len(self.things) // max(1, self.filled)
@@ -75,6 +90,11 @@ class Column:
         openings = Counter(words[0] for words in sample if words and words[0].isalpha())
         is_few = 1 < len(openings) <= min(_MOST_OUTCOMES, openings.total() - 1)
         return [word for word in openings if word in self.postings] if is_few else []
+
+
+def _shape(text: str) -> str:
+    marks = "".join(mark for mark in '",:' if mark in text) + "0" * any(map(str.isdigit, text))
+    return f"{min(len(text.split()), _MANY_WORDS)}{'A' if text.istitle() else 'a'}{marks}"
 
 
 class Index:
@@ -94,6 +114,9 @@ class Index:
         headings = (word for one in self.columns if one.is_heading for word in one.postings)
         about = f"{table.caption}. {table.description}"
         self.spelling = Spelling(self.in_headers.union(headings), self.in_cells, about)
+
+    def is_only_in_titles(self, word: str) -> bool:
+        return word in self.in_titles and not (word in self.in_headers or word in self.in_cells)
 
     @property
     def timing(self) -> str:

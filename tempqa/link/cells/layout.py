@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from msgspec import Struct
 
-from tempqa.link.cells.flattening import AMONG, EDGES, IS, UNLIKE, Flattener, Query, is_named
+from tempqa.link.cells.flattening import AMONG, EDGES, IS, SAYS, UNLIKE, Flattener, Query, is_named
 from tempqa.logic import Amount, Call, Node, Number, Text, Var, is_stated, variables
 from tempqa.logic.operators import OPERATORS
 
@@ -40,6 +40,8 @@ class Named(Struct, frozen=True):
     texts: tuple[str, ...]
     is_denied: bool = False
     is_a_number: bool = False
+    #: Whether a cell has to have all of its words.
+    is_literal: bool = False
 
 
 class Row:
@@ -59,7 +61,8 @@ def named(role: str, node: Node) -> Named | None:
     if not is_named(node):
         return None
     names = node.args if isinstance(node, Call) else (node,)
-    return Named(tuple(one.value for one in names if isinstance(one, Text)), role == UNLIKE)
+    texts = tuple(one.value for one in names if isinstance(one, Text))
+    return Named(texts, is_denied=role == UNLIKE, is_literal=role == SAYS)
 
 
 class Layout:
@@ -76,7 +79,7 @@ class Layout:
         self.heads = {var: query for query in self.queries for var in query.head}
         self.keys = [query.order.key for query in self.queries if query.order]
         self._compared = {frozenset(pair) for a in self.atoms for pair in self._compared_in(a)}
-        self.rows_in = {query: self._rows(facts) for query, facts in self._facts_in.items()}
+        self.rows_in = {query: self._rows(query, facts) for query, facts in self._facts_in.items()}
         self.rows = [row for rows in self.rows_in.values() for row in rows]
         self.row_of: dict[Node | None, Row] = {
             fact.handle: row for row in self.rows for fact in row.facts
@@ -116,7 +119,11 @@ class Layout:
 
     def dates_of(self, row: Row) -> list[Call]:
         """The atoms that compare its time with a stated date."""
-        return [atom for atom in self.dated if self.row_of[self.timed(atom.args[0])] is row]
+        own = (atom for atom in self.query_of(row).atoms if atom in self.dated)
+        return [atom for atom in own if self.row_of[self.timed(atom.args[0])] is row]
+
+    def query_of(self, row: Row) -> Query:
+        return next(query for query, rows in self.rows_in.items() if row in rows)
 
     def date_key(self, atom: Call) -> Hashable:
         return "date", atom.name, self.dated[atom]
@@ -173,8 +180,7 @@ class Layout:
         return bool(row.queries) or any(own & {var, *self.handles_behind(var)} for var in tested)
 
     def purpose_of(self, row: Row) -> str:
-        query = next(query for query, rows in self.rows_in.items() if row in rows)
-        return (self.queries[query] or "listed") if self.is_asked(row) else "anchor"
+        return (self.queries[self.query_of(row)] or "listed") if self.is_asked(row) else "anchor"
 
     def use_of_phrase(self, phrase: Phrase) -> str:
         """That of the variable which a noun describes."""
@@ -214,22 +220,26 @@ class Layout:
             for one, other in combinations(map(self.handles_behind, sources), 2):
                 yield from product(one, other)
 
-    def _rows(self, facts: list[Fact]) -> list[Row]:
+    def _rows(self, query: Query, facts: list[Fact]) -> list[Row]:
         """Facts that share a variable, or else a name, are one row, unless they are rivals."""
         group = {fact.handle: [fact] for fact in facts}
+        several = set[Node](query.head if query.head[1:] else ())
         pairs = [(earlier, fact) for at, fact in enumerate(facts) for earlier in facts[:at]]
         for kind, (one, other) in product((Var, Text), pairs):
             ours, theirs = group[one.handle], group[other.handle]
-            shared = {one.handle, *one.fillers}.intersection(other.fillers)
-            is_tied = any(isinstance(node, kind) for node in shared)
+            shared = {one.handle, *one.fillers} & {other.handle, *other.fillers}
+            are_asked_together = all(several & {*fact.fillers} for fact in (one, other))
+            is_tied = are_asked_together or any(isinstance(node, kind) for node in shared)
             if is_tied and ours is not theirs:
-                if not any(self._are_rivals(*pair) for pair in product(ours, theirs)):
+                if not any(self._are_rivals(*pair, several) for pair in product(ours, theirs)):
                     ours += theirs
                     group |= {fact.handle: ours for fact in theirs}
         return [Row(own) for own in {id(own): own for own in group.values()}.values()]
 
-    def _are_rivals(self, one: Fact, other: Fact) -> bool:
+    def _are_rivals(self, one: Fact, other: Fact, answers: set[Node]) -> bool:
+        """`answers` are the values of one answer, if it has several."""
         is_a_copy = one.phrase is not None and one.phrase == other.phrase
+        is_a_copy &= not all(answers & {*fact.fillers} for fact in (one, other))
         return is_a_copy or frozenset((one.handle, other.handle)) in self._compared
 
     def _place_variables(self) -> None:

@@ -1,7 +1,7 @@
 """The cells that some words may name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -30,13 +30,14 @@ class Cells:
         *,
         share: float = 1.0,
         is_exact: bool = True,
+        is_completed: bool = False,
     ) -> None:
         self.column, self.codes = column, tuple(codes)
         #: The phrase's words that they have; and, if they are all that have some words, those.
         self.said, self.words = tuple(said), tuple(words)
         #: How much of a cell is said.
         self.share = share
-        self.is_exact = is_exact
+        self.is_exact, self.is_completed = is_exact, is_completed
 
     @cached_property
     def mask(self) -> Mask:
@@ -51,12 +52,15 @@ class Cells:
         return [self.column.things[code] for code in self.codes]
 
 
-def matches(index: Index, forms: Forms, text: str) -> list[Cells]:
-    """Those that have the most of the words first. `text` is where the words are from."""
+def matches(index: Index, forms: Forms, text: str, around: Set[str]) -> list[Cells]:
+    """Those that have the most of the words first.
+
+    `text` is where the words are from, and `around` are all the words of the question.
+    """
     found = [
         cells
         for column in index.columns
-        for cells in (*_by_words(column, forms, text), *_by_number(column, forms))
+        for cells in (*_by_words(column, forms, text, around), *_by_number(column, forms))
     ]
     return sorted(found, key=lambda one: (-len(one.said), not one.is_exact, -one.share))
 
@@ -66,14 +70,14 @@ def having(column: Column, word: str, said: Sequence[str]) -> Cells:
 
 
 def _by_number(column: Column, forms: Forms) -> Iterator[Cells]:
-    for word in forms if column.field.kind == "number" else ():
-        if word.replace(".", "", 1).isdecimal():
-            codes = np.unique(column.codes[np.abs(column.numbers) == float(word)])
+    for word, spellings in forms.items() if column.field.kind == "number" else ():
+        for figure in (one for one in spellings if one.replace(".", "", 1).isdecimal()):
+            codes = np.unique(column.codes[np.abs(column.numbers) == float(figure)])
             if len(codes):
                 yield Cells(column, codes.tolist(), (word,))
 
 
-def _by_words(column: Column, forms: Forms, text: str) -> Iterator[Cells]:
+def _by_words(column: Column, forms: Forms, text: str, around: Set[str]) -> Iterator[Cells]:
     own = {
         word: found
         for word, spellings in forms.items()
@@ -89,17 +93,23 @@ def _by_words(column: Column, forms: Forms, text: str) -> Iterator[Cells]:
     widest = [one for one in groups if not any({*one} < {*other} for other in groups)]
     for said in sorted(widest, key=len, reverse=True)[:_PER_COLUMN]:
         codes, spelt = groups[said], tuple(dict.fromkeys(own[word] for word in said))
-        is_exact = spelt == said
+        is_exact = all(own[word] == word or own[word].isdecimal() for word in said)
         shares = {code: _share(column, code, spelt) for code in codes[:_MOST_COMPARED]}
         whole = [code for code, share in shares.items() if share == 1]
         if whole:
             yield Cells(column, _closest(column, whole, text), said, is_exact=is_exact)
-        if len(whole) < len(codes):
+        completed = [c for c in shares if c not in whole and _share(column, c, around) == 1]
+        if completed:  # by other words of the question
+            most = max(len(column.words_of(code)) for code in completed)
+            fullest = [code for code in completed if len(column.words_of(code)) == most]
+            for own in dict.fromkeys((tuple(fullest), tuple(completed))):
+                yield Cells(column, own, said, is_exact=is_exact, is_completed=True)
+        if len(whole) + len(completed) < len(codes):
             share = max(share for share in shares.values() if share < 1)
             yield Cells(column, codes, said, spelt, share=share, is_exact=is_exact)
 
 
-def _share(column: Column, code: int, words: Sequence[str]) -> float:
+def _share(column: Column, code: int, words: Iterable[str]) -> float:
     own = set(column.words_of(code))
     own = own - STOPWORDS or own
     return len(own.intersection(words)) / len(own)

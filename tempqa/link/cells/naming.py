@@ -1,6 +1,9 @@
 """What a name, a noun or a verb says of a row; and the cost of the words that say nothing."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
+
+import numpy as np
 
 from tempqa.copying import replace
 from tempqa.encoder.similarity import fit
@@ -19,6 +22,9 @@ _MOST_MATCHES = 8
 _MOST_CELLS = 3
 #: From here on, words are taken to say the same as a header.
 _GOOD_FIT = 0.5
+_NEARLY_ALL = 0.95
+#: Below this, a word that has another initial is not tried as a cell.
+_LEAST_FIT = 0.2
 
 
 def in_cells(site: Site, text: str, words: Sequence[str] | None = None) -> list[Choice]:
@@ -37,7 +43,7 @@ def in_cells(site: Site, text: str, words: Sequence[str] | None = None) -> list[
 
 def _matches(site: Site, text: str, words: Sequence[str]) -> list[Cells]:
     forms = {word: own for word, own in site.forms(text).items() if word in words}
-    found = matches(site.index, forms, text) if forms else []
+    found = matches(site.index, forms, text, site.said) if forms else []
     return [cells for cells in found if cells.column in site.columns][:_MOST_MATCHES]
 
 
@@ -59,6 +65,7 @@ def _spread(
     features = {
         "row_cell_unsaid": 1 - first.share,
         "row_cell_misspelt": sum(not cells.is_exact for cells in taken),
+        "row cell=completed": first.is_completed,
         "row_cell_spread": len(taken) - 1,
         "row_cell_outdone": len(rivals[0].said) > len(first.said),
         "row_cell_whole_elsewhere": is_whole_elsewhere and not is_whole,
@@ -79,7 +86,7 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
     )
     labels = _labels(site, role, fact)
     options = _for_any(site, name.texts) if name.texts[1:] else in_cells(site, name.texts[0])
-    if name.is_a_number:
+    if name.is_a_number or name.is_literal:
         options = [one for one in options if not one.left]
     for option in options:
         column = option.cells[0].column
@@ -95,8 +102,23 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
             cells.column is column for one in chosen.values() for cells in one.cells
         )
         yield replace(option, features=features, way="denied" if name.is_denied else "name")
-    if not (name.is_denied or name.texts[1:]):
+    if not (name.is_denied or name.is_literal or name.texts[1:]):
+        yield from _in_any_column(site, options, bool(labels))
         yield from _outside_the_cells(site, name, role, fact, options)
+
+
+def _in_any_column(site: Site, options: Sequence[Choice], is_labelled: bool) -> Iterator[Choice]:
+    """A team may be at home or away. One that is in every row is what the table is about."""
+    plain = [one for one in options if len(one.cells) == 1 and not one.left]
+    by_column = {one.cells[0].column: one for one in reversed(plain)}
+    found = [one for column, one in by_column.items() if column.kind in ("text", "figured")][::-1]
+    if len(found) < 2 or site.index.is_unfolded:
+        return
+    cells = tuple(one.cells[0] for one in found)
+    is_everywhere = reduce(np.logical_or, (one.mask for one in cells)).mean() >= _NEARLY_ALL
+    way = "everywhere" if is_everywhere else "anywhere"
+    features = {**found[0].features, **flags(f"row name={way}", f"row name={way} {is_labelled}")}
+    yield Choice(features, found[0].words, cells=cells, way=way)
 
 
 def _labels(site: Site, role: str, fact: Fact) -> list[str]:
@@ -135,10 +157,11 @@ def _outside_the_cells(
         yield Choice(flags("row name=header"), text, left=words, way="header")
     rows = [one for one in layout.rows if name in one.names]
     is_only_an_anchor = not any(map(layout.is_asked, rows)) and len(row.names) == 1
-    if name.is_a_number or (is_only_an_anchor and not site.is_limited(row)):
+    if name.is_a_number or (is_only_an_anchor and not layout.is_limited(row)):
         return
     if index.in_titles.issuperset(words):
-        yield Choice({"row name=caption": 1.0, "row_caption_for_cell": bool(options)}, text)
+        elsewhere = sum(not index.is_only_in_titles(word) for word in words) / len(words)
+        yield Choice({"row name=caption": 1.0, "row_caption_for_cell": elsewhere}, text)
         return
     kind = "noun" if fact.phrase and fact.phrase.is_a_noun else "verb" if fact.phrase else "none"
     names_a_column = fact.phrase and any(
@@ -150,7 +173,7 @@ def _outside_the_cells(
         "row_ignored",
         f"row ignored={role} {kind}",
         f"row ignored={role} {kind} column={bool(names_a_column)}",
-        f"row ignored limited={site.is_limited(row)} names={min(len(row.names), 2)}",
+        f"row ignored limited={layout.is_limited(row)} names={min(len(row.names), 2)}",
         f"row ignored asks={site.cues.asks}",
         f"row ignored after={site.cues.before(text)}",
         f"row ignored timing={index.timing}",
@@ -168,14 +191,17 @@ def for_leftovers(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]
     own = chosen[key]
     columns = columns_used(chosen)
     in_headers = {word for column in columns for word in site.naming(own.words, column).said}
-    left = [w for w in own.left if w not in in_headers and w not in site.index.in_titles]
+    in_headers |= {word for word in own.left if word in _in_whole_cells(chosen)}
+    left = [w for w in own.left if w not in in_headers and not site.index.is_only_in_titles(w)]
     if not left:
         if own.way != "header" or in_headers:
             yield Choice()
         return
+    if own.way == "header" and not in_headers:
+        return
     words = keywords(own.words)
     is_most_of_it = 2 * len(left) < len(words)
-    is_whole = all(cells.share == 1 for cells in own.cells)
+    is_whole = bool(own.cells) and all(cells.share == 1 for cells in own.cells)
     figures = [word for word in left if not word.isalpha()]
     is_a_year = own.way == "date" and not site.index.is_dated and all(len(w) == 4 for w in figures)
     if is_a_year and figures == left and site.index.in_cells.isdisjoint(left):
@@ -189,6 +215,16 @@ def for_leftovers(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]
         yield Choice(features, ignored=_as_written(own.words, left))
 
 
+def _in_whole_cells(chosen: Chosen) -> set[str]:
+    """The words that every cell of a choice has."""
+    found = set[str]()
+    for cells in (cells for one in chosen.values() for cells in one.cells):
+        found.update(cells.said)
+        if cells.is_completed:
+            found |= set.intersection(*({*cells.column.words_of(code)} for code in cells.codes))
+    return found
+
+
 def _as_written(text: str, words: Sequence[str]) -> tuple[str, ...]:
     return (" ".join(one for one in text.split() if not {*keywords(one)}.isdisjoint(words)),)
 
@@ -198,7 +234,7 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
     text, kind = phrase.text, "noun" if phrase.is_a_noun else "verb"
     used = columns_used(chosen)
     met = {word for column in used for word in site.naming(text, column).said}
-    met |= {word for one in chosen.values() for cells in one.cells for word in cells.said}
+    met |= _in_whole_cells(chosen)
     left = tuple(word for word in keywords(text) if word not in met)
     yield _unsaid(site, phrase, left, used)
     for option in in_cells(site, text, left):
@@ -228,12 +264,14 @@ def _as_an_outcome(
     """ "Won" for a "W", and "victories" for a "Won"."""
     head = left[-1] if left else head_of(phrase.text)
     for word in (word for word in column.outcomes if word not in left):
-        is_alike = word[0] == head[0]
+        is_alike, same = word[0] == head[0], fit(phrase.text, (word,)).same
+        if not is_alike and (same < _LEAST_FIT or len(word) == 1):
+            continue
         own = {
             "row_outcome": 1.0,
             f"row outcome {head}={word}": 1.0,
             f"row outcome alike={is_alike} {len(word) == 1}": 1.0,
-            "row outcome=fit": fit(phrase.text, (word,)).same,
+            "row outcome=fit": same,
             **flags(*(f"row outcome {is_alike} header={one}" for one in column.header[:1])),
         }
         rest = _unsaid(site, phrase, left[:-1], [column])
@@ -253,7 +291,7 @@ def _unsaid(site: Site, phrase: Phrase, left: Sequence[str], used: Sequence[Colu
     for word in left:
         is_a_header = any(word in site.naming(text, column).said for column in site.columns)
         place = "header" if is_a_header else "cells" if word in index.in_cells else "nowhere"
-        place = "caption" if word in index.in_titles and not is_a_header else place
+        place = "caption" if word in index.in_titles and place == "nowhere" else place
         part = "whole" if len(words) == 1 else "head" if word == words[-1] else "modifier"
         own = flags(f"row unsaid={kind} {part} {place}", f"row unsaid={word}", f"row_unsaid_{kind}")
         features = combined(features, own)

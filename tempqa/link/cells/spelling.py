@@ -9,11 +9,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tempqa.kb.table.words import PIECE, piece_of, pieces
-from tempqa.text import STOPWORDS
+from tempqa.text import STOPWORDS, fold, stem
+from tempqa.understand.spans import values
 
 _REMEMBERED = 4096
 _SHORTEST_MISSPELT, _TWO_SLIPS = 5, 7  # letters
-_SAME_OPENING = 4
+_SAME_OPENING, _SHORTEST_OPENING = 4, 3
 _LONGEST_ABBREVIATION = 5
 _NEAR = 6  # words, between an abbreviation and what it stands for
 _MOST_READ = 20_000  # characters
@@ -43,12 +44,18 @@ class Spelling:
             forms += [short for short in self._headers if _abbreviates(short, word)]
         if word.isalpha() and word not in self._known:
             forms += self._near(word)
+            openings = (word[:size] for size in range(len(word) - 1, _SHORTEST_OPENING - 1, -1))
+            forms += [opening for opening in openings if opening in self._known][:1]
         return tuple(dict.fromkeys(forms))
 
     def _in_phrase(self, text: str) -> dict[str, tuple[str, ...]]:
         """The forms of each keyword. Neighbours may be written as one, or by their initials."""
         words = keywords(text)
         forms = {word: self.forms(word) for word in words}
+        for word in (word for word in fold(text) if word.isalpha() and stem(word) in forms):
+            amount = values.quantity(word)
+            figure = values.ordinal(word) or (amount.value if amount and not amount.unit else 0)
+            forms[stem(word)] += (str(figure),) * (figure > 0)
         for start in range(len(words)):
             for end in range(start + 2, min(len(words), start + _LONGEST_ABBREVIATION) + 1):
                 run = words[start:end]

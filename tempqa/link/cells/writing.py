@@ -83,6 +83,8 @@ class Writer:
                 )
                 things = (self._site.context.term([one]) for one in choice.cells[0].things)
                 yield from (call("unequal", cell, thing) for thing in things)
+            elif choice.way == "anywhere":
+                yield call("or", *(conjoin(self._having(own, cells)) for cells in choice.cells))
             elif choice.column:
                 yield self._has(choice.column.field.relation, own, self._fresh("c"))
         for var in row.variables:
@@ -97,6 +99,11 @@ class Writer:
         key = self._layout.key_of(var)
         if not (column := key in self._chosen and self._chosen[key].column):
             return []
+        if (choice := self._chosen[key]).way == "opposite":
+            sides = (self._has(one.column.field.relation, row, value) for one in choice.cells)
+            things = dict.fromkeys(thing for cells in choice.cells for thing in cells.things)
+            others = (call("unequal", value, self._site.context.term([one])) for one in things)
+            return [call("or", *sides), *others]
         field = column.field
         return [self._has(field.numbers if key[0] == "number" else field.relation, row, value)]
 
@@ -115,6 +122,9 @@ class Writer:
         elif atom in layout.dated and (date := chosen[layout.date_key(atom)]).way:
             if atom.name in SIDES:
                 yield from self._beside_cells(atom, date.cells)
+            elif atom not in layout.dates_of(row := layout.row_of[layout.timed(atom.args[0])]):
+                yield self._in_table(self._rows[row])  # it is within an "or" or a "not"
+                yield from (own for one in date.cells for own in self._having(self._rows[row], one))
         elif atom.name == IS:
             self._names[atom.args[1]] = atom.args[0]
             yield atom
