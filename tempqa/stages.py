@@ -28,7 +28,7 @@ def concluded(
     try:
         parses = parse_question(question, kb.lexicon.whole_names)  # KB-neutral λ
         settled = Settled(corrections.entities, corrections.relations)
-        candidates = link(kb, parses, model.score, settled)  # KB-specific λ
+        candidates = link(kb, parses, model, settled)  # KB-specific λ
         ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates)  # answers
         ranked = reranked(ranked, supplied)
         result = verdict(question, ranked, kb, settings, model, supplied)

@@ -8,6 +8,7 @@ import numpy as np
 
 from tempqa.encoder.pieces import Vectors, pieces
 from tempqa.encoder.session import session
+from tempqa.encoder.vector_cache import remembered
 from tempqa.text import content, fold, stem
 
 Words = tuple[str, ...]
@@ -40,6 +41,7 @@ def words_of(text: str) -> Words:
     return fold(_CAMEL_HUMP.sub(" ", text[:_LONGEST_TEXT]))[:_MOST_WORDS]
 
 
+@lru_cache(_REMEMBERED)
 def content_stems(words: Words) -> Words:
     return tuple(stem(word) for word in content(words))
 
@@ -51,7 +53,7 @@ def phrase(words: Words) -> Phrase:
         stems=content_stems(words),
         aligned=np.array([_word_vector(word) for word in content(words)]),
         static=static_vector(words),
-        meaning=_meaning(words),
+        meaning=remembered(" ".join(words), lambda: _meaning(words)),
     )
 
 

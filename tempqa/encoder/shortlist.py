@@ -14,7 +14,7 @@ MOST_CHOSEN = 3
 _MOST_SCORED = 32
 _LEAST_SCORE = -1.2  # lets through 9 in 10 unseen fair wordings, and 1 in 3 unrelated
 _MOST_BEHIND = 2.0  # an alias so far behind the best name is not worth encoding
-_REMEMBERED = 1024
+_REMEMBERED = 8192
 
 
 def distinct_names(names: tuple[str, ...]) -> tuple[Words, ...]:

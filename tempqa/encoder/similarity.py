@@ -16,7 +16,7 @@ WEIGHTS = FOLDER / "similarity.npz"
 
 _LEAST_FOR_LABEL = 0.97
 _LEAST_FOR_ALIAS = 0.85
-_REMEMBERED = 8192
+_REMEMBERED = 32_768
 
 
 class Fit(msgspec.Struct, frozen=True):

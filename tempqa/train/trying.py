@@ -24,7 +24,7 @@ from tempqa.weights import Features
 from tempqa.weights.decision import Decision
 
 #: More are run than for an answer, so that the model meets those that it now ranks too low.
-_CANDIDATES, _MARGIN = 12, 5.0
+_CANDIDATES, _MARGIN = 8, 3.0
 
 
 class Tried(Struct, frozen=True):
@@ -66,7 +66,7 @@ class Examiner:
     def ranked(self, example: Example) -> list[Ranked]:
         settings = load_settings(self._settings, None if self._is_dated else example.as_of)
         kb = self._opened(example.table).for_question(example.question, settings.budget())
-        found = link(kb, self._parser(example.question, kb), self._model.score)
+        found = link(kb, self._parser(example.question, kb), self._model)
         return run_candidates(found, Reasoner(kb, settings), kb, self._model, _CANDIDATES, _MARGIN)
 
     def marked(self, example: Example, ranked: Sequence[Ranked]) -> Trial:

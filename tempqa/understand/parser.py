@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tempqa.errors import InputError
 from tempqa.logic import Node, Var, Words, check
-from tempqa.understand.composer import Unsayable, allows, compose
+from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
 from tempqa.understand.spans.tree import Tree
@@ -18,8 +18,8 @@ _MOST_READINGS = 40
 class Parse(Struct, frozen=True):
     expression: Node
     features: Mapping[str, float] = {}
-    #: What the question says of some variables: "who", "where" or "amount".
-    sorts: Mapping[Var, str] = {}
+    #: What the question says of some variables: "who", "where", "amount", or of a fact "noun".
+    sorts: Mapping[Node, str] = {}
     #: None, if the λ was not read from English.
     tree: Tree | None = None
 
@@ -30,21 +30,23 @@ class NotUnderstood(Exception):
         super().__init__(f"tempqa did not understand {said or 'the question'}.")
 
 
-def parse_question(question: str, whole_names: WholeNames) -> list[Parse]:
+def parse_question(
+    question: str, whole_names: WholeNames, from_text: FromText | None = None
+) -> list[Parse]:
     """Raises NotUnderstood if there are none, and InputError for an impossible date."""
     if not question.strip():
         raise InputError("The question is empty.")
     if len(question) > MAX_CHARACTERS:
         raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return parses_of(tagger.trees(question, whole_names, allows))
+    return parses_of(tagger.trees(question, whole_names, allows), from_text)
 
 
-def parses_of(trees: Sequence[Tree]) -> list[Parse]:
+def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[Parse]:
     found: dict[tuple[Node, int], Parse] = {}
     faults: list[Exception] = []
     for tree in trees:
         try:
-            readings = compose(tree)
+            readings = compose(tree, from_text)
         except Unsayable as fault:
             if tree is trees[0] and any(span.tag == "other" for span in tree.spans):
                 raise NotUnderstood(fault.words) from None

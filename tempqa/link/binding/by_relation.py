@@ -20,7 +20,8 @@ from tempqa.result import Link
 _ROUTES = 4
 #: A route whose fit is under this share of the best one's is not followed.
 _SHARE_OF_BEST = 0.2
-_UNSPOKEN_ROUTES = 12
+_UNSPOKEN_ROUTES = 8
+_MARGIN = 1.5
 
 
 class _Fits(NamedTuple):
@@ -34,8 +35,13 @@ class _Fits(NamedTuple):
 def by_relation(site: Site) -> Iterator[Binding]:
     if site.fact.is_a_kind:
         return
+    best = -math.inf
     for origin, sample, settled in site.origins():
-        yield from (merged(settled, one) for one in _FromOrigin(site, origin, sample).bindings())
+        # What a namesake's name alone puts this far behind, no fact of it could make up.
+        if site.context.merit(settled) > best - _MARGIN:
+            for binding in _FromOrigin(site, origin, sample).bindings():
+                yield (whole := merged(settled, binding))
+                best = max(best, site.context.merit(whole))
 
 
 class _FromOrigin:

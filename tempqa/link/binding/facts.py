@@ -1,5 +1,6 @@
 """The parts of a KB-neutral λ that have to be bound, and how the rest of it uses them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -36,6 +37,8 @@ class Fact(Struct, frozen=True):
     is_a_noun: bool = False
     #: The words for its start or its end, if they are not its own: "became", "resigned".
     mark: str = ""
+    #: Whether nothing else speaks of its subject, so that only the fact itself is meant.
+    has_an_idle_subject: bool = False
 
     def filling(self, role: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.role == role]
@@ -56,8 +59,11 @@ class Parts(Struct, frozen=True):
 
 def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
     calls = [node for node in walk(expression) if isinstance(node, Call)]
+    uses = Counter(node for node in walk(expression) if isinstance(node, Var))
+    lone = {var for var, count in uses.items() if count == 1}
     facts = (
-        _fact(one, calls, may_fail, sorts) for one, may_fail in _facts(expression, may_fail=False)
+        _fact(one, calls, may_fail, sorts, lone)
+        for one, may_fail in _facts(expression, may_fail=False)
     )
     names: dict[Text, str] = {}
     for one in calls:
@@ -105,22 +111,29 @@ def _facts(node: Node, *, may_fail: bool) -> Iterator[tuple[Call, bool]]:
                 yield node, may_fail
 
 
-def _fact(call: Call, calls: list[Call], may_fail: bool, sorts: Mapping[Node, str]) -> Fact:
+def _fact(
+    call: Call, calls: list[Call], may_fail: bool, sorts: Mapping[Node, str], lone: set[Var]
+) -> Fact:
     handle, words, *roles = call.args
     assert isinstance(handle, Var) and isinstance(words, Text)
     slots = [Slot(role.name, role.args[0]) for role in roles if isinstance(role, Call)]
     is_a_kind = words.value == "type" and not words.words and len(slots) == 2
     if is_a_kind and isinstance(kind := slots[1].node, Text):
         words, slots = kind, slots[:1]
+    is_a_noun = is_a_kind or sorts.get(handle) == "noun" or any(s.role == "owner" for s in slots)
+    if len(slots) > 2:  # in "the spouse of A, B", the subject that nothing else speaks of is B
+        idle = [slot for slot in slots if slot.node in lone]
+        slots = [slot for slot in slots if slot not in idle]
+        if idle and idle[0].role == "subject":
+            slots[-1] = Slot("subject", slots[-1].node)
     is_read = any(handle in one.args for one in calls if one.name != "fact") or any(
         isinstance(arg, Lambda) and arg.var == handle for one in calls for arg in one.args
     )
     time = time_of(handle, calls)
-    is_a_noun = is_a_kind or sorts.get(handle) == "noun" or any(s.role == "owner" for s in slots)
     times = [one.args[0] for one in calls if one.name == "interval" and one.args[1:] == (handle,)]
     edges = (one for one in calls if one.name in ("start", "end") and one.args[1] in times)
     mark = next((one.words.text for one in edges if one.words), "")
-    uses = time, may_fail, is_read, is_a_kind, is_a_noun, mark
+    uses = time, may_fail, is_read, is_a_kind, is_a_noun, mark, is_read and slots[0].node in lone
     return Fact(call, handle, words.value, tuple(slots), words.words, *uses)
 
 

@@ -34,9 +34,12 @@ def further_slots(
         options = list(_asked_qualifiers(context, fact, slot.node, edges))
     elif isinstance(slot.node, Text):
         options = list(_named_qualifiers(context, fact, slot.node, edges))
-        options += said_of(context, fact, slot.node, about, sample)
+        if (key := ("beside", fact.handle, slot.node, about, sample)) not in context.found:
+            context.found[key] = said_of(context, fact, slot.node, about, sample)
+        options += context.found[key]
         has_both_ends = len(fact.slots) - len(slots) >= 2
-        if not options and has_both_ends and not fact.may_fail:
+        is_a_date = site.parts.sorts.get(slot.node) == "date"
+        if not options and has_both_ends and not (fact.may_fail or is_a_date):
             options = [Binding(features={"ignored_name": 1.0}, ignored=(slot.node.value,))]
     else:
         options = []

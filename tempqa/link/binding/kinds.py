@@ -14,7 +14,7 @@ from tempqa.link.binding.names import BY_ALIAS, misfit
 from tempqa.link.binding.site import Site
 from tempqa.logic import Call, Node, Var, call
 from tempqa.result import Link
-from tempqa.text import fold
+from tempqa.text import fold, stems
 
 _COMMONEST = 16
 _SURVEYED = 4
@@ -96,6 +96,8 @@ def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Bi
     narrows = any(one.atoms and one.features["kind_misfit"] < surprise(GOOD_FIT) for one in options)
     if is_sought and sample.via and (fit := context.fit(fact.words, sample.via).same) >= PLAUSIBLE:
         features = {"way=restated": 1.0, "kind_misfit": surprise(fit), "kind_passed_over": narrows}
+        label = context.kb.labels([sample.via])[sample.via]
+        features["kind=in the label"] = narrows and set(stems(fact.words)) <= set(stems(label))
         options.append(Binding(features=features))
     is_typed = any(_is_a_type(context, relation) for relation, _ in holders)
     if not (options or fact.may_fail or (is_typed and is_sought)):

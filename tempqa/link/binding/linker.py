@@ -15,21 +15,26 @@ from tempqa.link.candidates import Candidate
 from tempqa.link.cells.binder import bind_rows
 from tempqa.logic import Node, Text
 from tempqa.understand.parser import Parse
+from tempqa.weights.decision import Decision
 
 #: What falls this far behind the best candidate is given up.
-_MARGIN = 5.0
+_MARGIN = 4.0
+#: And so is what falls this far below no answer.
+_BELOW_NONE = 2.0
+_READINGS = 10
 _NOTHING = Settled()
 
 
 def link(
     kb: KnowledgeBase,
     parses: Sequence[Parse],
-    score: Callable[[Features], float],
+    model: Decision,
     settled: Settled = _NOTHING,
 ) -> list[Candidate]:
     """Best first. Raises Unlinked if there are none."""
+    score = model.score
     ranked = sorted(parses, key=lambda parse: -score(parse.features))
-    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in ranked]
+    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in ranked[:_READINGS]]
 
     def afresh() -> list[Candidate]:
         context = Context(kb, score, settled)
@@ -38,7 +43,8 @@ def link(
         stuck: list[tuple[Parse, Stuck]] = []
         for parse, parts in readings:
             best = max((own for own, _ in found.values()), default=-math.inf)
-            if (floor := best - _MARGIN - score(parse.features)) > 0:
+            least = max(best - _MARGIN, model.none - _BELOW_NONE)
+            if (floor := least - score(parse.features)) > 0 and parse is not ranked[0]:
                 break
             if isinstance(bound := bind(context, parts, floor), Stuck):
                 stuck.append((parse, bound))

@@ -21,6 +21,7 @@ _LEAST_QUALITY = 0.6
 _MISFIT = 6.0
 #: The least fit of a post whose name has the very words.
 _SPELLED_FIT = 0.5
+_SAME_TITLE = 0.8
 
 #: A post, what it settles, and the slot that it has taken up.
 Found = tuple[str, Binding, Slot | None]
@@ -163,8 +164,13 @@ class _ByPost:
                     "post=head" if any(e.entity == post for e in heads) else "post=listed": 1.0,
                     "relation_misfit": surprise(fits[post]),
                     "post_obscurity": 1 - entries[post].popularity,
+                    "title_is_another": fits[post] < _SAME_TITLE and self._is_a_title(),
                 }
                 yield post, Binding(features=features)
+
+    def _is_a_title(self) -> bool:
+        """Whether the KB has posts of that very title, though not where it is looked for."""
+        return any(self._titled("", "bare"))
 
     def _bodies(self, things: Sequence[str]) -> list[str]:
         """The countries or the bodies that the things are, or are of."""
@@ -206,6 +212,9 @@ class _ByPost:
                 "relation_misfit": surprise(max(fit, any_post)),
                 "post_obscurity": 1 - entries[post].popularity,
                 "lesser_post": float(place > 0 and fit < any_post),
+                "title_is_another": any_post <= fit < _SAME_TITLE
+                and post not in spelled
+                and self._is_a_title(),
                 "post_unspelled": float(fit >= any_post and post not in spelled),
             }
             if max(fit, any_post) >= PLAUSIBLE and not (has_owner and fit < any_post):

@@ -1,7 +1,9 @@
 """Facts that are the same but for one argument: "who was mayor before Ada" has Ada's own term."""
 
+from collections.abc import Sequence
+
 from tempqa.copying import replace
-from tempqa.link.binding.bindings import Binding, Bound, Sample
+from tempqa.link.binding.bindings import Binding, Bound, Sample, merged
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.site import Site
@@ -39,8 +41,24 @@ def like(site: Site, model: Fact, old: Node, new: Node) -> list[Binding]:
         changes.pop(Var(f"{theirs}_value"), None)
     atoms = tuple(substituted(atom, changes) for atom in binding.atoms)
     time = binding.time and substituted(binding.time, changes)
-    samples = {new: _sample(site.context, site.bound, binding, old)}
-    return [replace(binding, atoms=atoms, time=time, features={}, names={}, samples=samples)]
+    sample = _sample(site.context, site.bound, binding, old)
+    same = replace(binding, atoms=atoms, time=time, features={}, names={}, samples={new: sample})
+    is_a_rival = old in site.bound.names and model.is_read and not binding.values
+    series = _same_series(site, sample, site.bound.names[old].entities, new) if is_a_rival else None
+    return [same, merged(same, series)] if series else [same]
+
+
+def _same_series(site: Site, sample: Sample, rival: Sequence[str], var: Node) -> Binding | None:
+    """A national team is not in the series of a player's clubs: it shares no type with them."""
+    context, relation = site.context, site.context.marks.instance_of
+    edges = context.glance(list(dict.fromkeys((*rival, *sample.entities))))
+    typed = context.holders(edge for edge in edges if edge.relation == relation)
+    alike = set(rival).union(*(held for held in typed.values() if not held.isdisjoint(rival)))
+    kinds = sorted(kind for (_, kind), held in typed.items() if held <= alike)
+    if not (relation and kinds and any(held - alike for held in typed.values())):
+        return None
+    atom = context.atom(relation, Var(f"{site.fact.handle}_series"), var, context.term(kinds))
+    return Binding((atom,), {"series=of its kind": 1.0})
 
 
 def _sample(context: Context, bound: Bound, binding: Binding, old: Node) -> Sample:

@@ -101,12 +101,20 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     for joined in _with_names_joined(context, fact):
         mark = Binding(features={"names_joined": 1.0})
         found += [merged(one, mark) for one in _ways(Site(context, joined, bound, parts))]
+    if fact.has_an_idle_subject and len(owners := fact.filling("owner")) == 1:
+        # "The presidency of X" and "the launch of X" are X's own.
+        own = replace(fact, slots=(Slot("subject", owners[0].node),), is_a_noun=False)
+        mark = Binding(features={"owner_as_subject": 1.0})
+        found += [merged(one, mark) for one in _ways(Site(context, own, bound, parts))]
     if fact.mark:
         found = [merged(one, timing.fit_of_mark(context, fact, one)) for one in found]
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
     is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)
-    if names and is_an_aside and not is_met:  # a restricting word by itself is never left out
+    has_a_date = any(parts.sorts.get(slot.node) == "date" for slot in fact.slots)
+    if (
+        names and is_an_aside and not (is_met or has_a_date)
+    ):  # a restricting word by itself is never left out
         ignored = tuple(filter(None, (fact.words, *names)))
         found.append(Binding(features={"ignored_clause": 1.0}, ignored=ignored))
     return found

@@ -80,7 +80,7 @@ class Rewriter:
                 yield call("among", sought, members)
             case Call("exists" | "exceeds" as name, args):
                 yield from self._simple(_as_a_test(name, args), named, times)
-            case Call(name) if name in (*CONNECTIVES, *SYMBOLS):
+            case Call(name) if name in (*CONNECTIVES, *SYMBOLS, ANCHOR):
                 yield atom
             case _:
                 yield from self._with_variables(atom)

@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
-from tempqa.train.encoder.export import PRETRAINED
+from tempqa.train.encoder.export import pretrained
 from tempqa.understand.spans.decoding_spans import FILLER
 from tempqa.understand.spans.tagger import MOST_PIECES_OF_TOKEN, MOST_TOKENS, Shape
 
@@ -23,7 +22,7 @@ _DROPOUT = 0.1
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        bert = AutoModel.from_pretrained(PRETRAINED)
+        bert = pretrained()
         embeddings = bert.embeddings
         positions = (
             embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]

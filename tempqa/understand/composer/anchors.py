@@ -45,6 +45,13 @@ class Anchors:
                 )
                 return [self._interval(handle)]
             raise Unsayable(signal)
+        dates_from_text = self._draft.from_text and not signal.tagged(("date", "now"))
+        if dates_from_text and self._draft.choose("dated by", signal, ("kb", "text")) == "text":
+            assert self._draft.from_text is not None
+            if not (occasion := self._draft.from_text(signal)):
+                raise Unsayable(*anchors)
+            self._draft.use(*(branch for anchor in anchors for branch in anchor.walk()))
+            return [self._interval(occasion)]
         if shape.are_alternatives(anchors):
             raise Unsayable(*anchors)
         needs_a_person = any(

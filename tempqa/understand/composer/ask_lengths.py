@@ -3,6 +3,7 @@
 from tempqa.logic import Lambda, Node, Text, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.asked import ANSWER, events_of, unit_of
+from tempqa.understand.composer.clause import Clause
 from tempqa.understand.composer.draft import Unsayable
 from tempqa.understand.composer.links import EVENTS, MODIFIERS, NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
@@ -29,12 +30,15 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
         dates = []
 
     if figure == "average" and len(events) == 1:
-        clause = own.clause(events[0])
+        clause = own.clause(noun := shape.inverted(events[0]))
+        if noun.tagged("exist") and clause.subject:
+            clause = Clause(own.draft, own.atoms, noun, clause.subject, clause.subject)
         if isinstance(clause.subject, Var):
             length = clause.define("duration", clause.whole, *unit, letter="n")
             return call("average", Lambda(clause.subject, Lambda(length, conjoin(own.atoms))))
         length = clause.define("duration", clause.whole, *unit, letter="n")
-        assert isinstance(clause.handle, Var)
+        if not isinstance(clause.handle, Var):
+            raise Unsayable(root)
         return call("average", Lambda(clause.handle, Lambda(length, conjoin(own.atoms))))
     if len(events) == 1 and events[0].tagged("same"):
         (clause, *_) = own.clauses(events[0]) or [None]

@@ -8,11 +8,13 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from tempqa.logic import Amount, Call, Node, Number, Var, Words
+from tempqa.logic import Amount, Call, Node, Number, Text, Var, Words
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import Branch, Tree
 
 Option = TypeVar("Option")
+#: Dates the anchor of a signal by documents: an `occasion`, or None.
+FromText = Callable[[Branch], Call | None]
 _MOST_DRAFTS = 24
 
 
@@ -35,8 +37,8 @@ class Composed(Struct, frozen=True):
 class Draft:
     """Takes the options at `path`, and the first one wherever that ends."""
 
-    def __init__(self, path: Sequence[int] = ()) -> None:
-        self._path = path
+    def __init__(self, path: Sequence[int] = (), from_text: FromText | None = None) -> None:
+        self._path, self.from_text = path, from_text
         self._widths: list[int] = []
         self._chosen: dict[tuple[str, Words], int] = {}
         self._letters = Counter[str](a=1)
@@ -107,7 +109,9 @@ def _with_cells(branch: Branch) -> Branch:
     return Branch(branch.words, branch.tag, branch.is_object, children)
 
 
-def every_reading(tree: Tree, write: Callable[[Draft, Branch], Node]) -> list[Composed]:
+def every_reading(
+    tree: Tree, write: Callable[[Draft, Branch], Node], from_text: FromText | None
+) -> list[Composed]:
     """One for each way of choosing that uses every span. Raises Unsayable if there is none."""
     root, paths = _with_cells(tree.root), [tuple[int, ...]()]
     found: dict[tuple[Node, int], Composed] = {}
@@ -115,11 +119,14 @@ def every_reading(tree: Tree, write: Callable[[Draft, Branch], Node]) -> list[Co
     for tried, path in enumerate(paths):
         if tried == _MOST_DRAFTS:
             break
-        draft = Draft(path)
+        draft = Draft(path, from_text)
         try:
             expression = write(draft, root)
             if unused := [branch for branch in root.walk() if branch.words not in draft.used]:
                 raise Unsayable(*unused)
+            dates = (span.words for span in tree.spans if span.tag == "date")
+            cells = {Text(words.text) for words in dates if not values.stated_times(words.text)}
+            draft.sorts.update(dict.fromkeys(cells, "date"))
             reading = Composed(expression, tuple(draft.choices), draft.sorts)
             found.setdefault((expression, len(draft.sorts)), reading)
         except Unsayable as fault:

@@ -12,12 +12,14 @@ from tempqa.understand.composer.clause import Clause, fact
 from tempqa.understand.composer.draft import Unsayable, number
 from tempqa.understand.composer.links import COMPARISONS, NEIGHBOURS
 from tempqa.understand.composer.orders import GREATEST, TESTS, Order, picked, placed
+from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import SIGNALS, THINGS, VERBS, Branch
 
 if TYPE_CHECKING:
     from tempqa.logic import Words
     from tempqa.understand.composer.phrases import Conjunction
 
+_NEAREST = {"before": "previous", "after": "next"}
 _BY_AGE = ("oldest", "youngest")
 _STAGES_OF_LIFE = {"teens": "teenager", "childhood": "child"}
 
@@ -97,6 +99,9 @@ class Modifiers:
 
     def _signal(self, signal: Branch, clause: Clause, host: Branch, *, has_order: bool) -> None:
         self._draft.use(signal)
+        counts = (values.quantity(one.words.text) for one in signal.tagged("number"))
+        if signal.tag in _NEAREST and any(count and count.unit == "times" for count in counts):
+            signal = replace(signal, tag=_NEAREST[signal.tag])
         if stages := signal.tagged((*_STAGES_OF_LIFE, "age")):  # "when Ada was a child"
             people = shape.without(signal, stages).children
             return self._signal(

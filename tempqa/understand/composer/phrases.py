@@ -48,9 +48,9 @@ class Conjunction:
         branch = shape.with_neighbours_as_nouns(branch)
         self.draft.use(branch)
         if branch.tag != "name" and (holders := shape.subjects(branch)):
-            self.among = (
-                self._any(holders) if len(holders) > 1 else call("any", self.thing(*holders))
-            )
+            if len(holders) < 2:
+                raise Unsayable(*holders)
+            self.among = self._any(holders)
             branch = shape.without(branch, holders)
         sides = self._sides(branch)
         if branch.tag not in THINGS:  # "who in Bavaria"
@@ -88,6 +88,7 @@ class Conjunction:
         wants_two: bool = False,
     ) -> list[Clause]:
         """The facts that a noun or a verb states. Those that it denies are only written."""
+        branch = shape.with_its_denial(branch)
         if self.draft.take(branch, "not"):
             denial = self.nested()
             denial.clauses(shape.without(branch, branch.tagged("not")), gap, described)
@@ -144,7 +145,7 @@ class Conjunction:
                 return branch.tag not in VERBS
             if not shape.is_a_mark(child) or branch.tag not in ("noun", *VERBS):
                 return True
-            if branch.tag in VERBS or shape.subjects(branch):
+            if branch.tag in VERBS or shape.subjects(branch) or branch.tagged("not"):
                 return False
             return self.draft.choose("mark", child, ("aspect", "verb")) == "verb"
 
@@ -289,4 +290,5 @@ def _is_an_argument(draft: Draft, branch: Branch, neighbour: Branch, roles: Sequ
     if neighbour.is_object:
         return True
     is_lacking = branch.tag in VERBS and all(role != "subject" for role, _ in roles)
-    return is_lacking and (not roles or draft.choose("neighbour", neighbour, _USES) == "subject")
+    is_bare = branch.tag in VERBS and len(roles) == 0
+    return is_lacking and (is_bare or draft.choose("neighbour", neighbour, _USES) == "subject")

@@ -8,17 +8,17 @@ from tempqa.understand.composer.ask_lengths import ask_age, ask_length
 from tempqa.understand.composer.ask_things import ask_of_a_verb, ask_things
 from tempqa.understand.composer.ask_when import ask_when
 from tempqa.understand.composer.ask_whether import ask_whether
-from tempqa.understand.composer.draft import Composed, Draft, Unsayable, every_reading
+from tempqa.understand.composer.draft import Composed, Draft, FromText, Unsayable, every_reading
 from tempqa.understand.composer.links import NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans.tree import FIGURES, VERBS, Branch, Tree
 
 
-def compose(tree: Tree) -> list[Composed]:
+def compose(tree: Tree, from_text: FromText | None = None) -> list[Composed]:
     """The readings of a tree, the plainest first. Raises Unsayable if it has none."""
     if unknown := [branch for branch in tree.root.walk() if branch.tag == "other"]:
         raise Unsayable(*unknown)
-    return every_reading(tree, _question)
+    return every_reading(tree, _question, from_text)
 
 
 def _question(draft: Draft, root: Branch) -> Node:

@@ -6,7 +6,7 @@ from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.composer.draft import Draft
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
-from tempqa.understand.spans.tree import THINGS, Branch
+from tempqa.understand.spans.tree import THINGS, VERBS, Branch
 
 
 def without(branch: Branch, gone: Iterable[Branch]) -> Branch:
@@ -45,6 +45,30 @@ def is_a_mark(branch: Branch) -> bool:
 
 def is_grounded(branch: Branch) -> bool:
     return any(one.tag in ("name", *MODIFIERS) for one in branch.walk())
+
+
+def with_its_denial(branch: Branch) -> Branch:
+    """ "Never became mayor" denies the noun, where that only describes another."""
+    for mark in branch.tagged(("start", "end")):
+        is_denied = mark.tagged("not") and not mark.tagged(THINGS)
+        if (
+            is_denied
+            and not objects(branch)
+            and len(branch.children) == 1
+            and mark.words.start < branch.words.start
+        ):
+            plain = without(mark, mark.tagged("not"))
+            return along_with(without(branch, [mark]), [plain, *mark.tagged("not")])
+    return branch
+
+
+def inverted(verb: Branch) -> Branch:
+    """ "Mayors served" as "mayors who served". Anything else stays as it is."""
+    nouns = verb.tagged("noun") if verb.tag in VERBS else []
+    for noun in nouns[:1]:
+        said = replace(without(verb, [noun]), is_object=noun.is_object)
+        return along_with(replace(noun, is_object=False), [said])
+    return verb
 
 
 def with_lifted_modifiers(draft: Draft, branch: Branch) -> Branch:
