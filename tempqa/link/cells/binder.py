@@ -10,21 +10,23 @@ from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Parts
 from tempqa.link.candidates import Candidate
 from tempqa.link.cells import columns, naming, timing
+from tempqa.link.cells.anchors import with_anchors_bound
 from tempqa.link.cells.choices import Choice, Chosen, Cues, Site
 from tempqa.link.cells.index import index_of
 from tempqa.link.cells.layout import TESTS, Layout
 from tempqa.link.cells.variants import variants
 from tempqa.link.cells.writing import DIRECTION, Writer
-from tempqa.logic import Node
+from tempqa.logic import Node, Text
 from tempqa.result import Link
 from tempqa.understand.parser import Parse
 
-_BEAM = 14
+_BEAM, _MOST_WRITTEN = 20, 12
 #: How far behind the best a partly bound reading may fall.
 _MARGIN = 6.0
 #: What its later choices may yet gain.
 _SLACK = 5.0
 _MOST_LINKED = 4  # cells of one name
+_NO_ANCHOR = Candidate(Text(""), Text(""), {})
 
 Step = tuple[Hashable, Callable[[Chosen], Iterable[Choice]]]
 
@@ -37,17 +39,20 @@ class _Draft(Struct, frozen=True):
 
 def bind_rows(context: Context, parse: Parse, parts: Parts, floor: float) -> list[Candidate]:
     """What falls below `floor` is given up."""
-    cues, found = Cues(parse.tree), list[tuple[Site, _Draft]]()
-    for variant in variants(parse, cues):
+    kb, cues, found = context.kb, Cues(parse.tree), list[tuple[_Draft, Site, Candidate]]()
+    readings = [(variant, _NO_ANCHOR) for variant in variants(parse, cues)]
+    for expression, anchor in with_anchors_bound(context, parse, floor) if kb.has_rdf else ():
+        readings.append((Parse(expression, anchor.features, parse.sorts), anchor))
+    for variant, anchor in readings:
         layout = Layout(variant.expression, variant.sorts)
-        for sheet in context.kb.sheets if layout.rows else ():
+        for sheet in kb.sheets if layout.rows else ():
             site = Site(context, index_of(sheet), layout, cues)
             features = {**variant.features, f"row sheet=unfolded {sheet.is_unfolded}": 1.0}
-            found += [(site, draft) for draft in _search(site, features, floor)]
-    found.sort(key=lambda pair: -pair[1].score)
-    floor = max(floor, found[0][1].score - _MARGIN) if found else floor
-    best = [(site, draft) for site, draft in found[:_BEAM] if draft.score > floor]
-    return [_candidate(site, parse.expression, draft) for site, draft in best]
+            found += [(draft, site, anchor) for draft in _search(site, features, floor)]
+    found.sort(key=lambda one: -one[0].score)
+    floor = max(floor, found[0][0].score - _MARGIN) if found else floor
+    best = (one for one in found[:_MOST_WRITTEN] if one[0].score > floor)
+    return [_candidate(parse.expression, *one) for one in best]
 
 
 def _search(site: Site, features: Features, floor: float) -> list[_Draft]:
@@ -111,9 +116,9 @@ def _effect(site: Site, key: Hashable, before: Chosen, after: Chosen) -> Feature
     return features
 
 
-def _candidate(site: Site, neutral: Node, draft: _Draft) -> Candidate:
-    entities: dict[str, Link] = {}
-    relations: dict[str, Link] = {}
+def _candidate(neutral: Node, draft: _Draft, site: Site, anchor: Candidate) -> Candidate:
+    entities = {link.iri: link for link in anchor.entities}
+    relations = {link.iri: link for link in anchor.relations}
     for choice in draft.chosen.values():
         for cells in choice.cells:
             field = cells.column.field
@@ -132,5 +137,5 @@ def _candidate(site: Site, neutral: Node, draft: _Draft) -> Candidate:
         combined(*draft.features),
         tuple(entities.values()),
         tuple(relations.values()),
-        tuple(filter(None, ignored)),
+        (*filter(None, ignored), *anchor.ignored),
     )

@@ -13,6 +13,7 @@ from tempqa.understand.spans.tree import ORDERS
 
 _HEADER_WORDS = 3
 _LAST_PLACE = 3
+_LEAST_FIT = 0.05
 _UNNAMED = Naming((), "none", 0.0, 0.0)
 
 
@@ -42,6 +43,7 @@ def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[
         f"row {use} named={best.extent}": 1.0,
         f"row {use} fit={bool(best.said)}": best.fit,
         f"row {use} header=said": site.said_share(column),
+        f"row {use} head=unsaid": bool(best.said) and column.head not in site.said,
         "row header=named": best.share,
         f"row {use} near={bool(best.said)}": max(
             (site.nearness(t, column) for t in texts), default=0
@@ -70,9 +72,9 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
     if use in ("counted", "link"):
         yield Choice(_as_a_row(site, use, nouns))
     query = layout.heads.get(var)
-    if use == "link" and query and query.order and layout.timed(query.order.key):
-        if sum(var in row.variables for row in layout.rows) == 1:
-            return  # "the first game" is a row
+    is_in_one_row = sum(var in row.variables for row in layout.rows) == 1
+    if use == "link" and is_in_one_row and query and query.order and layout.timed(query.order.key):
+        return  # "the first game" is a row
     for name in (chosen[name] for row in layout.rows for name in row.names if use == "answer"):
         if name.way in ("anywhere", "everywhere") and len(name.cells) == 2:
             said = (f"row opposite={head_of(text)}" for text in (*nouns, *(v for _, v in verbs)))
@@ -81,6 +83,8 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
     for column in site.columns:
         if (use == "number" or sort == "amount") and not column.has_numbers:
             continue
+        if use in ("counted", "link") and len(column.things) == site.index.size:
+            continue  # it is as good as the row
         if any(site.forbids(text, column) for text in nouns or (text for _, text in verbs)):
             continue
         features = combined(
@@ -123,6 +127,8 @@ def _by_its_cells(
     """What the column is like, which matters most where no header is named."""
     is_named = any(site.naming(text, column).said for text in nouns)
     features = flags(f"row {use} kind={column.kind}", f"row {use} {sort} kind={column.kind}")
+    features[f"row {use}=constant"] = len(column.things) == 1 < column.filled
+    features[f"row {use}=blank"] = 1 - column.filled / site.index.size
     if use == "counted":
         features[f"row counted variety={column.variety}"] = 1.0
     if is_named:
@@ -171,7 +177,10 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
     own = site.phrases_near(layout.handles_behind(atom.args[0]))
     said = [cues.asking] if is_asked else cues.tagged(*ORDERS, "age")
     kept = f"row {name}=computed"
-    yield Choice(flags(f"{kept} {site.index.timing}", *(f"{kept} {head_of(t)}" for t in said)))
+    features = flags(f"{kept} {site.index.timing}", *(f"{kept} {head_of(t)}" for t in said))
+    if atom.name == "tally":
+        features["row_tally_of_one"] = _is_always_one(site, atom, chosen)
+    yield Choice(features)
     is_a_time = atom.name in TIMES
     for column in site.columns:
         is_named = any(site.naming(text, column).said for text in said)
@@ -179,6 +188,14 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
         if not (column.has_numbers or ((is_asked or is_a_time) and (has_figures or is_named))):
             continue
         texts = [*said, *own]
+        may_fit = any(site.naming(text, column).fit > _LEAST_FIT for text in texts)
+        is_spoken_of = may_fit or any(site.naming(text, column).said for text in texts)
+        if atom.name in ("duration", "old") and not (is_spoken_of or ":" in column.shape):
+            continue
+        if atom.name in ("year", "date_part") and not (
+            is_named or column.field.column.role == "range"
+        ):
+            continue
         if any(site.forbids(text, column) for text in texts):
             continue
         use = "time" if is_a_time else name
@@ -196,14 +213,21 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
             yield Choice(features | flags("row tally=total"), own[0], column, way="total")
 
 
+def _is_always_one(site: Site, tally: Call, chosen: Chosen) -> bool:
+    """Whether each answer has but one row to count."""
+    layout = site.layout
+    row = layout.row_of[layout.handles_behind(tally.args[0])[0]]
+    grouped = [chosen[layout.key_of(var)].column for var in row.variables if var in layout.heads]
+    is_unique = any(column is None or len(column.things) == column.filled for column in grouped)
+    return is_unique or row in (layout.row_of.get(var) for var in layout.heads)
+
+
 def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
     """The best place is the least number."""
     yield Choice()
     layout = site.layout
-    keys = [layout.key_of(var) for row in layout.rows for var in row.variables]
-    keys = [key for key in keys if key[0] == "number"] + [
-        layout.measure_key(a) for a in layout.measures
-    ]
+    read = (layout.key_of(var) for row in layout.rows for var in row.variables)
+    keys = [*(key for key in read if key[0] == "number"), *map(layout.measure_key, layout.measures)]
     columns = [one.column for key in keys if (one := chosen.get(key)) and one.column]
     for column in columns[:1]:
         headings = (cells.said for one in chosen.values() for cells in one.cells)
@@ -220,7 +244,7 @@ def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
     used = columns_used(chosen)
     has_cells = any(one.cells for one in chosen.values())
     unused = [one for one in site.columns if one not in used and site.said_share(one) == 1]
-    features = {
+    features: dict[str, float] = {
         "row_untouched": not has_cells and not any(map(site.said_share, used)),
         "row_header_unused": min(len(unused), _HEADER_WORDS),
     }

@@ -5,6 +5,7 @@ from itertools import count
 
 from msgspec import Struct
 
+from tempqa.link.binding.facts import answer_of
 from tempqa.logic import (
     Amount,
     And,
@@ -21,7 +22,6 @@ from tempqa.logic import (
 )
 from tempqa.logic.scopes import as_a_set, keyed, parameters
 
-ORDERS = ("argmin", "argmax", "min", "max")
 EDGES = ("start", "end")
 #: `#is(a, t)`: the answer is that time, unless a cell is given in its place.
 IS = "#is"
@@ -48,7 +48,7 @@ class Query(Node):
 
 
 def renamed(node: Node, names: Mapping[Node, Node]) -> Node:
-    """Its variables, bound or not."""
+    """Bound variables too."""
     match node:
         case Var():
             return names.get(node, node)
@@ -64,6 +64,21 @@ def renamed(node: Node, names: Mapping[Node, Node]) -> Node:
 
 def renamed_atom(atom: Call, names: Mapping[Node, Node]) -> Call:
     return call(atom.name, *(renamed(arg, names) for arg in atom.args), words=atom.words)
+
+
+def within(node: Node) -> set[Node]:
+    """Its variables, bound or not."""
+    return {one for one in walk(node) if isinstance(one, Var)}
+
+
+def connected(atoms: Sequence[Call], var: Node) -> list[Call]:
+    """Those that are tied to the variable, by way of any others."""
+    uses = {atom: within(atom) for atom in atoms}
+    reached, size = {var}, 0
+    while len(reached) > size:
+        size = len(reached)
+        reached.update(*[own for own in uses.values() if own & reached])
+    return [atom for atom in atoms if uses[atom] & reached]
 
 
 def is_named(node: Node) -> bool:
@@ -139,7 +154,8 @@ class Flattener:
     def _atoms(self, atoms: Sequence[Call]) -> list[Call]:
         handles = {atom.args[0] for atom in atoms if atom.name == "fact"}
         times = {atom.args[0] for atom in atoms if atom.name in ("interval", *EDGES)}
-        return [own for atom in atoms for own in self._atom(atom, handles | times)]
+        bound = {arg for atom in atoms if atom.is_relation for arg in atom.args}
+        return [own for atom in atoms for own in self._atom(atom, handles | times | bound)]
 
     def _atom(self, atom: Call, timed: set[Node]) -> Iterator[Call]:
         match atom:
@@ -153,7 +169,7 @@ class Flattener:
                 yield self._joining(thing, named, role=UNLIKE)
             case Call("equal", (thing, Number() | Amount() as value)) if thing in self.sorts:
                 yield self._joining(thing, value, role=AMONG)
-            case Call("interval", (time, Call("min" | "max") as order)):
+            case Call("interval", (time, order)) if _gives_times(order):
                 yield from self._time_of_a_row(time, self._query(order))
             case Call("interval" | "old" as name, (value, thing, *rest)) if thing not in timed:
                 if name == "interval" and (rest or not _is_a_thing(thing)):
@@ -198,6 +214,13 @@ class Flattener:
         yield call("interval", period, about.args[0])
         if edge.name in EDGES:
             yield call(edge.name, time, period)
+
+
+def _gives_times(query: Node) -> bool:
+    steps = (
+        one for one in walk(query) if isinstance(one, Call) and one.name in ("interval", *EDGES)
+    )
+    return is_query(query) and any(step.args[0] == answer_of(query) for step in steps)
 
 
 def _is_a_thing(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +15,13 @@ from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import pieces
 from tempqa.link.cells.spelling import Spelling, keywords
 from tempqa.memory import no_collecting
-from tempqa.temporal import Precision
+from tempqa.temporal import MONTHS, Precision
+from tempqa.text import STOPWORDS, fold
 
 #: One truth for each record.
 Mask = NDArray[np.bool_]
 
+_MONTHS = {name.lower()[:size] for name in MONTHS for size in (3, None)}
 _SAMPLE = 200
 _PROSE = 45  # characters to a cell
 _MOST_OUTCOMES = _MANY_WORDS = 4
@@ -40,6 +42,9 @@ class Column:
         is_headed = bool(field.column.levels)
         self.title = field.name if is_headed else ""
         self.header = keywords(self.title)
+        #: What the header says that its cells are: the "date" of "Date of award (UTC)".
+        main = takewhile(lambda word: word not in STOPWORDS, pieces(self.title.partition("(")[0]))
+        self.head = "".join([*main][-1:])
         self.postings: dict[str, list[int]] = defaultdict(list)
         for thing, words in field.words.items():
             for word in set(words):
@@ -58,6 +63,9 @@ class Column:
         if self.field.kind == "date":
             is_year = all(c.date.precision <= Precision.YEAR for c in sample if c.date)
             return "year" if is_year else "date"
+        openings = (fold(cell.text)[:3] for cell in sample)
+        if 2 * sum(not _MONTHS.isdisjoint(words) for words in openings) > len(sample):
+            return "day"  # of no year
         if self.field.kind == "number":
             return "number"
         if sum(len(cell.text) for cell in sample) > _PROSE * len(sample):
@@ -103,6 +111,10 @@ class Index:
         self.iri, self.size, self.is_unfolded = sheet.iri, sheet.size, sheet.is_unfolded
         self.is_dated, self.has_ranges = sheet.is_dated, sheet.has_ranges
         self.direction = sheet.direction
+        #: The rows stand in the order of time; or in its reverse; and whether any begin together.
+        self.runs_down = sheet.in_time == list(range(sheet.size))
+        self.runs_up = sheet.in_time[::-1] == list(range(sheet.size))
+        self.has_ties = bool(sheet.tied)
         self.columns = [Column(field, at, sheet) for at, field in enumerate(sheet.fields)]
         self.key = next((column for column in self.columns if column.is_key), None)
         #: What the whole table is called.

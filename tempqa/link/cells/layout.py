@@ -12,7 +12,7 @@ from tempqa.logic.operators import OPERATORS
 SIDES = {"before": "less", "after": "greater", "no_later": "at_most", "no_earlier": "at_least"}
 TESTS = ("greater", "less", "at_least", "at_most")
 MEASURES, TIMES = ("tally", "duration", "old"), (IS, "year", "date_part")
-_RELATIONS = (*SIDES, "overlap")
+RELATIONS = (*SIDES, "overlap")
 _ARITHMETIC = ("sum", "average", "difference", "ratio", "percentage", "exceeds")
 
 
@@ -111,7 +111,7 @@ class Layout:
         return atom.name in SIDES and all(map(self.timed, atom.args))
 
     def _stated_in(self, atom: Call) -> str:
-        if not (atom.name in _RELATIONS and self.timed(atom.args[0])):
+        if not (atom.name in RELATIONS and self.timed(atom.args[0])):
             return ""
         anchor = self.definitions.get(atom.args[1])
         date = anchor.args[1] if anchor and anchor.name == "interval" else atom.args[1]
@@ -169,13 +169,13 @@ class Layout:
 
     def is_asked(self, row: Row) -> bool:
         """Whether it is more than the anchor of another."""
-        anchors = (self.handles_behind(a.args[1]) for a in self.atoms if a.name in _RELATIONS)
+        anchors = (self.handles_behind(a.args[1]) for a in self.atoms if a.name in RELATIONS)
         return not any(self.row_of[handle] is row for handles in anchors for handle in handles)
 
     def is_limited(self, row: Row) -> bool:
         """Whether anything but its cells says which row it is."""
         own = {*row.variables, *(fact.handle for fact in row.facts)}
-        limits = (a.args[0] for a in self.atoms if a.name in (*_RELATIONS, *TESTS, "current"))
+        limits = (a.args[0] for a in self.atoms if a.name in (*RELATIONS, *TESTS, "current"))
         tested = [*limits, *self.keys]
         return bool(row.queries) or any(own & {var, *self.handles_behind(var)} for var in tested)
 
@@ -230,10 +230,10 @@ class Layout:
             shared = {one.handle, *one.fillers} & {other.handle, *other.fillers}
             are_asked_together = all(several & {*fact.fillers} for fact in (one, other))
             is_tied = are_asked_together or any(isinstance(node, kind) for node in shared)
-            if is_tied and ours is not theirs:
-                if not any(self._are_rivals(*pair, several) for pair in product(ours, theirs)):
-                    ours += theirs
-                    group |= {fact.handle: ours for fact in theirs}
+            rivalries = (self._are_rivals(*pair, several) for pair in product(ours, theirs))
+            if is_tied and ours is not theirs and not any(rivalries):
+                ours += theirs
+                group |= {fact.handle: ours for fact in theirs}
         return [Row(own) for own in {id(own): own for own in group.values()}.values()]
 
     def _are_rivals(self, one: Fact, other: Fact, answers: set[Node]) -> bool:

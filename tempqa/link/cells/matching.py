@@ -102,8 +102,8 @@ def _by_words(column: Column, forms: Forms, text: str, around: Set[str]) -> Iter
         if completed:  # by other words of the question
             most = max(len(column.words_of(code)) for code in completed)
             fullest = [code for code in completed if len(column.words_of(code)) == most]
-            for own in dict.fromkeys((tuple(fullest), tuple(completed))):
-                yield Cells(column, own, said, is_exact=is_exact, is_completed=True)
+            for some in dict.fromkeys((tuple(fullest), tuple(completed))):
+                yield Cells(column, some, said, is_exact=is_exact, is_completed=True)
         if len(whole) + len(completed) < len(codes):
             share = max(share for share in shares.values() if share < 1)
             yield Cells(column, codes, said, spelt, share=share, is_exact=is_exact)

@@ -22,6 +22,7 @@ _MOST_MATCHES = 8
 _MOST_CELLS = 3
 #: From here on, words are taken to say the same as a header.
 _GOOD_FIT = 0.5
+_YEAR = 4  # figures
 _NEARLY_ALL = 0.95
 #: Below this, a word that has another initial is not tried as a cell.
 _LEAST_FIT = 0.2
@@ -56,6 +57,7 @@ def _spread(
     while left and len(taken) < _MOST_CELLS:
         columns = [cells.column for cells in taken]
         others = (one for one in _matches(site, text, left) if one.column not in columns)
+        others = (one for one in others if _stands_alone(one) and _stands_alone(first))
         if not (more := next((one for one in others if (one.mask & mask).any()), None)):
             break
         taken, mask = [*taken, more], mask & more.mask
@@ -74,6 +76,12 @@ def _spread(
         f"row cell key={first.column.is_key}": 1.0,
     }
     return Choice(features, text, cells=tuple(taken), left=tuple(left))
+
+
+def _stands_alone(cells: Cells) -> bool:
+    """The "17" of "November 17" is no score, nor its "November" a date."""
+    is_a_small_figure = all(word.isdecimal() and len(word) < _YEAR for word in cells.said)
+    return not is_a_small_figure and (cells.column.kind != "day" or len(cells.said) > 1)
 
 
 def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
@@ -98,6 +106,8 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
         if fact.phrase and not fact.phrase.is_a_noun:
             verb = head_of(fact.phrase.text)
             features |= flags(*(f"row {role} {verb}={word}" for word in column.header[:2]))
+        part = "whole" if option.cells[0].share == 1 else "part"
+        features[f"row {role} of {kind_of(fact)}={part} {column.is_key}"] = 1.0
         features["row names=one column"] = any(
             cells.column is column for one in chosen.values() for cells in one.cells
         )
@@ -119,6 +129,10 @@ def _in_any_column(site: Site, options: Sequence[Choice], is_labelled: bool) -> 
     way = "everywhere" if is_everywhere else "anywhere"
     features = {**found[0].features, **flags(f"row name={way}", f"row name={way} {is_labelled}")}
     yield Choice(features, found[0].words, cells=cells, way=way)
+
+
+def kind_of(fact: Fact) -> str:
+    return "none" if not fact.phrase else "noun" if fact.phrase.is_a_noun else "verb"
 
 
 def _labels(site: Site, role: str, fact: Fact) -> list[str]:
@@ -163,7 +177,7 @@ def _outside_the_cells(
         elsewhere = sum(not index.is_only_in_titles(word) for word in words) / len(words)
         yield Choice({"row name=caption": 1.0, "row_caption_for_cell": elsewhere}, text)
         return
-    kind = "noun" if fact.phrase and fact.phrase.is_a_noun else "verb" if fact.phrase else "none"
+    kind = kind_of(fact)
     names_a_column = fact.phrase and any(
         site.naming(fact.phrase.text, c).said for c in site.columns
     )
@@ -203,7 +217,9 @@ def for_leftovers(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]
     is_most_of_it = 2 * len(left) < len(words)
     is_whole = bool(own.cells) and all(cells.share == 1 for cells in own.cells)
     figures = [word for word in left if not word.isalpha()]
-    is_a_year = own.way == "date" and not site.index.is_dated and all(len(w) == 4 for w in figures)
+    is_a_year = (
+        own.way == "date" and not site.index.is_dated and all(len(w) == _YEAR for w in figures)
+    )
     if is_a_year and figures == left and site.index.in_cells.isdisjoint(left):
         yield Choice(flags("row_year_unchecked"), ignored=tuple(figures))
     elif own.way != "date" and not figures and (is_whole or is_most_of_it):
@@ -236,6 +252,9 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
     met = {word for column in used for word in site.naming(text, column).said}
     met |= _in_whole_cells(chosen)
     left = tuple(word for word in keywords(text) if word not in met)
+    if left and text in site.cues.tagged("next", "previous"):  # only a column records that
+        yield from (Choice() for one in used[:1] if site.naming(text, one).fit > _GOOD_FIT)
+        return
     yield _unsaid(site, phrase, left, used)
     for option in in_cells(site, text, left):
         first = option.cells[0]
@@ -255,7 +274,10 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
             rest = _unsaid(site, phrase, [word for word in left if word not in said], [column])
             features = combined(flags(f"row {kind}=filled"), rest.features)
             yield Choice(features, text, column, way="filled", ignored=rest.ignored)
-        yield from _as_an_outcome(site, phrase, column, left) if left or said else ()
+        if (left or said) and not any(
+            one.cells and one.cells[0].column is column for one in chosen.values()
+        ):
+            yield from _as_an_outcome(site, phrase, column, left)
 
 
 def _as_an_outcome(
@@ -265,7 +287,8 @@ def _as_an_outcome(
     head = left[-1] if left else head_of(phrase.text)
     for word in (word for word in column.outcomes if word not in left):
         is_alike, same = word[0] == head[0], fit(phrase.text, (word,)).same
-        if not is_alike and (same < _LEAST_FIT or len(word) == 1):
+        is_an_initial = is_alike and sum(len(one) == 1 for one in column.outcomes) > 1
+        if not (is_an_initial if len(word) == 1 else same >= _LEAST_FIT / (1 + 3 * is_alike)):
             continue
         own = {
             "row_outcome": 1.0,

@@ -26,15 +26,18 @@ def for_series(site: Site, chosen: Chosen) -> Iterator[Choice]:
     index, cues, layout = site.index, site.cues, site.layout
     form = "next" if any(map(layout.compares_rows, layout.atoms)) else "edge"
     form += "" if any(map(layout.timed, layout.keys)) else " all"
-    has_dates = any(column.field.kind == "date" for column in site.columns)
-    ways = [DOWN, *[BY_DATES] * (has_dates or index.is_dated)]
-    ways += [UP] * (index.direction < 0 or not index.is_dated)
-    ways += [IN_TIME] * index.is_dated
-    for way in ways:
+    others = [c for c in site.columns if c.field.kind == "date" and c.field.column.role != "moment"]
+    is_of_use = {  # unless another gives the same order
+        IN_TIME: index.is_dated,
+        BY_DATES: bool(others) or index.has_ranges or index.has_ties,
+        DOWN: not index.runs_down,
+        UP: (index.direction < 0 and not index.runs_up) or not index.is_dated,
+    }
+    for way in (way for way, is_wanted in is_of_use.items() if is_wanted):
         said = [*cues.words(*_ORDERING), *cues.filler]
         features = flags(
             f"row series={way} {index.timing}",
-            f"row series={way} {index.timing} runs {index.direction}",
+            f"row series={way} {index.timing} runs {index.direction} {index.runs_down}",
             f"row series={way} {index.timing} {form}",
             *(f"row series={way} says={word}" for word in said),
         )
@@ -59,9 +62,8 @@ def for_date(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
     for option in in_cells(site, text):
         column = option.cells[0].column
         own = flags(f"row date=cell {form}", f"row date=cell {column.kind} {timing}")
-        # A term that began in 1990 is not all that held then.
-        is_of_a_term = site.index.has_ranges and column.field.column.role in ("start", "end")
-        if not is_of_a_term:
+        # A row's own dates go by the rules of time.
+        if column.field.column.role not in ("start", "end", "moment"):
             yield replace(option, features=combined(option.features, own), way="date")
     if atom.name == "overlap":
         words = tuple(site.forms(text))

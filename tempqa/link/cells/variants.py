@@ -112,7 +112,7 @@ def _in_the_same_row(expression: Node) -> Iterator[tuple[str, Node]]:
     for overlap in _calls(expression, "overlap"):
         if all(time in timed for time in overlap.args):
             own, other = (timed[time] for time in overlap.args)
-            if not is_stated(other.args[1]):
+            if isinstance(other.args[1], Var | Text):
                 roles = call("subject", own.args[1]), call("object", other.args[1])
                 joint = call("fact", _JOINT, Text(""), *roles)
                 yield "same row", replaced(expression, {overlap: [joint], other: []})

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tempqa.kb.table import vocabulary as tab
 from tempqa.link.cells.choices import Chosen, Site
-from tempqa.link.cells.flattening import IS, Order, Query, renamed, renamed_atom
+from tempqa.link.cells.flattening import IS, Order, Query, connected, renamed, renamed_atom, within
 from tempqa.link.cells.layout import SIDES, TESTS, Row, defines
 from tempqa.link.cells.matching import Cells
 from tempqa.link.cells.timing import ANCHOR, BY_DATES, IN_TIME, PRESENT, SERIES, UP
@@ -72,9 +72,9 @@ class Writer:
         return self._picked(head, atoms, order) if order else _lambda(head, atoms)
 
     def _row(self, row: Row) -> Iterator[Call]:
-        layout, chosen, own = self._layout, self._chosen, self._rows[row]
+        chosen, own = self._chosen, self._rows[row]
         yield self._in_table(own)
-        for cells in self._site.cells_of(row, chosen):
+        for cells in sorted(self._site.cells_of(row, chosen), key=lambda one: one.column.place):
             yield from self._having(own, cells)
         for choice in (chosen[key] for key in (*row.names, *row.phrases)):
             if choice.way == "denied":
@@ -203,11 +203,8 @@ class Writer:
         """After an anchor is after all of its rows."""
         own, place = side.args
         rest = [atom for atom in atoms if atom != side]
-        reached, theirs = {place}, list[Call]()
-        while more := [a for a in rest if a not in theirs and not reached.isdisjoint(_within(a))]:
-            theirs += more
-            reached.update(*map(_within, more))
-        if own in reached or not reached.isdisjoint(wanted):
+        theirs = connected(rest, place)
+        if any(not within(atom).isdisjoint((own, *wanted)) for atom in theirs):
             return atoms
         assert isinstance(place, Var)
         is_least = (side.name in ("less", "at_least")) != bool(self._chosen[ANCHOR].way)
@@ -219,16 +216,16 @@ class Writer:
         places = order.offset, order.limit
         if head == [key]:
             return call(extreme, _lambda(head, atoms), *places)
-        of_key = [atom for atom in atoms if key in _within(atom)]
+        of_key = [atom for atom in atoms if key in within(atom)]
         rest = [atom for atom in atoms if atom not in of_key]
         is_plain = all(atom.is_relation or atom.name in _OPPOSITES for atom in of_key)
-        if not is_plain or not any(head[0] in _within(atom) for atom in rest):
+        if not is_plain or not any(head[0] in within(atom) for atom in rest):
             of_key, rest, key = [call("equal", alias := self._fresh("k"), key)], atoms, alias
         row = next(
             (atom.args[1] for atom in of_key if atom.args[0] == Var(f"e_{atom.args[1]}")), None
         )
         reading = [atom for atom in rest if atom.is_relation and atom.args[1:] == (row, head[0])]
-        is_read_once = len(reading) == sum(head[0] in _within(atom) for atom in rest) == 1
+        is_read_once = len(reading) == sum(head[0] in within(atom) for atom in rest) == 1
         if places != _FIRST and isinstance(row, Var) and is_read_once:
             # The third row is wanted, and not the third of the distinct values.
             other = self._fresh("row")
@@ -236,10 +233,6 @@ class Writer:
             outer = [renamed_atom(reading[0], {row: other}), call("among", other, rows)]
             return _lambda(head, outer)
         return call("arg" + extreme, _lambda(head, rest), _lambda([*head, key], of_key), *places)
-
-
-def _within(node: Node) -> set[Node]:
-    return {one for one in walk(node) if isinstance(one, Var)}
 
 
 def _lambda(head: Sequence[Var], atoms: Sequence[Call]) -> Node:
@@ -259,7 +252,7 @@ def _without_idle_memberships(atoms: Sequence[Call]) -> list[Call]:
 
 
 def _without_unread(atoms: list[Call], wanted: Sequence[Var]) -> list[Call]:
-    reads = (_within(arg) for atom in atoms for arg in atom.args[1 if defines(atom) else 0 :])
+    reads = (within(arg) for atom in atoms for arg in atom.args[1 if defines(atom) else 0 :])
     read = set[Node](wanted).union(*reads)
     kept = [atom for atom in atoms if not defines(atom) or atom.args[0] in read]
     return atoms if len(kept) == len(atoms) else _without_unread(kept, wanted)
