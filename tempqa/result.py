@@ -85,6 +85,31 @@ class Sought:
 
 
 @dataclass(frozen=True)
+class TaggedSpan:
+    """Words of the question, with their role in it. The offsets are in characters."""
+
+    words: str
+    start: int
+    end: int
+    tag: str
+    #: The place among the spans of the one that it depends on. What is asked for has none.
+    head: int | None = None
+    #: ">>" if it is its head's object or owner, or what that is relative to; or else ">".
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class LambdaPart:
+    """A part of the KB-neutral λ, with the words that it came from."""
+
+    #: "…" stands for a body, which has parts of its own.
+    expression: str
+    words: tuple[str, ...]
+    #: The place of each among the spans.
+    spans: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Steps:
     """The value of each stage. A stage that was not reached leaves its own empty."""
 
@@ -104,6 +129,9 @@ class Steps:
     graph: QueryGraph | None = None
     #: Only on documents, which have no λ and no SPARQL.
     sought: Sought | None = None
+    #: Only if the question was tagged. The words outside them are filler.
+    spans: tuple[TaggedSpan, ...] = ()
+    lambda_parts: tuple[LambdaPart, ...] = ()
 
 
 @dataclass(frozen=True)

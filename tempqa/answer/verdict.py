@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from tempqa.answer.decision import confidence
 from tempqa.answer.ranking import Ranked
 from tempqa.answer.rivals import rivals
+from tempqa.copying import replace
 from tempqa.errors import InputError
+from tempqa.explain.spans import with_spans
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.link import Unlinked
 from tempqa.reason import Outcome
 from tempqa.reason.describing import describe_query
 from tempqa.result import Result, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
+from tempqa.understand.parser import Parse
+from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Decision
 
 _RIVALS_SHOWN = 8
@@ -37,6 +42,7 @@ def verdict(
         candidates=rivals(ranked[:_RIVALS_SHOWN]),
         ignored=best.candidate.ignored,
     )
+    steps = with_spans(steps, best.candidate.tree, best.candidate.neutral)
     if not best.answers:
         return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
     own = supplied.numbers("confidence", steps, 1)
@@ -44,6 +50,16 @@ def verdict(
         raise InputError("The stage confidence has to return a number from 0 to 1.")
     threshold = settings.threshold_or(model.threshold)
     return answered_if_sure(question, best.answers, share, threshold, steps)
+
+
+def not_understood(question: str, message: str, tree: Tree | None) -> Result:
+    return Result(question, "no_answer", message=message, steps=with_spans(Steps(), tree))
+
+
+def not_linked(question: str, gap: Unlinked, parses: Sequence[Parse]) -> Result:
+    result = gap.as_result(question)
+    tree = next((parse.tree for parse in parses if parse.expression == gap.neutral), None)
+    return replace(result, steps=with_spans(result.steps, tree, gap.neutral))
 
 
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:

@@ -2,15 +2,16 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tempqa.drawing.timeline import Timeline, period_text
-from tempqa.result import Answer, Evidence, Link, Result, Rival, Sought
+from tempqa.result import Answer, Evidence, Link, Result, Rival, Sought, Steps, TaggedSpan
 from tempqa.text import printable
 
 _FACTS_SHOWN = 6
 _ALTERNATIVES_SHOWN = 3
 _LINES_SHOWN = 30  # of a paragraph
+_WIDEST_COLUMN = 32  # longer words push the rest of their line along
 _INDENT = "  "
 
 
@@ -107,10 +108,30 @@ def _rival(rival: Rival) -> Iterator[str]:
         yield f"{'':8}{rival.kb_lambda}"
 
 
+def _spans(spans: Sequence[TaggedSpan]) -> list[str]:
+    def role(span: TaggedSpan) -> str:
+        if span.head is None:
+            return f"{span.tag}, what is asked"
+        return f"{span.tag} {span.link} {spans[span.head].words}"
+
+    return _in_columns([(span.words, role(span)) for span in spans])
+
+
+def _lambda_parts(steps: Steps) -> list[str]:
+    return _in_columns([(" · ".join(one.words), one.expression) for one in steps.lambda_parts])
+
+
+def _in_columns(rows: Sequence[tuple[str, str]]) -> list[str]:
+    width = max((len(left) for left, _ in rows if len(left) <= _WIDEST_COLUMN), default=0)
+    return [f"{left:{width}}  {right}" for left, right in rows]
+
+
 def _stages(result: Result) -> Iterator[str]:
     steps = result.steps
     sections = {
+        "Spans (> depends on, >> is the object of)": _spans(steps.spans),
         "λ": [steps.lambda_] if steps.lambda_ else [],
+        "Words, and their part of λ": _lambda_parts(steps),
         "Entities": [line for link in steps.entities for line in _link(link)],
         "Relations": [line for link in steps.relations for line in _link(link)],
         "KB-specific λ": [steps.kb_lambda] if steps.kb_lambda else [],

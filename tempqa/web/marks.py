@@ -1,22 +1,44 @@
-"""Which stretches of a question were linked, and to what."""
+"""Which stretches of a question were tagged or linked, and as what."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from tempqa.text import STOPWORDS, fold, stems
+from tempqa.understand.spans.tree import SIGNALS, VERBS
 from tempqa.understand.verbs import frame_of
 from tempqa.understand.vocabulary import singular
 
 _WORD = re.compile(r"\w+(?:['’.&-]\w+)*")
 
+#: The colour of each tag. The others are operators.
+_KINDS = {
+    "name": "entity",
+    **dict.fromkeys(("noun", *VERBS), "relation"),
+    **dict.fromkeys(("date", "now", *SIGNALS), "time"),
+}
+
 
 class Stretch(NamedTuple):
     text: str
-    #: "entity", "relation", "ignored" or "".
+    #: "entity", "relation", "time", "operator", "asked", "ignored" or "".
     kind: str = ""
     label: str = ""
+
+
+def tagged(question: str, spans: Sequence[Mapping[str, Any]]) -> Iterator[Stretch]:
+    """The whole question, each span with its tag and its head."""
+    done = 0
+    for span in spans:
+        yield Stretch(question[done : span["start"]])
+        if span["head"] is None:
+            yield Stretch(span["words"], "asked", span["tag"])
+        else:
+            label = f"{span['tag']} {span['link']} {spans[span['head']]['words']}"
+            yield Stretch(span["words"], _KINDS.get(span["tag"], "operator"), label)
+        done = span["end"]
+    yield Stretch(question[done:])
 
 
 def marked(question: str, steps: Mapping[str, Any]) -> Iterator[Stretch]:

@@ -15,7 +15,7 @@ from tempqa.drawing.timeline import Timeline, period_text, with_eras
 from tempqa.drawing.timeline_html import timeline_css, timeline_html
 from tempqa.link.failures import NO_SUCH_NAME
 from tempqa.text import visible
-from tempqa.web.marks import marked
+from tempqa.web.marks import marked, tagged
 
 _Row = Mapping[str, Any]
 
@@ -94,7 +94,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"steps_of": _steps_of, "stopped_at": stopped_at, "marked": marked}
+    environment.globals |= {"steps_of": _steps_of, "stopped_at": stopped_at}
+    environment.globals |= {"marked": marked, "tagged": tagged}
     environment.filters |= {
         "timeline": lambda fields: Markup(timeline_html(Timeline.from_json(fields))),
         "graph": lambda fields: Markup(graph_svg(QueryGraph.from_json(fields))),
