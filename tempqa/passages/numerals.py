@@ -1,9 +1,13 @@
 """English numbers that are spelled out, as in a transcript: "nineteen sixty nine" is 1969."""
 
+import tomllib
 from collections.abc import Sequence
+from importlib.resources import files
 
-from tempqa.understand.numbers import CARDINALS, DECADES, ORDINALS
-
+_TABLES: dict[str, dict[str, int]] = tomllib.loads(
+    (files(__package__) / "numerals.toml").read_text(encoding="utf-8")
+)
+CARDINALS, ORDINALS, DECADES = _TABLES["cardinals"], _TABLES["ordinals"], _TABLES["decades"]
 _SCALES = {"hundred": 100, "thousand": 1000}
 _VALUES = CARDINALS | ORDINALS
 WORDS = frozenset((*_VALUES, *DECADES))

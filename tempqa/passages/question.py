@@ -11,9 +11,9 @@ from tempqa.passages.periods import periods_in
 from tempqa.passages.tokens import Tokens, tokens_of
 from tempqa.temporal import Date, Day, Span
 from tempqa.text import word_set
-from tempqa.understand.reader import MAX_CHARACTERS
 from tempqa.understand.stated import stated_times
 
+MAX_CHARACTERS = 2_000
 # Without one of these, a year is part of a name: "the 1973 oil crisis", "the Finance Act 2015".
 _PREPOSITIONS = word_set(
     """in on during from between around throughout circa im am um jahr jahre von zwischen en

@@ -1,9 +1,8 @@
 """The English words by which a text says that something began, happened or ended."""
 
+from tempqa.passages.anchors.verbs import has_a_past_form, lemma
 from tempqa.passages.tokens import term_of
 from tempqa.text import word_set
-from tempqa.understand import anchor_phrases
-from tempqa.understand.verbs import lemma
 
 _IRREGULAR = {"burnt": "burn", "struck": "strike", "fled": "flee", "swept": "sweep"}
 _IRREGULAR |= {"shook": "shake", "froze": "freeze", "frozen": "freeze", "blew": "blow"}
@@ -21,7 +20,7 @@ def _keys(words: str) -> frozenset[str]:
 
 def is_past(word: str) -> bool:
     """Whether it looks like a verb in the past."""
-    return anchor_phrases.is_past(word) or word in _IRREGULAR or word in ("hit", "shut", "burst")
+    return has_a_past_form(word) or word in _IRREGULAR or word in ("hit", "shut", "burst")
 
 
 ARTICLES = word_set("the a an")

@@ -1,15 +1,15 @@
 """Dates an anchor from documents: "the harbour strike", "when the lighthouse burned down"."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tempqa.copying import replace
 from tempqa.passages.anchors.accounts import NEARBY, Account, accounts_in
+from tempqa.passages.anchors.described import PRONOUN, Anchor, with_antecedent
 from tempqa.passages.anchors.event_words import is_past, key_of
 from tempqa.passages.anchors.mentions import Event
 from tempqa.passages.collection import Collection
@@ -21,12 +21,13 @@ from tempqa.passages.tokens import term_of, tokens_of
 from tempqa.result import Answer, Evidence, Result
 from tempqa.temporal import Date, Day, Span
 from tempqa.text import word_set
-from tempqa.understand.anchor_phrases import AnchorPhrase
+
+if TYPE_CHECKING:
+    from tempqa.understand.anchor_phrases import AnchorPhrase
 
 _MOST_READ = 200  # paragraphs
 _BE = word_set("was were is are being")
 _IDLE = FUNCTION_WORDS["english"] | word_set("s still got went him")
-_PRONOUN = re.compile(r"(?i)^(?:he|she|they|it|(his|her|their|its))\b")
 
 
 class Occasion(NamedTuple):
@@ -45,17 +46,26 @@ class Undated(NamedTuple):
 
 
 def date_occasion(
-    collection: Collection, phrase: AnchorPhrase, as_of: Day, antecedent: str = ""
+    collection: Collection, phrase: "AnchorPhrase", as_of: Day, antecedent: str = ""
 ) -> Occasion | Undated:
-    """`antecedent` is the name that a pronoun in the phrase stands for."""
-    text = _PRONOUN.sub(lambda found: antecedent + "'s" * bool(found[1]), phrase.event)
-    tokens, name = tokens_of(text, "english"), f'"{phrase.event}"'
+    """For an anchor that the grammar found."""
+    relation = phrase.signal.relation
+    anchor = Anchor(phrase.event, phrase.part, relation, phrase.is_clause, phrase.lasts)
+    return date_anchor(collection, anchor, as_of, antecedent)
+
+
+def date_anchor(
+    collection: Collection, anchor: Anchor, as_of: Day, antecedent: str = ""
+) -> Occasion | Undated:
+    """`antecedent` is the name that a pronoun in the anchor stands for."""
+    text = with_antecedent(anchor.event, antecedent)
+    tokens, name = tokens_of(text, "english"), f'"{anchor.event}"'
     stated = periods_in(text, tokens)  # "the strike of 1934" picks among strikes
     dated = {at for one in stated for at in range(one.at, one.end)}
     words = [word for at, word in enumerate(tokens.words) if at not in dated and word not in _IDLE]
-    if not words or (_PRONOUN.search(phrase.event) and not antecedent):
+    if not words or (PRONOUN.search(anchor.event) and not antecedent):
         return Undated(f"do not mention {name}", is_mentioned=False)
-    event = _event(phrase, tokens.words, words)
+    event = _event(anchor, tokens.words, words)
     passages = map(collection.passage, _paragraphs(collection.index, words)[:_MOST_READ].tolist())
     accounts = [account for passage in passages for account in accounts_in(passage, event)]
     if not accounts:
@@ -69,7 +79,7 @@ def date_occasion(
         if _conflict(*pair):
             both = " and ".join(f"{_span(one)} in {one.passage.stored.source}" for one in pair)
             return Undated(f"give conflicting dates for {name}: {both}")
-    return _agreed(accounts, phrase, as_of)
+    return _agreed(accounts, anchor, as_of)
 
 
 def with_paragraphs(result: Result, occasions: Sequence[Occasion]) -> Result:
@@ -88,11 +98,11 @@ def with_paragraphs(result: Result, occasions: Sequence[Occasion]) -> Result:
     )
 
 
-def _event(phrase: AnchorPhrase, words: Sequence[str], content: Sequence[str]) -> Event:
-    is_clause = phrase.is_clause and len(content) > 1
+def _event(anchor: Anchor, words: Sequence[str], content: Sequence[str]) -> Event:
+    is_clause = anchor.is_clause and len(content) > 1
     is_a_state = not _BE.isdisjoint(words) and not any(map(is_past, content[1:]))
     keys = tuple(dict.fromkeys(map(key_of, content)))
-    return Event(keys, is_clause, not is_clause or phrase.lasts or is_a_state)
+    return Event(keys, is_clause, not is_clause or anchor.lasts or is_a_state)
 
 
 def _paragraphs(index: Index, words: Sequence[str]) -> Ints:
@@ -148,24 +158,24 @@ def _finest(accounts: Iterable[Account], side: str) -> Account | None:
     )
 
 
-def _agreed(accounts: Sequence[Account], phrase: AnchorPhrase, as_of: Day) -> Occasion | Undated:
+def _agreed(accounts: Sequence[Account], anchor: Anchor, as_of: Day) -> Occasion | Undated:
     periods = [one for one in accounts if not _is_point(one)] or accounts
     first, last = _finest(periods, "start"), _finest(periods, "end")
     start, end = first and first.start, last and last.end
-    if first and first.goes_on and start and not end and phrase.part != "end":
+    if first and first.goes_on and start and not end and anchor.part != "end":
         end = max(start, Date.around(as_of))
     sides = {"before": "start", "after": "end", "since": "end"}
-    needed = phrase.part if phrase.part != "whole" else sides.get(phrase.signal.relation)
+    needed = anchor.part if anchor.part != "whole" else sides.get(anchor.relation)
     lacking = "start" if not start else "end" if not end else None
-    if lacking and (lacking == needed or phrase.signal.relation == "throughout"):
-        return Undated(f'give no date for the {lacking} of "{phrase.event}"')
+    if lacking and (lacking == needed or anchor.relation == "throughout"):
+        return Undated(f'give no date for the {lacking} of "{anchor.event}"')
     start, end = start or end, end or start
     assert start and end
     if start.first > end.last:
-        return Undated(f'give conflicting dates for "{phrase.event}": {start} to {end}')
-    span = Span(end if phrase.part == "end" else start, start if phrase.part == "start" else end)
+        return Undated(f'give conflicting dates for "{anchor.event}": {start} to {end}')
+    span = Span(end if anchor.part == "end" else start, start if anchor.part == "start" else end)
     used = list(dict.fromkeys(filter(None, (first, last))))
-    caveat = f'The documents give no {lacking} for "{phrase.event}", so it is taken at {span}.'
+    caveat = f'The documents give no {lacking} for "{anchor.event}", so it is taken at {span}.'
     trust = min(one.confidence for one in used)
     return Occasion(
         span, trust, tuple(map(_shown, used)), caveat if lacking and not needed else None
