@@ -116,7 +116,7 @@ class Site:
                 continue
             for cells in chosen[key].cells:
                 rival = next((one for one in found if _exclude(one, cells)), None)
-                if rival and key in row.names and not cells.column.is_heading:
+                if rival and key in row.names and self.layout.purpose_of(row) != "exists":
                     found[found.index(rival)] = Cells(cells.column, rival.codes + cells.codes)
                 else:
                     found.append(cells)

@@ -25,8 +25,8 @@ from tempqa.logic.scopes import as_a_set, keyed, parameters
 EDGES = ("start", "end")
 #: `#is(a, t)`: the answer is that time, unless a cell is given in its place.
 IS = "#is"
-#: Beside a fact's own roles: what its subject is one of, and what it is not.
-AMONG, UNLIKE = "among", "unlike"
+#: Beside a fact's own roles: what its subject is one of, what it is not, and its number.
+AMONG, UNLIKE, EQUAL = "among", "unlike", "equal"
 #: And what a cell has to say, in all of those words.
 SAYS = "says"
 
@@ -168,11 +168,14 @@ class Flattener:
             case Call("unequal", (thing, Text() as named)):
                 yield self._joining(thing, named, role=UNLIKE)
             case Call("equal", (thing, Number() | Amount() as value)) if thing in self.sorts:
-                yield self._joining(thing, value, role=AMONG)
+                del self.sorts[thing]  # if it is asked for, it is what has that number
+                yield self._joining(thing, value, role=EQUAL)
             case Call("interval", (time, order)) if _gives_times(order):
                 yield from self._time_of_a_row(time, self._query(order))
-            case Call("interval" | "old" as name, (value, thing, *rest)) if thing not in timed:
-                if name == "interval" and (rest or not _is_a_thing(thing)):
+            case Call("interval" | "old" | "tally" as name, (value, thing, *rest)) if (
+                thing not in timed
+            ):
+                if not _is_a_thing(thing) or (name == "interval" and rest):
                     yield atom
                 else:
                     yield from self._fact(about := self._joining(thing))

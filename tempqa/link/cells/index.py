@@ -1,5 +1,6 @@
 """A sheet as arrays and postings, made once, so that no question has to scan its cells."""
 
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import islice, takewhile
@@ -23,6 +24,7 @@ Mask = NDArray[np.bool_]
 
 _MONTHS = {name.lower()[:size] for name in MONTHS for size in (3, None)}
 _SAMPLE = 200
+_MOST_READ = 20_000  # characters
 _PROSE = 45  # characters to a cell
 _MOST_OUTCOMES = _MANY_WORDS = 4
 
@@ -125,7 +127,8 @@ class Index:
         self.in_cells = frozenset(word for column in self.columns for word in column.postings)
         headings = (word for one in self.columns if one.is_heading for word in one.postings)
         about = f"{table.caption}. {table.description}"
-        self.spelling = Spelling(self.in_headers.union(headings), self.in_cells, about)
+        self.sentences = [pieces(one) for one in re.split(r"[.;] ", about[:_MOST_READ])]
+        self.spelling = Spelling(self.in_headers.union(headings), self.in_cells, about[:_MOST_READ])
 
     def is_only_in_titles(self, word: str) -> bool:
         return word in self.in_titles and not (word in self.in_headers or word in self.in_cells)

@@ -14,6 +14,7 @@ from tempqa.text import STOPWORDS
 Forms = Mapping[str, tuple[str, ...]]
 
 _PER_COLUMN = 2
+_NEAR = 6  # words
 #: Of the cells that have a common word, only so many are compared with the phrase.
 _MOST_COMPARED = 2_000
 
@@ -63,6 +64,21 @@ def matches(index: Index, forms: Forms, text: str, around: Set[str]) -> list[Cel
         for cells in (*_by_words(column, forms, text, around), *_by_number(column, forms))
     ]
     return sorted(found, key=lambda one: (-len(one.said), not one.is_exact, -one.share))
+
+
+def described(index: Index, word: str) -> Iterator[Cells]:
+    """The cell that the caption names nearest to the word: "our baseline is Lexa"."""
+    sentences = [sentence for sentence in index.sentences if word in sentence]
+    for column in index.columns if sentences and word not in index.in_cells else ():
+        gaps = [
+            (abs(at - sentence.index(word)), -len(own), code)
+            for sentence in sentences
+            for at, opening in enumerate(sentence)
+            for code in column.postings.get(opening, ())[:_MOST_COMPARED]
+            if sentence[at : at + len(own := column.words_of(code))] == own
+        ]
+        if gaps and column.kind in ("text", "heading") and min(gaps)[0] <= _NEAR:
+            yield Cells(column, min(gaps)[-1:], (word,), is_exact=False, is_completed=True)
 
 
 def having(column: Column, word: str, said: Sequence[str]) -> Cells:

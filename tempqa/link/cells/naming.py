@@ -11,10 +11,10 @@ from tempqa.link.binding.bindings import combined
 from tempqa.link.binding.settled import links_for
 from tempqa.link.cells.choices import Choice, Chosen, Site, columns_used
 from tempqa.link.cells.columns import flags, head_of, spoken
-from tempqa.link.cells.flattening import AMONG
+from tempqa.link.cells.flattening import AMONG, EQUAL
 from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Fact, Named, Phrase, named
-from tempqa.link.cells.matching import Cells, having, matches
+from tempqa.link.cells.matching import Cells, described, having, matches
 from tempqa.link.cells.spelling import keywords
 
 _MOST_MATCHES = 8
@@ -39,6 +39,9 @@ def in_cells(site: Site, text: str, words: Sequence[str] | None = None) -> list[
     if key not in site.matched:
         found_cells = _matches(site, text, words)
         site.matched[key] = [_spread(site, text, words, one, found_cells) for one in found_cells]
+        for cells in described(site.index, words[0]) if words and not found_cells else ():
+            features = flags("row_described", f"row described={words[0]}")
+            site.matched[key].append(Choice(features, text, cells=(cells,), left=(*words[1:],)))
     return site.matched[key]
 
 
@@ -141,7 +144,7 @@ def _labels(site: Site, role: str, fact: Fact) -> list[str]:
         return [fact.phrase.text]
     uses = site.layout.uses(fact.fillers[0])
     nouns = [f.phrase.text for r, f in uses if r == "subject" and f.phrase and f.phrase.is_a_noun]
-    return nouns if role in (AMONG, "subject") else []
+    return nouns if role in (AMONG, EQUAL, "subject") else []
 
 
 def _for_any(site: Site, texts: Sequence[str]) -> list[Choice]:
@@ -178,9 +181,8 @@ def _outside_the_cells(
         yield Choice({"row name=caption": 1.0, "row_caption_for_cell": elsewhere}, text)
         return
     kind = kind_of(fact)
-    names_a_column = fact.phrase and any(
-        site.naming(fact.phrase.text, c).said for c in site.columns
-    )
+    namings = [site.naming(fact.phrase.text, column) for column in site.columns if fact.phrase]
+    names_a_column = any(one.said for one in namings)
     if (role == "subject" and kind == "noun" and names_a_column) or not any(map(str.isalpha, text)):
         return  # the table lists who was that, and so denies it
     features = flags(
@@ -196,6 +198,7 @@ def _outside_the_cells(
     features["row_ignored_in_cells"] = max(
         (1 - len(o.left) / len(words) for o in options), default=0
     )
+    features[f"row ignored={role} fit"] = max((one.fit for one in namings), default=0.0)
     features["row_ignored_with_caption"] = len(index.titles) > 1
     yield Choice(features, text, ignored=(text,))
 
@@ -321,5 +324,7 @@ def _unsaid(site: Site, phrase: Phrase, left: Sequence[str], used: Sequence[Colu
         if phrase.is_a_noun and part == "modifier" and place != "caption":
             restricting.append(word)
     features[f"row unsaid={kind} use={site.layout.use_of_phrase(phrase)}"] = len(left) / len(words)
+    if len(left) == len(words) and nearest < _GOOD_FIT:
+        features[f"row unsaid={kind} asks={site.cues.asks} {index.timing}"] = 1.0
     is_ignored = restricting and nearest < _GOOD_FIT
     return Choice(features, text, ignored=_as_written(text, restricting) if is_ignored else ())

@@ -15,9 +15,8 @@ from tempqa.understand.spans import values
 _REMEMBERED = 4096
 _SHORTEST_MISSPELT, _TWO_SLIPS = 5, 7  # letters
 _SAME_OPENING, _SHORTEST_OPENING = 4, 3
-_LONGEST_ABBREVIATION = 5
+_LONGEST_ABBREVIATION, _LONGEST_ENDING = 5, 3
 _NEAR = 6  # words, between an abbreviation and what it stands for
-_MOST_READ = 20_000  # characters
 _EQUATION = re.compile(r"(?<![\w-])(?P<short>[A-Z#][\w#]{0,4}) ?[=:] (?P<long>(?:[\w-]+ ?){1,3})")
 
 
@@ -33,7 +32,7 @@ class Spelling:
         self._headers = sorted(in_headers)
         self._known = {*in_headers, *in_cells}
         self._words = sorted(word for word in self._known if word.isalpha())
-        self._explained = _glossary(about[:_MOST_READ], self._words)
+        self._explained = _glossary(about, self._words)
         self.forms = lru_cache(_REMEMBERED)(self._forms)
         self.in_phrase = lru_cache(_REMEMBERED)(self._in_phrase)
 
@@ -42,6 +41,7 @@ class Spelling:
         forms = [word, *sorted(self._explained.get(word, ()))]
         if word.isalpha() and word not in self._headers:
             forms += [short for short in self._headers if _abbreviates(short, word)]
+            forms += [long for long in self._headers if _is_derived(long, word)]
         if word.isalpha() and word not in self._known:
             forms += self._near(word)
             openings = (word[:size] for size in range(len(word) - 1, _SHORTEST_OPENING - 1, -1))
@@ -77,6 +77,12 @@ class Spelling:
             if distance == 1
             or (other.startswith(opening) and (distance <= slips or word.startswith(other[:-1])))
         ][:2]
+
+
+def _is_derived(long: str, word: str) -> bool:
+    """ "Winner" from win, "director" from direct."""
+    is_an_ending = 0 < len(long) - len(word) <= _LONGEST_ENDING
+    return len(word) >= _SHORTEST_OPENING and is_an_ending and long.startswith(word)
 
 
 def _abbreviates(short: str, word: str) -> bool:

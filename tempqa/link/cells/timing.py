@@ -94,15 +94,26 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
     dates = [column for column in site.columns if column.field.kind == "date"]
     is_named = any(site.naming(text, column).said for text in texts for column in dates)
     is_a_length = use == "duration"
+    edges = {a.name for a in layout.atoms if a.name in EDGES and layout.timed(a.args[0]) == handle}
     if index.is_dated:
         features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
         features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
         own = [column for column in dates if column.field.column.role]
         best = max(own, key=site.said_share, default=None)
         yield Choice(features, next(iter(texts), ""), best, way="period")
+        verb = layout.speaking_for(handle).phrase
+        if index.has_ranges and verb and not (verb.is_a_noun or edges or is_a_length):
+            for edge in EDGES:  # "appointed in 2012"
+                own_use = flags("row_edge_unsaid", f"row {edge}={head_of(verb.text)}")
+                yield Choice(features | own_use, verb.text, best, way=edge)
     for column in dates:
         role = column.field.column.role
-        if role in ("moment", "range") or any(site.forbids(text, column) for text in texts):
+        is_the_other_end = role in EDGES and bool(edges - {role})
+        if (
+            role in ("moment", "range")
+            or is_the_other_end
+            or any(site.forbids(text, column) for text in texts)
+        ):
             continue
         own_use = flags(
             f"row clock=column {role} {index.timing}", f"row clock=column {is_a_length}"

@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from tempqa.kb.table import vocabulary as tab
 from tempqa.link.cells.choices import Chosen, Site
-from tempqa.link.cells.flattening import IS, Order, Query, connected, renamed, renamed_atom, within
+from tempqa.link.cells.flattening import (
+    EDGES,
+    IS,
+    Order,
+    Query,
+    connected,
+    renamed,
+    renamed_atom,
+    within,
+)
 from tempqa.link.cells.layout import SIDES, TESTS, Row, defines
 from tempqa.link.cells.matching import Cells
 from tempqa.link.cells.timing import ANCHOR, BY_DATES, IN_TIME, PRESENT, SERIES, UP
@@ -197,7 +206,11 @@ class Writer:
             yield self._has(clock.column.field.dates, row, source := self._fresh("d"))
         else:
             yield self._in_table(row, source := self._fresh("e"))
-        yield call("interval", atom.args[0], source)
+        if clock.way in EDGES:
+            yield call("interval", period := self._fresh("i"), source)
+            yield call(clock.way, atom.args[0], period)
+        else:
+            yield call("interval", atom.args[0], source)
 
     def _with_anchor_nested(self, atoms: list[Call], side: Call, wanted: list[Var]) -> list[Call]:
         """After an anchor is after all of its rows."""

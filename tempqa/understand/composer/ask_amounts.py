@@ -23,7 +23,10 @@ def ask_count(own: Conjunction, root: Branch) -> Node:
     root = shape.without(root, figures)
     counted = [one for one in root.tagged((*THINGS, "who")) if not one.is_object][:1]
     if not counted:
-        return call("count", own.members(replace(root, tag="who"), ANSWER))
+        if own.draft.choose("count", root, ("things", "amount")) == "things":
+            return call("count", own.members(replace(root, tag="who"), ANSWER))
+        own.draft.sorts[ANSWER] = "amount"  # "how much did she score"
+        return own.members(replace(root, tag="who"), ANSWER)
     thing = shape.along_with(counted[0], shape.without(root, counted).children)
     if thing.tag == "name":  # "how many Oscars did she win"
         verbs = thing.tagged(VERBS)
