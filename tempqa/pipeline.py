@@ -7,10 +7,11 @@ from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.request import Request
-from tempqa.result import Result
+from tempqa.result import Result, Steps
 from tempqa.search import Equipment, Search, Unreadable
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
+from tempqa.understand.written import has_a_fact
 
 
 def candidates(search: Search) -> list[Ranked] | Unlinked:
@@ -46,16 +47,30 @@ def concluded(search: Search, *, in_full: bool) -> Result:
     return replace(result, steps=steps, warnings=(*search.warnings, *result.warnings, *notes))
 
 
+def _starts_from_lambda(supplied: Supplied) -> bool:
+    """Whether that stage is supplied, and no other would be taken in its place."""
+    has_an_amr = "amr" in supplied.given or supplied.is_swapped("amr")
+    is_first = "lambda" in supplied.given or (supplied.is_swapped("lambda") and not has_an_amr)
+    return is_first and "kb-lambda" not in supplied.given
+
+
 def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: Equipment) -> Result:
     """A query that is given stands in for all the stages, and one from a user's class follows."""
     question = request.question
     supplied = Supplied(question, request.given, equipment.stages, kb, settings)
     result = Result(question, "no_answer")
-    if "sparql" not in supplied.given and settings.parser == "learned" and not supplied.given:
-        result = stages.concluded(request, supplied, kb, settings)
-    elif "sparql" not in supplied.given:
-        search = equipment.search_for(request, supplied, kb, settings)
-        result = concluded(search, in_full=request.is_explained)
+    if "sparql" not in supplied.given:
+        is_learned = settings.parser == "learned"
+        if not is_learned and _starts_from_lambda(supplied):
+            texts = supplied.texts("lambda", Steps())  # kept, so that a class is called only once
+            others = {name: own for name, own in equipment.stages.items() if name != "lambda"}
+            supplied = Supplied(question, {**request.given, "lambda": texts}, others, kb, settings)
+            is_learned = any(map(has_a_fact, texts or ()))
+        if is_learned:
+            result = stages.concluded(request, supplied, kb, settings, equipment.docs)
+        else:
+            search = equipment.search_for(request, supplied, kb, settings)
+            result = concluded(search, in_full=request.is_explained)
     if queries := supplied.texts("sparql", result.steps):
         steps = replace(result.steps, timeline=None, graph=None)
         result = answer_by_query(question, queries[0], steps, kb, settings.today)

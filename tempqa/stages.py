@@ -1,44 +1,74 @@
 """The stages, in order. Documents have their own, in passages/pipeline.py."""
 
+import math
+
 from tempqa.answer import Ranked, notes_on_order, reranked
-from tempqa.answer.decision import run_candidates
-from tempqa.answer.verdict import verdict
+from tempqa.answer.decision import MARGIN, run_candidates
+from tempqa.answer.verdict import not_linked, not_understood, verdict
 from tempqa.copying import replace
 from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link import Corrections, Unlinked
-from tempqa.link.binding.linker import link
-from tempqa.link.binding.settled import Settled
+from tempqa.link.binding.corrections import Corrections, leaves_no_doubt, linked
+from tempqa.link.failures import Unlinked
+from tempqa.passages.anchors.resolver import TextAnchors
+from tempqa.passages.collection import Collection
 from tempqa.reason import Reasoner
 from tempqa.request import Request
-from tempqa.result import Result
+from tempqa.result import Result, Steps
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
 from tempqa.understand.parser import NotUnderstood, parse_question
+from tempqa.understand.written import Readings, kb_specific, supplied_readings
 from tempqa.weights.decision import shipped_decisions
 
 
 def concluded(
-    request: Request, supplied: Supplied, kb: KnowledgeBase, settings: Settings
+    request: Request,
+    supplied: Supplied,
+    kb: KnowledgeBase,
+    settings: Settings,
+    docs: Collection | None = None,
 ) -> Result:
     question, reasoner, learned = request.question, Reasoner(kb, settings), shipped_decisions()
     model = learned.held_out(question) if settings.cross_validate else learned.model
     corrections = Corrections.read(kb, request.entities, request.relations)
+    anchors = TextAnchors(docs, question, settings.today) if docs else None
+    margin = math.inf if supplied.is_swapped("rank") else MARGIN  # a user's ranker sees them all
     ranked: list[Ranked] = []
     try:
-        parses = parse_question(question, kb.lexicon.whole_names)  # KB-neutral λ
-        settled = Settled(corrections.entities, corrections.relations)
-        candidates = link(kb, parses, model, settled)  # KB-specific λ
-        ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates)  # answers
+        readings = _understood(question, supplied, kb, anchors)  # KB-neutral λ
+        corrections.check_words(question, readings.parses)
+        candidates = linked(kb, readings, model, corrections, supplied)  # KB-specific λ
+        candidates = anchors.weighed(candidates, model) if anchors else candidates
+        model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
+        ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
         ranked = reranked(ranked, supplied)
-        result = verdict(question, ranked, kb, settings, model, supplied)
+        result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not
     except NotUnderstood as fault:
-        result = Result(question, "no_answer", message=str(fault))
+        result = not_understood(question, str(fault), fault.tree)
     except Unlinked as gap:
-        result = gap.as_result(question)
+        result = not_linked(question, gap, readings.parses)
+    if anchors:
+        result = anchors.annotated(result, settings.threshold_or(model.threshold), kb.lexicon)
 
     outcome = ranked[0].outcome if ranked else None
     steps = explained(result, outcome, reasoner, kb, settings.today, in_full=request.is_explained)
     notes = notes_on_order(outcome, kb) if outcome else []
     antiquity = kb.warnings_of_antiquity() if reasoner.met_antiquity else ()
     return replace(result, steps=steps, warnings=(*antiquity, *result.warnings, *notes))
+
+
+def _understood(
+    question: str, supplied: Supplied, kb: KnowledgeBase, anchors: TextAnchors | None
+) -> Readings:
+    """From the question's words, unless a λ or an AMR is supplied."""
+    from_text = anchors.from_text if anchors else None
+    try:
+        readings = supplied_readings(supplied) or Readings(
+            parse_question(question, kb.lexicon.whole_names, from_text)
+        )
+    except NotUnderstood:
+        if not (own := kb_specific(supplied, Steps())):  # a user's class may need no reading
+            raise
+        readings = own
+    return replace(readings, parses=anchors.with_written(readings.parses)) if anchors else readings
