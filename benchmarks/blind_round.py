@@ -1,6 +1,6 @@
 """Scores a round of questions as right, wrong or unanswered. It shows none of them.
 
-python benchmarks/blind_round.py ROUND STORE TABLES
+python benchmarks/blind_round.py ROUND STORE TABLES [PIPELINE]
 """
 
 import json
@@ -29,10 +29,11 @@ def verdict(answers: tuple[tempqa.Answer, ...], gold: set[str]) -> str:
     return "wrong" if answers else "unanswered"
 
 
-def main(questions: str, store: str, tables: str) -> None:
+def main(questions: str, store: str, tables: str, pipeline: str = "default") -> None:
     @cache
     def opened(kb: str) -> tempqa.Pipeline:
-        return tempqa.Pipeline(store if kb == "wikidata" else Path(tables, kb), as_of=AS_OF)
+        source = store if kb == "wikidata" else Path(tables, kb)
+        return tempqa.Pipeline(source, as_of=AS_OF, pipeline=pipeline)
 
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in map(json.loads, Path(questions).read_text("utf-8").splitlines()):

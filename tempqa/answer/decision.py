@@ -10,6 +10,7 @@ from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.binding.bindings import Features, combined
 from tempqa.link.candidates import Candidate
+from tempqa.logic import Call, walk
 from tempqa.reason import Outcome, Reasoner
 from tempqa.reason.selecting.limits import TooMany
 from tempqa.result import Answer
@@ -40,7 +41,8 @@ def run_candidates(
     for candidate in candidates:
         unrun = Ranked(candidate, candidate.features, model.score(candidate.features))
         best = max((one.score for one in ran), default=-math.inf)
-        if unrun.score < best - margin or len(ran) >= most:
+        allowance = 0.0 if margin < math.inf and _is_costly(candidate) else margin
+        if unrun.score < best - allowance or len(ran) >= most:
             left.append(unrun)
             continue
         try:
@@ -66,11 +68,19 @@ def run_candidates(
 
 def confidence(best: Ranked, ranked: Sequence[Ranked], model: Decision) -> float:
     """The share of all the candidates that give its answers."""
+    if (own := model.score(best.features)) != best.score:  # a user's ranker has its own scale
+        ranked = [replace(best, score=own)]
     ran = [one for one in ranked if one.outcome]
     top = max(model.none, *(one.score for one in ran))
     shares = [math.exp(one.score - top) for one in ran]
     agreeing = (s for one, s in zip(ran, shares, strict=True) if _said(one) == _said(best))
     return sum(agreeing) / (sum(shares) + math.exp(model.none - top))
+
+
+def _is_costly(candidate: Candidate) -> bool:
+    """To list all that lies in a place or below a class may take seconds."""
+    calls = (node for node in walk(candidate.expression) if isinstance(node, Call))
+    return any(one.name in ("within", "subclass") for one in calls)
 
 
 def _said(one: Ranked) -> frozenset[str]:
@@ -97,6 +107,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,
         "inferred_date": first.kind == "date" and any(one.end_inferred for one in first.evidence),
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
+        "negative": first.value.startswith("-") and "difference(" in neutral,
         "several_answers": len(answers) > 1,
         "series_gap": outcome.gaps.hole,
         "series_undated": outcome.gaps.undated,

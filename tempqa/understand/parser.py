@@ -25,7 +25,8 @@ class Parse(Struct, frozen=True):
 
 
 class NotUnderstood(Exception):
-    def __init__(self, words: Sequence[Words]) -> None:
+    def __init__(self, words: Sequence[Words], tree: Tree | None = None) -> None:
+        self.tree = tree
         said = ", ".join(f'"{one.text}"' for one in words if one.text)
         super().__init__(f"tempqa did not understand {said or 'the question'}.")
 
@@ -49,8 +50,8 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
             readings = compose(tree, from_text)
         except Unsayable as fault:
             if tree is trees[0] and any(span.tag == "other" for span in tree.spans):
-                raise NotUnderstood(fault.words) from None
-            faults.append(NotUnderstood(fault.words))
+                raise NotUnderstood(fault.words, tree) from None
+            faults.append(NotUnderstood(fault.words, tree))
             continue
         except InputError as fault:
             if tree is trees[0]:
@@ -64,7 +65,7 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
                 features = {**costs, **dict.fromkeys(reading.choices, 1.0)}
                 found[key] = Parse(reading.expression, features, reading.sorts, tree)
     if not found:
-        raise faults[0] if faults else NotUnderstood(())
+        raise faults[0] if faults else NotUnderstood((), trees[0] if trees else None)
     return list(found.values())[:_MOST_READINGS]
 
 

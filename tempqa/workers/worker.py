@@ -134,7 +134,8 @@ class Worker:
         try:
             # In a virtual environment on Windows, the process is only Python's launcher.
             own = psutil.Process(self._process.pid)
-            return sum(one.memory_info().rss for one in (own, *own.children()))
+            children = own.children() if sys.platform == "win32" else ()
+            return sum(one.memory_info().rss for one in (own, *children))
         except psutil.Error:  # it has just ended
             return 0
 

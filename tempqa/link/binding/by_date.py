@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Sample, merged, surprise
-from tempqa.link.binding.context import PLAUSIBLE
+from tempqa.link.binding.context import PLAUSIBLE, Context
 from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.site import Site
@@ -37,6 +37,7 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
             "uncovered" if site.is_named(origin.node) else "undated_share": 1 - share,
             "date_as_a_thing": bool(asked),
             "date_holds_now": fact.time == "now",
+            "wrong_edge": relation in _at_the_other_edge(context, fact.time),
             "date_with_more": bool(rest),
         }
         own = Binding(
@@ -57,6 +58,11 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
         if by_itself >= PLAUSIBLE and "undated_name" not in features:
             features |= {"way=own time": 1.0, "relation_misfit": surprise(by_itself)}
             yield Binding((), features, origin.node)
+
+
+def _at_the_other_edge(context: Context, side: str) -> set[str | None]:
+    lasting = [pair for pair in context.marks.lifetimes if pair[0] != pair[1]]
+    return {pair[side == "start"] for pair in lasting if side in ("start", "end")}
 
 
 def _of_anything(site: Site) -> Iterator[Binding]:

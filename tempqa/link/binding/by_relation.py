@@ -143,6 +143,9 @@ class _FromOrigin:
                 "said_by_noun": max(0.0, surprise(best) - surprise(max(fits.noun, fits.kind))),
                 "said_by_kind": fits.kind > max(fits.words, fits.noun),
                 "said_by_date": by_date > max(fits.words, by_kind) and fits.words < GOOD_FIT,
+                "time_of_the_named": is_sought
+                and timed.time == start
+                and len(self._sample.entities) == 1,
                 **shape,
             }
             whole = merged(Binding(atoms, features, relations=links), end.binding, timed, narrowed)
@@ -174,6 +177,7 @@ class _FromOrigin:
             "incoming": not forward,
             "few_facts": 1 / math.sqrt(len(route.edges)),
             "not_a_post": not fact.words and not far and relation not in marks.posts,
+            "office_for_holder": relation in marks.head_offices,
             "post_by_its_body": marks.posts.get(relation) == "subject",
             "trait_as_a_relation": relation in marks.traits and not forward,
         }

@@ -1,19 +1,20 @@
 """What the ways of binding a fact ask of the KB and of the encoder."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 
 from tempqa.encoder.similarity import Fit, fit
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
-from tempqa.link.binding.bindings import Binding, Features
+from tempqa.link.binding.bindings import Binding
 from tempqa.link.binding.names import Names
 from tempqa.link.binding.settled import Settled, links_for
 from tempqa.link.routes import Route, find_routes
 from tempqa.logic import Call, Name, Node
 from tempqa.text import content, fold
+from tempqa.weights.decision import Decision
 
 #: A lower fit is not worth a candidate; and with a higher one, no other way is looked for.
 PLAUSIBLE, GOOD_FIT = 0.1, 0.5
@@ -27,10 +28,9 @@ _SUPPLIED_FIT = 0.9
 class Context:
     """Serves one question; on a remote KB, one round, since what it keeps may be lacking."""
 
-    def __init__(
-        self, kb: KnowledgeBase, score: Callable[[Features], float], settled: Settled
-    ) -> None:
-        self.kb, self.marks, self.score, self.settled = kb, kb.schema.landmarks, score, settled
+    def __init__(self, kb: KnowledgeBase, model: Decision, settled: Settled) -> None:
+        self.kb, self.marks, self.settled = kb, kb.schema.landmarks, settled
+        self.model, self.score = model, model.score
         self.names = Names(kb, settled.entities)
         self.traits = [r for r in (*self.marks.traits, self.marks.holds_office) if r]
         #: What a way of binding found, for the readings that ask it the same again.
@@ -90,16 +90,22 @@ class Context:
         """Of a relation, a class or a post."""
         if chosen := links_for(words, self.settled.relations):
             return Fit(1.0, 0.5) if any(link.iri == iri for link in chosen) else NO_FIT
+        if any(link.iri == iri for link in links_for(words, self.settled.entities)):
+            return Fit(1.0, 0.5)
         if not words or not (entry := self.kb.lexicon.entries([iri]).get(iri)):
             return NO_FIT
         own = fit(words, entry.names)
+        if (learned := self.model.lifted(words, entry.label, own.same)) > own.same:
+            own = Fit(learned, NO_FIT.forward)  # answers do not teach the direction
         is_supplied = iri in (self.settled.only_relations or ())
         return Fit(max(own.same, _SUPPLIED_FIT), own.forward) if is_supplied else own
 
     def _named_relations(self, *phrases: str) -> tuple[str, ...]:
         """Those that have the words, or one of them, for a name; and those that the user gives."""
         words = [word for phrase in phrases for word in content(fold(phrase))]
-        found = self.kb.lexicon.relations([*filter(None, phrases), *words]) if words else []
+        learned = [label for phrase in phrases for label in self.model.labels_for(phrase)]
+        names = [*filter(None, phrases), *learned, *words]
+        found = self.kb.lexicon.relations(names) if words else []
         chosen = (link.iri for link in self.settled.relations)
         supplied = sorted(self.settled.only_relations or ())
         return tuple(dict.fromkeys([*supplied, *chosen, *found[:_SHORTLISTED]]))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, Words, walk
-from tempqa.logic.operators import OPERATORS
+from tempqa.logic.operators import OPERATORS, ROLES
 from tempqa.logic.types import Constant
 
 _CLAIMS = ("exists", "not", "or")
@@ -55,6 +55,8 @@ class Parts(Struct, frozen=True):
     sorts: Mapping[Node, str]
     #: The named things whose ages or own times are compared.
     aged: tuple[Node, ...]
+    #: The variables that only facts speak of, and whose values nothing reads.
+    unread: frozenset[Node] = frozenset()
 
 
 def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
@@ -66,7 +68,8 @@ def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
         for one, may_fail in _facts(expression, may_fail=False)
     )
     names: dict[Text, str] = {}
-    for one in calls:
+    date_parts = {one.args[0] for one in calls if one.name == "date_part"}
+    for one in (one for one in calls if date_parts.isdisjoint(one.args)):
         for name in _names_in(one):
             use = {"interval": time_of(name, calls), "under": "head"}.get(one.name, "")
             names[name] = names.get(name) or use
@@ -74,7 +77,12 @@ def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
     aged = [one.args[1] for one in calls if one.name == "old"]
     aged = [x for x in aged if isinstance(x, Text) or x in domains]
     aged += [var for var in domains if time_of(var, calls)]
-    return Parts(expression, tuple(dict.fromkeys(facts)), names, domains, sorts, tuple(aged))
+    roles = (one.args[0] for one in calls if one.name in ROLES)
+    unread = frozenset(
+        var for var, count in Counter(roles).items() if isinstance(var, Var) and uses[var] == count
+    )
+    listed = tuple(dict.fromkeys(facts))
+    return Parts(expression, listed, names, domains, sorts, tuple(aged), unread)
 
 
 def time_of(thing: Node, calls: list[Call]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tempqa.copying import replace
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged
 from tempqa.link.binding.context import READ
 from tempqa.link.binding.facts import Slot
@@ -76,7 +77,14 @@ class FarEnds:
         others = names.of(name.value)[:_NAMESAKES] if is_spoken else []
         met += [one for one in others if one not in met and self._share(route, one.entities)]
         for mention in met[:_NAMESAKES]:
-            yield FarEnd(name, mention.entities, Binding(names={name: mention}))
+            own = Binding(names={name: mention})
+            if len(mention.entities) > 1 and self._site.fact.time:  # each has a time of its own
+                each = Var(f"{self._site.fact.handle}_each")
+                yield FarEnd(
+                    each, mention.entities, replace(own, atoms=(call("among", each, name),))
+                )
+            else:
+                yield FarEnd(name, mention.entities, own)
         is_surely_met = any(not mention.features.get("name_outdone") for mention in met)
         for mention in [] if is_surely_met else others[:2]:
             yield self._unmet(route, name, mention)

@@ -32,6 +32,10 @@ def further_slots(
     slot, edges = slots[0], _edges(context, binding, route)
     if slot in site.open:
         options = list(_asked_qualifiers(context, fact, slot.node, edges))
+        if route and slot.node in site.parts.unread:  # "won an award, the Booker" names it twice
+            values = tuple(dict.fromkeys(edge.entity for edge in edges if edge.entity))
+            restated = {slot.node: Sample(values, route.last.relation)}
+            options.append(Binding(features={"says_it_twice": 1.0}, samples=restated))
     elif isinstance(slot.node, Text):
         options = list(_named_qualifiers(context, fact, slot.node, edges))
         if (key := ("beside", fact.handle, slot.node, about, sample)) not in context.found:

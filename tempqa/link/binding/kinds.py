@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.copying import replace
+from tempqa.kb.knowledge_base import INCOMING_SAMPLE
 from tempqa.kb.lexicon import Hit
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
@@ -95,10 +96,11 @@ def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Bi
             options.append(Binding(features=features))
     narrows = any(one.atoms and one.features["kind_misfit"] < surprise(GOOD_FIT) for one in options)
     if is_sought and sample.via and (fit := context.fit(fact.words, sample.via).same) >= PLAUSIBLE:
+        label, said = context.kb.labels([sample.via])[sample.via], stems(fact.words)
+        if set(said) <= set(stems(label)):  # whatever is an "award received" is an award
+            return [Binding(features={"way=restated": 1.0})]
         features = {"way=restated": 1.0, "kind_misfit": surprise(fit), "kind_passed_over": narrows}
-        label = context.kb.labels([sample.via])[sample.via]
-        features["kind=in the label"] = narrows and set(stems(fact.words)) <= set(stems(label))
-        options.append(Binding(features=features))
+        options.append(Binding(features={**features, f"restates={' '.join(said)}": narrows}))
     is_typed = any(_is_a_type(context, relation) for relation, _ in holders)
     if not (options or fact.may_fail or (is_typed and is_sought)):
         feature = "kind_contradicted" if is_typed else "kind_unchecked"
@@ -180,6 +182,7 @@ def _by_their_class(
                 {
                     "way=class unmet" if known else "way=class": 1.0,
                     "class_misfit": misfit(hit),
+                    "class_is_large": not known and len(edges) >= INCOMING_SAMPLE,
                     "few_facts": 1 / math.sqrt(len(things)),
                 },
                 samples={thing: Sample(things, hit.entity)},

@@ -22,6 +22,7 @@ _MARGIN = 4.0
 #: And so is what falls this far below no answer.
 _BELOW_NONE = 2.0
 _READINGS = 10
+_BY_TEXT = "dated by=text"
 _NOTHING = Settled()
 
 
@@ -34,21 +35,28 @@ def link(
     """Best first. Raises Unlinked if there are none."""
     score = model.score
     ranked = sorted(parses, key=lambda parse: -score(parse.features))
-    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in ranked[:_READINGS]]
+    # Each anchor that documents date doubles the readings, so those have places of their own.
+    by_text = [parse for parse in ranked[_READINGS:] if _BY_TEXT in parse.features]
+    tried = [*ranked[:_READINGS], *by_text[:_READINGS]]
+    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in tried]
 
     def afresh() -> list[Candidate]:
-        context = Context(kb, score, settled)
+        context = Context(kb, model, settled)
         context.names.look_up([name for _, parts in readings[:3] for name in _names(parts)])
         found: dict[Node, tuple[float, Candidate]] = {}
         stuck: list[tuple[Parse, Stuck]] = []
         for parse, parts in readings:
-            best = max((own for own, _ in found.values()), default=-math.inf)
+            heeding = (own for own, one in found.values() if not settled.unheeded_by(one))
+            best = max(heeding, default=-math.inf)
             least = max(best - _MARGIN, model.none - _BELOW_NONE)
             if (floor := least - score(parse.features)) > 0 and parse is not ranked[0]:
                 break
-            if isinstance(bound := bind(context, parts, floor), Stuck):
+            # An option that suits a table's rows may be far-fetched on a graph.
+            options = {f"graph {name}": 1.0 for name in parse.features if "=" in name}
+            if isinstance(bound := bind(context, parts, floor - score(options)), Stuck):
                 stuck.append((parse, bound))
                 bound = []
+            bound = [replace(one, features={**one.features, **options}) for one in bound]
             for candidate in bound + (bind_rows(context, parse, parts, floor) if kb.sheets else []):
                 features = combined(candidate.features, parse.features)
                 if (own := score(features)) > found.get(candidate.expression, (-math.inf,))[0]:
@@ -56,6 +64,8 @@ def link(
                     found[candidate.expression] = own, whole
             kb.settle()  # a reading that failed for want of a fetch is no reason for the next
         if not found:
+            # An anchor that documents date is not what the KB lacks.
+            stuck.sort(key=lambda pair: _BY_TEXT not in pair[0].features)
             raise refusal(context, *stuck[0] if stuck else (ranked[0], None))
         return [one for _, one in sorted(found.values(), key=lambda pair: -pair[0])]
 

@@ -105,6 +105,7 @@ def misfit(hit: Hit) -> float:
 def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
     good = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
     best = max((hit.merit for hit in good), default=0.0)
+    famous = sorted(good, key=lambda hit: -hit.popularity)[:2]  # a bare surname is mostly theirs
     has_article = fold(phrase)[:1] == ("the",)
     return [
         Mention(
@@ -113,6 +114,7 @@ def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
             {
                 "name_misfit": misfit(hit),
                 "name_partial": hit.quality < BY_ALIAS,
+                "name=a last word": hit.quality < BY_ALIAS and not hit.cut_short,
                 "name_cut_short": hit.cut_short,
                 "name_article": hit.has_article != has_article,
                 "obscurity": 1 - hit.popularity,
@@ -120,12 +122,15 @@ def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
                 **more,
             },
         )
-        for hit in good[:_KEPT]
+        for hit in dict.fromkeys([*good[:_KEPT], *famous])
     ]
 
 
 def _is_a_slip(words: Sequence[str], name: Sequence[str]) -> bool:
     changed = [(a, b) for a, b in zip(words, name, strict=False) if a != b]
+    *initials, surname = words
+    if all(len(one) == 1 for one in initials) and name[-1:] == (surname,) and len(name) > 1:
+        return all(word[0] == one for one, word in zip(initials, name[:-1], strict=False))
     return (
         len(words) == len(name)
         and len(changed) == 1
@@ -144,7 +149,7 @@ def _distinct(found: Sequence[Mention]) -> list[Mention]:
     first: dict[tuple[str, ...], Mention] = {}
     for mention in found:
         first.setdefault(mention.entities, mention)
-    return list(first.values())[: _KEPT + 2]
+    return list(first.values())[: _KEPT + 3]
 
 
 def _shortened(phrase: str) -> Iterator[tuple[str, float]]:
@@ -153,10 +158,11 @@ def _shortened(phrase: str) -> Iterator[tuple[str, float]]:
     bare = fold(phrase.partition(",")[0].partition("(")[0])
     if bare and bare != words:
         yield " ".join(bare), 0.5
-    if not 3 <= len(bare) <= _LONGEST_SHORTENED or content(bare) != bare:
+    if not 3 <= len(bare := content(bare)) <= _LONGEST_SHORTENED:
         return
     *given, surname = bare
     yield f"{given[0]} {surname}", 1.0
+    yield f"{given[0]} {given[-1]} {surname}", 0.5 + (len(given) > 3)
     yield " ".join(bare[1:]), 1.5
     yield " ".join(bare[:-1]), 2.0
     for name in given[1:]:

@@ -10,6 +10,7 @@ from tempqa.link.binding.context import PLAUSIBLE
 from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.names import misfit
+from tempqa.link.binding.settled import links_for
 from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route, Step
 from tempqa.logic import Node, Text, Var, call
@@ -29,6 +30,10 @@ Found = tuple[str, Binding, Slot | None]
 
 def _is_spelled(titled: tuple[str, Binding]) -> bool:
     return titled[1].features["title_misfit"] <= _MISFIT * (1 - WHOLE) + 0.01
+
+
+def _unspelled(post: Binding) -> Binding:
+    return Binding(features={"under_unspelled": "title_misfit" not in post.features})
 
 
 def by_post(site: Site) -> list[Binding]:
@@ -63,6 +68,9 @@ class _ByPost:
         holder, *others = sorted(fact.slots, key=lambda slot: slot.role != "subject")
         if any(not self._site.is_known(slot.node) for slot in others):
             return
+        if given := self._given():
+            yield from self._held_as_given(holder, others, given)
+            return
         owned = [found for slot in others[:2] for found in self._of_an_owner(slot)]
         if not self._site.is_named(holder.node):
             bare = (
@@ -78,9 +86,26 @@ class _ByPost:
                 for binding in self._held_by_named(holder, sample, others, *found):
                     yield merged(settled, binding)
 
+    def _given(self) -> list[Found]:
+        """The posts that the user says its words are."""
+        posts = list(self._context.settled.posts_for(self._fact))
+        held = self._kb.incoming((post, self._holds) for post, _ in posts)
+        return [(post, Binding(), owner) for post, owner in posts if held[post, self._holds]]
+
+    def _held_as_given(
+        self, holder: Slot, others: Sequence[Slot], given: Sequence[Found]
+    ) -> Iterator[Binding]:
+        for found in given:
+            if not self._site.is_named(holder.node):
+                yield from self._held_by_some(holder, others, *found)
+                continue
+            for sample, settled in self._holders(holder.node, given):
+                for binding in self._held_by_named(holder, sample, others, *found):
+                    yield merged(settled, binding)
+
     def _holders(self, node: Node, owned: Sequence[Found]) -> Iterator[tuple[Sample, Binding]]:
         """A bare surname is also looked for among those who held the post."""
-        yield from self._site.meanings(node)[:_POSTS]
+        yield from self._site.meanings(node)[: _POSTS if isinstance(node, Text) else None]
         if isinstance(node, Text) and node not in self._bound.names:
             held = self._kb.incoming((post, self._holds) for post, _, _ in owned)
             people = {edge.subject for edges in held.values() for edge in edges}
@@ -93,7 +118,8 @@ class _ByPost:
         if not words:
             return found
         if isinstance(name := slot.node, Text):
-            titled = list(self._titled(name.value, "by_name"))
+            is_settled = links_for(name.value, context.settled.entities)
+            titled = [] if is_settled else list(self._titled(name.value, "by_name"))
             found += [(post, own, slot) for post, own in titled]
             if any(map(_is_spelled, titled)):
                 return found
@@ -111,7 +137,9 @@ class _ByPost:
             if context.are_people(sample.entities):  # "X's vice president"
                 under = Binding((call("under", self._fact.handle, slot.node),), {"way=under": 1.0})
                 posts = self._of_bodies(self._bodies(sample.entities))
-                found += [(p, merged(merged(settled, under), own), slot) for p, own in posts]
+                found += [
+                    (p, merged(settled, under, own, _unspelled(own)), slot) for p, own in posts
+                ]
             elif isinstance(slot.node, Text):
                 found += [
                     (p, merged(settled, own), slot) for p, own in self._of_bodies(sample.entities)

@@ -16,6 +16,7 @@ from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact, Parts, Slot
 from tempqa.link.binding.kinds import by_kind
 from tempqa.link.binding.posts import by_post
+from tempqa.link.binding.settled import samples_of_linked
 from tempqa.link.binding.site import Site, meanings
 from tempqa.link.binding.writing import Empty, candidate
 from tempqa.link.candidates import Candidate
@@ -37,7 +38,8 @@ class Stuck(Struct, frozen=True):
 
 def bind(context: Context, parts: Parts, floor: float) -> list[Candidate] | Stuck:
     """What falls below `floor` is given up."""
-    beam, left = [Bound()], list(parts.facts)
+    beam = [Bound(samples=samples_of_linked(context.kb, parts.expression))]
+    left = list(parts.facts)
 
     def grown(fact: Fact | None, options: Callable[[Bound], Iterable[Binding]]) -> list[Bound]:
         best: dict[Hashable, tuple[float, Bound]] = {}
@@ -151,7 +153,7 @@ def _name(context: Context, parts: Parts, name: Text, bound: Bound) -> Iterator[
         if use == "head":
             features = {"heads_nothing": 1 - context.share_with(mention.entities, [holds])}
         elif use:
-            features = timing.own_time(context, mention.entities, use)
+            features = timing.own_time(context, mention.entities, parts.sorts.get(name, use))
         else:
             features = {"name_apart": bool(near) and mention not in met}
         yield Binding(features=features, names={name: mention})

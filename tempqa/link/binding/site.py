@@ -82,7 +82,10 @@ def meanings(
             given = [context.kb.expand(name.value) for name in args if isinstance(name, Name)]
             found = []
             for chosen in product(
-                *(mentions(name)[: 4 if len(names) < 3 else 2] for name in names)
+                *(
+                    _likeliest(context, mentions(name))[: 4 if len(names) < 3 else 3]
+                    for name in names
+                )
             ):
                 entities = (*given, *(entity for one in chosen for entity in one.entities))
                 if len(set(entities)) == len(entities):
@@ -95,3 +98,7 @@ def meanings(
                 else []
             )
     return sorted(found, key=lambda pair: -context.merit(pair[1]))
+
+
+def _likeliest(context: Context, mentions: list[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda mention: -context.score(mention.features))

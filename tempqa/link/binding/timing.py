@@ -37,10 +37,12 @@ def timings(
                 features = {**passed_over, "undated_share": 1 - share, "time_misfit": surprise(fit)}
                 link = Link(fact.words, date, "", fit)
                 yield Binding((atom,), features, value, relations=(link,)), fit
+        is_made = side == "subject" and not dated and is_dated_by_words
         kinds = {
             "work": (marks.release,),
             "event": (marks.moment, marks.start, *marks.other_dates),
-            "body": (marks.founding,),
+            # A painting is dated by its inception, but a club does not so date its players.
+            "made": (marks.founding,) if is_made else (),
         }
         for kind, relations in kinds.items():
             if share := context.share_with(things, relations):

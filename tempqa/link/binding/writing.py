@@ -21,7 +21,7 @@ def substituted(node: N, changes: Mapping[Node, Node]) -> N:
     if node in changes:
         return cast(N, changes[node])
     if isinstance(node, Call) and (
-        node.is_relation or node.name in ("within", "under", "subclass")
+        node.is_relation or node.name in ("within", "under", "subclass", "among")
     ):
         return cast(N, Call(node.name, tuple(substituted(arg, changes) for arg in node.args)))
     return node

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tempqa.copying import replace
-from tempqa.logic import Node, Var, call
+from tempqa.logic import Node, Text, Var, call
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.clause import Clause, fact
 from tempqa.understand.composer.draft import Unsayable
@@ -45,13 +45,6 @@ class Anchors:
                 )
                 return [self._interval(handle)]
             raise Unsayable(signal)
-        dates_from_text = self._draft.from_text and not signal.tagged(("date", "now"))
-        if dates_from_text and self._draft.choose("dated by", signal, ("kb", "text")) == "text":
-            assert self._draft.from_text is not None
-            if not (occasion := self._draft.from_text(signal)):
-                raise Unsayable(*anchors)
-            self._draft.use(*(branch for anchor in anchors for branch in anchor.walk()))
-            return [self._interval(occasion)]
         if shape.are_alternatives(anchors):
             raise Unsayable(*anchors)
         needs_a_person = any(
@@ -83,6 +76,7 @@ class Anchors:
         *,
         wants_two: bool = False,
         implied: str | None = None,
+        picks_a_day: bool = False,
     ) -> list[Node]:
         """The time of each fact that a name, a noun or a verb states."""
         if branch.tag == "name" and branch.tagged(("first", "last", "nth")):
@@ -98,6 +92,8 @@ class Anchors:
                 raise Unsayable(branch)
             if clauses[0].aspect == implied and len(part.tagged(THINGS)) + bool(person) > 1:
                 clauses[0].aspect = None
+            if picks_a_day and own.modifiers.order and not clauses[0].aspect:
+                self._narrow_to_an_edge(own, clauses[0])
             time = clauses[0].time
             if own.modifiers.order:
                 times.append(self._interval(own.query(time)))
@@ -105,6 +101,16 @@ class Anchors:
                 self._conjunction.atoms.extend(own.atoms)
                 times.append(time)
         return times
+
+    def _narrow_to_an_edge(self, own: "Conjunction", clause: Clause) -> None:
+        """ "When did she last play" is when her last spell ended."""
+        order = own.modifiers.order
+        if order and order.key == clause.whole and not clause.branch.tagged(NEIGHBOURS):
+            sides = ("end", "start", "whole") if order.is_descending else ("start", "whole")
+            name = "last" if order.is_descending else "first"
+            if (side := self._draft.choose(name, clause.branch, sides)) != "whole":
+                clause.aspect = side
+                own.modifiers.order = replace(order, key=clause.time)
 
     def _times(
         self, signal: Branch, anchor: Branch, host: Clause | None, person: Node | None, two: bool
@@ -114,6 +120,8 @@ class Anchors:
             return [NOW]
         if anchor.tag == "date":
             return [self.stated(anchor)]
+        if time := self._by_text(signal, anchor, host, person):
+            return [time]
         implied = _IMPLIED_ASPECTS.get(signal.tag)
         if host and not anchor.children and shape.is_a_mark(anchor) and signal.tag == "during":
             if (term := host.described or host).branch.tag == "noun":  # "on taking office"
@@ -135,6 +143,20 @@ class Anchors:
             ways = ["own", "inherited"]
             person = None if self._draft.choose("subject", anchor, ways) == "own" else person
         return self.events(anchor, person, wants_two=two, implied=implied)
+
+    def _by_text(
+        self, signal: Branch, anchor: Branch, host: Clause | None, person: Node | None
+    ) -> Node | None:
+        """Its time, in the reading that takes it from documents."""
+        if not self._draft.from_text:
+            return None
+        people = [person, *(host.named if host else ())]
+        name = next((one.value for one in people if isinstance(one, Text)), "")
+        occasion = self._draft.from_text(replace(signal, children=(anchor,)), name)
+        if not occasion or self._draft.choose("dated by", anchor, ("kb", "text")) == "kb":
+            return None
+        self._draft.use(*anchor.walk())
+        return self._interval(occasion)
 
     def _has_a_neighbour_for_subject(self, anchor: Branch) -> bool:
         return not anchor.tagged(THINGS) and any(map(shape.objects, anchor.tagged(NEIGHBOURS)))

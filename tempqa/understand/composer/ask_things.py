@@ -6,7 +6,7 @@ from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.ask_when import ask_when
 from tempqa.understand.composer.asked import ANSWER, unit_of
-from tempqa.understand.composer.clause import Clause, text
+from tempqa.understand.composer.clause import Clause, fact, text
 from tempqa.understand.composer.draft import Unsayable
 from tempqa.understand.composer.links import EVENTS, MODIFIERS
 from tempqa.understand.composer.orders import Order, picked
@@ -25,17 +25,38 @@ def ask_things(own: Conjunction, root: Branch) -> Node:
     if shape.are_alternatives(options) and any(one.tag in VERBS for one in options):
         if order := root.tagged(("first", "last")):
             return _earliest_of(own, order[0], options)
+    for host in (root, *root.tagged(VERBS)):
+        if len(places := host.tagged(("first", "last"))) == 2:  # "the first and the last"
+            each = (_less(root, host, place) for place in places)
+            sets = (call("among", ANSWER, own.members(one, own.draft.var("x"))) for one in each)
+            return Lambda(ANSWER, call("or", *sets))
     alsos = own.draft.take(root, "also")
     clauses = own.describe(shape.without(root, alsos), ANSWER)
     if not alsos:
         return own.query(ANSWER)
-    if own.modifiers.order or not clauses:
+    if not clauses:
         raise Unsayable(*alsos)
+    if own.modifiers.order:  # "which is the best, and what is its score"
+        nouns = [one for also in alsos for one in also.children]
+        if len(nouns) != 1 or nouns[0].tag != "noun":
+            raise Unsayable(*alsos)
+        own.draft.use(*nouns)
+        handle, value = own.draft.var("e"), own.draft.var("b")
+        own.draft.sorts[handle] = "noun"
+        its = fact(handle, nouns[0].words, ("subject", value), ("owner", ANSWER))
+        return Lambda(
+            ANSWER, Lambda(value, conjoin([call("among", ANSWER, own.query(ANSWER)), its]))
+        )
     more = [_beside(own, root, clauses[-1], one) for also in alsos for one in also.children]
     body = conjoin(own.atoms)
     for var in reversed([ANSWER, *more]):
         body = Lambda(var, body)
     return body
+
+
+def _less(root: Branch, host: Branch, gone: Branch) -> Branch:
+    own = shape.without(host, [gone])
+    return own if host == root else shape.along_with(shape.without(root, [host]), [own])
 
 
 def _earliest_of(own: Conjunction, order: Branch, options: list[Branch]) -> Node:

@@ -13,11 +13,10 @@ from tempqa.understand.spans.tree import THINGS, VERBS, Branch
 
 
 def ask_when(own: Conjunction, root: Branch) -> Node:
-    if root.tagged(("noun", "same", "except", *COMPARISONS)) or not root.tagged(EVENTS):
+    is_unusual = any(one.tag in ("not", "same", "except") for one in root.walk())
+    if is_unusual or root.tagged(("noun", *COMPARISONS)) or not root.tagged(EVENTS):
         if own.draft.choose("when", root, ("time", "column")) == "column":  # "the top year"
-            nouns = [replace(one, is_object=True) for one in root.tagged("name")]
-            noun = shape.along_with(shape.without(root, nouns), nouns)
-            return own.members(replace(noun, tag="noun"), ANSWER)
+            return own.members(_as_a_column(root), ANSWER)
     part = values.date_part_of(root.words.text)
     if part and (orders := [one for one in root.tagged(("more", "less"))]):
         return _busiest(own, root, orders[0], part)
@@ -29,10 +28,28 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
     for also in (one for host in (root, events[0]) for one in own.draft.take(host, "also")):
         events[0] = shape.without(events[0], [also])
         events += [_as_well(own, events[0], other) for other in also.children]
+    if len({event.words for event in events}) > 1 and any(one.tag == "noun" for one in events):
+        raise Unsayable(*events)
     if len(events) > 1:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))
     return _dated(own, events[0], part).query(ANSWER)
+
+
+def _as_a_column(root: Branch) -> Branch:
+    """In a table, years are things as any other: "other than 1977", "the same as 1964"."""
+
+    def as_things(branch: Branch) -> Branch:
+        children = (
+            replace(child, tag="name", is_object=True)
+            if child.tag == "date" and branch.tag in ("except", "same")
+            else as_things(child)
+            for child in branch.children
+        )
+        return replace(branch, children=tuple(children))
+
+    owners = [replace(one, is_object=True) for one in root.tagged("name")]
+    return replace(as_things(shape.along_with(shape.without(root, owners), owners)), tag="noun")
 
 
 def _as_well(own: Conjunction, first: Branch, other: Branch) -> Branch:
@@ -48,7 +65,7 @@ def _as_well(own: Conjunction, first: Branch, other: Branch) -> Branch:
 
 
 def _dated(own: Conjunction, event: Branch, part: str | None) -> Conjunction:
-    (time, *_) = own.modifiers.anchors.events(event)
+    (time, *_) = own.modifiers.anchors.events(event, picks_a_day=True)
     if part == "year":
         own.atoms.append(call("year", ANSWER, time))
     elif part:

@@ -13,8 +13,8 @@ from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import Branch, Tree
 
 Option = TypeVar("Option")
-#: Dates the anchor of a signal by documents: an `occasion`, or None.
-FromText = Callable[[Branch], Call | None]
+#: Dates the anchor of a signal by documents: an `occasion`, or None. The text is whom "he" means.
+FromText = Callable[[Branch, str], Call | None]
 _MOST_DRAFTS = 24
 
 

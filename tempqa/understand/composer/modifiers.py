@@ -44,6 +44,13 @@ class Modifiers:
             moments = [one for one in branch.tagged("during") if not _names_anything(one)]
             branch = shape.without(branch, moments)
             orders = [shape.along_with(o, moments) if o.tag in _BY_AGE else o for o in orders]
+        for lender in [order for order in orders if _measures(order)][:1]:  # "over 5 but under 9"
+            orders = [
+                shape.along_with(o, _measures(lender))
+                if _compared_with(o) and not _measures(o)
+                else o
+                for o in orders
+            ]
         picks = [order for order in orders if not _compared_with(order)]
         if any(pick.tag == "first" for pick in picks) and branch.tagged(("after", "next")):
             clause.aspect = clause.aspect or "start"  # "the first after" is the next to begin

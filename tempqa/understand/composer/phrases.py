@@ -27,6 +27,8 @@ class Conjunction:
         self.modifiers = Modifiers(self)
         #: The things that the question names to choose from.
         self.among: Node | None = None
+        #: The subjects that the question leaves unsaid, as that of a table often is.
+        self._implied: list[Node] = []
 
     def nested(self) -> "Conjunction":
         return Conjunction(self.draft)
@@ -121,6 +123,7 @@ class Conjunction:
         branch = shape.along_with(
             shape.without(branch, marks), (c for mark in marks for c in mark.children)
         )
+        branch = self._without_its_place(branch)
         roles = self._roles(branch, gap)
         clause = self._stating(branch, roles, aspect)
         clause.described, clause.mark = described, next((mark.words for mark in marks), None)
@@ -134,6 +137,18 @@ class Conjunction:
             for side in sides:
                 self._said_of(side, clause.subject, clause)
         return clause
+
+    def _without_its_place(self, branch: Branch) -> Branch:
+        """In "Ada became the third mayor", the ordinal counts mayors, and not Ada's terms."""
+        places, holders = branch.tagged(("first", "last", "nth")), shape.subjects(branch)
+        if branch.tag != "noun" or len(places) != 1 or len(holders) != 1:
+            return branch
+        if self.draft.choose("place", places[0], ("own terms", "holders")) == "own terms":
+            return branch
+        series = replace(branch, children=(*places, *shape.objects(branch)))
+        members = self.members(series, self.draft.var("x"))
+        self.atoms.append(call("among", self.thing(holders[0]), members))
+        return shape.without(branch, places)
 
     def _sides(self, branch: Branch) -> list[Branch]:
         """The nouns and verbs that say more of its subject, and are neither argument nor aspect."""
@@ -210,14 +225,17 @@ class Conjunction:
                 roles.append((role, self.members(neighbour, self.draft.var("x"))))
                 self.modifiers.settled.add(neighbour.words)
         if not roles or (to_noun and all(role != "subject" for role, _ in roles)):
-            roles.append(("subject", self.draft.var("x")))
+            self._implied.append(implied := self.draft.var("x"))
+            roles.append(("subject", implied))
         return sorted(roles, key=lambda pair: pair[0] != "subject")
 
     def _stating(self, branch: Branch, roles: Sequence[Gap], aspect: str | None) -> Clause:
         subject = roles[0][1]
-        if branch.tag == "exist" and len(roles) == 1:
+        if branch.tag == "exist" and len(roles) == 1 and subject not in self._implied:
             own_time = Clause(self.draft, self.atoms, branch, subject, subject, aspect)
             _ = own_time.whole
+            if isinstance(subject, Text):
+                self.draft.sorts[subject] = "existing"
             return own_time
         handle = self.draft.var("e")
         self.atoms.append(fact(handle, branch.words, *roles))

@@ -91,7 +91,11 @@ def with_neighbours_as_nouns(branch: Branch) -> Branch:
     """ "X's successor" is the next after X of something that has no noun."""
     if branch.tag not in NEIGHBOURS:
         return branch
-    own = tuple(c for c in branch.children if c.tag == "number" or c.tag in THINGS)
+    own = tuple(
+        c
+        for c in branch.children
+        if c.tag in ("number", *THINGS) or (c.tag == "date" and c.is_object)
+    )
     signal = replace(branch, children=own, is_object=False)
     unnamed = Words("", branch.words.start, branch.words.start)
     return Branch(unnamed, "noun", branch.is_object, (signal, *without(branch, own).children))
@@ -105,11 +109,17 @@ def copies(draft: Draft, branch: Branch, *, wants_two: bool = False) -> list[Bra
     for group in (subjects(plain), plain.tagged("date"), objects(plain), ordinals * wants_two):
         if len(group) < 2 or are_alternatives(group):
             continue
-        if group[0].is_object and group[0].tag in THINGS:
+        if group[0].tag in THINGS and not wants_two:
             group = _alike(group)
-            options = ("each", "together")[: 1 if wants_two else 2][::-1]
-            if len(group) < 2 or draft.choose("objects", branch, options) == "together":
+            name, options = (
+                ("objects", ("together", "each"))
+                if group[0].is_object
+                else ("subjects", ("each", "together"))
+            )
+            if len(group) < 2 or draft.choose(name, branch, options) == "together":
                 continue
+        elif group[0].tag in THINGS and len(group := _alike(group)) < 2:
+            continue
         return [without(branch, (other for other in group if other != one)) for one in group]
     return [branch]
 

@@ -1,0 +1,87 @@
+"""The composer, the linker and the decision, from model-labelled trees in place of the tagger's."""
+
+import pytest
+from support import AS_OF, ROOT, rows, shown
+
+import tempqa
+from tempqa.understand.spans import tagger
+from tempqa.understand.spans.notation import read_tree
+
+FOLDER = ROOT / "tests/reasoning"
+GRAPH, TABLE = FOLDER / "world.ttl", FOLDER / "terms.csv"
+CASES = list(
+    zip(
+        rows(FOLDER / "questions.jsonl"),
+        (FOLDER / "trees.txt").read_text("utf-8").splitlines(),
+        strict=True,
+    )
+)
+
+
+@pytest.fixture(scope="module")
+def pipelines(tmp_path_factory):
+    file = tmp_path_factory.mktemp("pipeline") / "learned.toml"
+    file.write_text('parser = "learned"')
+    return {kb: tempqa.Pipeline(kb, as_of=AS_OF, pipeline=file) for kb in (GRAPH, TABLE)}
+
+
+@pytest.fixture
+def ask(pipelines, monkeypatch):
+    def by_its_tree(line, kb=GRAPH):
+        tree = read_tree(line)
+        monkeypatch.setattr(tagger, "trees", lambda *_: [tree])
+        return pipelines[kb].ask(tree.question)
+
+    return by_its_tree
+
+
+def is_right(result, row):
+    named = [{answer.value, answer.label} & set(row["answers"]) for answer in result.answers]
+    return all(named) and set().union(*named) == set(row["answers"])
+
+
+@pytest.mark.parametrize("kb", [GRAPH, TABLE], ids=["graph", "table"])
+def test_nineteen_in_twenty_reasoning_cases_come_out_right(ask, kb):
+    cases = [(row, line) for row, line in CASES if kb == GRAPH or "table" in row["kb"]]
+    missed = [row["question"] for row, line in cases if not is_right(ask(line, kb), row)]
+    assert len(missed) <= 0.05 * len(cases), missed
+
+
+def test_a_namesake_is_settled_by_what_is_said_of_it(ask):
+    line = "[When|when] was the [{}|noun>Cyrus] [Cyrus Welland|name>>born] [born|verb>When]?"
+    assert shown(ask(line.format("footballer"))) == ["1971-04-27"]
+    assert shown(ask(line.format("president"))) == ["1866-09-30"]
+
+
+def test_a_post_takes_its_country_from_the_other_names(ask):
+    line = "[president|noun] [after|next>president] [Ivo Carmody|name>>after]"
+    assert shown(ask(line)) == ["Judith Oakhurst"]
+
+
+def test_a_slip_is_forgiven_but_another_first_name_is_not(ask):
+    line = "[When|when] was [{}|name>>born] [born|verb>When]?"
+    assert shown(ask(line.format("Judith Oakhurts"))) == ["1949-04-14"]
+    stranger = ask(line.format("Walter Oakhurst"))
+    assert stranger.message.startswith(
+        'Nothing in the KB matches "Walter Oakhurst". Near names: Judith'
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[When|when] did [Petrel 1|name>land] [land|verb>When]?",
+        "[When|when] was [Lydia Strand|name>>promoted] [promoted|verb>When]?",
+        "[Prime Minister|noun] of [Caldrenia|name>>Minister] in [1990|date>Minister]",
+        "[President|noun] of [Atlantis|name>>President] in [1990|date>President]",
+        "[President|noun] of [Caldrenia|name>>President] in [the fourth moon|date>President]",
+        "[Was|whether] [Percival Dunn|name>President] [President|noun>Was] of [Caldrenia|name>>President]?",
+    ],
+)
+def test_no_other_question_is_answered_in_its_place(ask, line):
+    assert not ask(line).answers
+
+
+def test_words_that_are_not_understood_are_not_blamed_on_the_kb(ask):
+    result = ask("[Why|other] did [Ivo Carmody|name>resign] [resign|end>Why]?")
+    assert result.message == 'tempqa did not understand "Why".'

@@ -1,0 +1,115 @@
+"""Trees in the notation of training/README.md, and the λ that each must give."""
+
+import re
+
+import pytest
+from support import ROOT
+
+from tempqa.errors import InputError
+from tempqa.logic import check
+from tempqa.understand.composer import Unsayable, allows, compose
+from tempqa.understand.spans.notation import read_tree, write_tree
+
+GUIDE = [
+    line
+    for block in re.findall(r"```text\n(.*?)```", (ROOT / "training/README.md").read_text(), re.S)
+    for line in block.splitlines()
+    if "|other" not in line
+]
+
+
+def readings(line):
+    return [str(reading.expression) for reading in compose(read_tree(line))]
+
+
+@pytest.mark.parametrize("line", GUIDE)
+def test_the_guides_examples_are_allowed_and_well_typed(line):
+    tree = read_tree(line)
+    assert read_tree(write_tree(tree)) == tree
+    for span in tree.spans:
+        assert allows(
+            "" if span.head is None else tree.spans[span.head].tag, span.tag, span.is_object
+        )
+    check(compose(tree)[0].expression)
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        (
+            "[mayor|noun] of [Leeds|name>>mayor] [no later than|by>mayor] [May 2018|date>>than]",
+            'lambda a. fact(e, "mayor", subject(a), owner("Leeds")) ^ interval(i, e) '
+            '^ no_later(i, date("2018-05"))',
+        ),
+        (
+            "the [second|nth>longest] [longest-serving|longest>mayor] [mayor|noun]",
+            'argmax(lambda a. fact(e, "mayor", subject(a)), '
+            "lambda a. lambda k. interval(i, e) ^ duration(k, i), 1, 1)",
+        ),
+        (
+            "the [first|first>mayor] [female|noun>mayor] [mayor|noun] of [Leeds|name>>mayor]",
+            'argmin(lambda a. fact(e, "mayor", subject(a), owner("Leeds")) '
+            '^ fact(e2, "female", subject(a)), lambda a. lambda i. interval(i, e), 0, 1)',
+        ),
+        (
+            "[Who|who] is [older|oldest>Who], [Ada|name>Who] [or|or>Bo] [Bo|name>Who]?",
+            'argmin(any("Ada", "Bo"), lambda a. lambda k. interval(i, a) ^ start(k, i), 0, 1)',
+        ),
+        (
+            "[mayors|noun] in [1999|date>mayors] but [not|not>2000] in [2000|date>mayors]",
+            'lambda a. fact(e, "mayors", subject(a)) ^ interval(i, e) ^ overlap(i, date("1999")) '
+            '^ not(fact(e2, "mayors", subject(a)) ^ interval(i2, e2) ^ overlap(i2, date("2000")))',
+        ),
+        (
+            "[How old|age] was [Ada|name>old] [when|during>old] she [died|verb>when]?",
+            'lambda a. fact(e, "died", subject("Ada")) ^ interval(i, e) ^ old(a, "Ada", i)',
+        ),
+        (
+            "[How many years|length] [ago|now>years] was [Ikea|name>>founded] [founded|verb>years]?",
+            'lambda a. fact(e, "founded", object("Ikea")) ^ interval(i, e) ^ start(t, i) '
+            '^ duration(a, t, now(), "year")',
+        ),
+        (
+            "[Who|who] [won|verb>Who] the [Booker|name>>won] [at least|atleast>won] [twice|number>>least]?",
+            'lambda a. fact(e, "won", subject(a), object("Booker")) ^ tally(n, e) ^ at_least(n, 2)',
+        ),
+    ],
+)
+def test_meanings(line, meaning):
+    assert readings(line)[0] == meaning
+
+
+def test_a_name_after_before_may_be_a_rival_or_an_event():
+    rival, event = readings(
+        "[mayor|noun] of [Leeds|name>>mayor] [before|previous>mayor] [X|name>>before]"
+    )
+    assert 'fact(e2, "mayor", subject("X"), owner("Leeds"))' in rival
+    assert 'interval(j, "X")' in event
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("[Why|other] did [Ada|name>resign] [resign|end>Why]?", "Why"),
+        ("[mayor|noun] [within|within>mayor] [Ada|name>>within]", "within"),
+        ("[mayor|noun] of [Leeds|name>>mayor] [in months|unit>mayor]", "in months"),
+        ("the [first|first>mayor] [longest|longest>mayor] [mayor|noun]", "longest"),
+    ],
+)
+def test_a_span_that_no_rule_uses_rules_the_tree_out(line, words):
+    with pytest.raises(Unsayable, match=words):
+        compose(read_tree(line))
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("[a|noun] [b|noun]", "One span must have no head"),
+        ("[a|nouns]", "no tag"),
+        ("[a|noun] [b|name>c]", "No other span"),
+        ("[a|noun] [b|name>c] [c|name>b]", "circle"),
+    ],
+)
+def test_faults_of_notation(line, fault):
+    with pytest.raises(InputError, match=fault):
+        read_tree(line)
