@@ -67,7 +67,8 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
             supplied = Supplied(question, {**request.given, "lambda": texts}, others, kb, settings)
             is_learned = any(map(has_a_fact, texts or ()))
         if is_learned:
-            result = stages.concluded(request, supplied, kb, settings, equipment.docs)
+            learned, docs = equipment.decisions, equipment.docs
+            result = stages.concluded(request, supplied, kb, settings, learned, docs)
         else:
             search = equipment.search_for(request, supplied, kb, settings)
             result = concluded(search, in_full=request.is_explained)

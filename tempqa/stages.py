@@ -19,7 +19,7 @@ from tempqa.settings import Settings
 from tempqa.supplied import Supplied
 from tempqa.understand.parser import NotUnderstood, parse_question
 from tempqa.understand.written import Readings, kb_specific, supplied_readings
-from tempqa.weights.decision import shipped_decisions
+from tempqa.weights.decision import Decisions
 
 
 def concluded(
@@ -27,9 +27,10 @@ def concluded(
     supplied: Supplied,
     kb: KnowledgeBase,
     settings: Settings,
+    learned: Decisions,
     docs: Collection | None = None,
 ) -> Result:
-    question, reasoner, learned = request.question, Reasoner(kb, settings), shipped_decisions()
+    question, reasoner = request.question, Reasoner(kb, settings)
     model = learned.held_out(question) if settings.cross_validate else learned.model
     corrections = Corrections.read(kb, request.entities, request.relations)
     anchors = TextAnchors(docs, question, settings.today) if docs else None
