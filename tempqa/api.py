@@ -108,7 +108,7 @@ class Pipeline:
         return Provenance(
             kb=self._kb.name,
             as_of=str(settings.today),
-            weights=self._equipment.weights.name,
+            weights=self._equipment.weights_name,
             pipeline=settings.name,
             given=tuple(sorted(given or ())),
             given_checksum=checksum(repr(given)) if given else "",

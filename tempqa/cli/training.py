@@ -28,6 +28,9 @@ def train(
     as_of: o.AsOf = None,
     pipeline: o.PipelineName = None,
     schema: o.Schema = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="FILE", help="To start from, in place of the shipped.")
+    ] = None,
     force: o.Force = False,
 ) -> None:
     """Learn the ranker, the confidence and its threshold from questions and answers."""
@@ -38,13 +41,12 @@ def train(
     from tempqa.weights.parts import is_weights_file
 
     plan = read_plan(datasets, ids, note)
-    check_output(
-        out, [*datasets, *(s.dataset.path for s in plan.sources), *plan.wordings, kb, pipeline]
-    )
+    files = [*(source.dataset.path for source in plan.sources), *plan.wordings]
+    check_output(out, [*datasets, *files, kb, pipeline, weights])
     check_writable(out)
     check_replaceable(out, "weights", is_weights_file, force=force)
     with progress() as tell:
-        trained = learn(plan, Setup(kb, as_of, pipeline, schema), folds, jobs, tell)
+        trained = learn(plan, Setup(kb, as_of, pipeline, schema, weights), folds, jobs, tell)
     write_text(out, trained.text)
     count, threshold = trained.questions, trained.threshold
     print(f"Wrote {out}: trained on {count:,} questions. The threshold is {threshold}.")

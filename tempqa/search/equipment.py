@@ -10,6 +10,7 @@ from tempqa.search.facts import Search
 from tempqa.settings import Settings
 from tempqa.supplied import Stage, Supplied, load_stage
 from tempqa.weights import Weights, load_weights
+from tempqa.weights.decision import Decisions, load_decisions, shipped_decisions
 
 if TYPE_CHECKING:
     from tempqa.passages.collection import Collection
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 class Equipment(NamedTuple):
     weights: Weights
+    decisions: Decisions
+    #: Of the weights that the pipeline's parser uses, with their checksum.
+    weights_name: str
     #: The user's classes, by the stage that each stands in for.
     stages: Mapping[str, Stage]
     #: They date the anchors that the KB cannot.
@@ -24,8 +28,14 @@ class Equipment(NamedTuple):
 
     @classmethod
     def load(cls, settings: Settings) -> "Equipment":
-        weights = load_weights(settings.weights)
-        return cls(weights, {stage: load_stage(name) for stage, name in settings.stages})
+        if settings.parser == "learned":
+            own = load_decisions(settings.weights)
+            weights, decisions, name = load_weights(), own.decisions, own.name
+        else:
+            weights = load_weights(settings.weights)
+            decisions, name = shipped_decisions(), weights.name
+        stages = {stage: load_stage(class_name) for stage, class_name in settings.stages}
+        return cls(weights, decisions, name, stages)
 
     def search_for(
         self, request: Request, supplied: Supplied, kb: KnowledgeBase, settings: Settings

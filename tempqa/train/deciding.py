@@ -1,5 +1,6 @@
 """Fits the decision: the right candidates are to be likely, and "none" where there are none."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from tempqa.answer.decision import OUTCOME
+from tempqa.copying import replace
+from tempqa.evaluate.calibration import Guessed
 from tempqa.train.trying import Trial
 from tempqa.weights import fingerprint, fold_of
 from tempqa.weights.decision import Decision, Decisions
@@ -20,13 +23,31 @@ PULL = 2.0
 #: A new feature has to occur with so many tables or questions.
 _LEAST_GROUPS = 2
 #: Of an answer that is partly right, below which none is better.
-_LEAST_MERIT = 0.6
+LEAST_MERIT = 0.6
 
 
 def fit_decisions(trials: Sequence[Trial], start: Decision, folds: int) -> Decisions:
-    fold = {fingerprint(trial.question): fold_of(trial.group, folds) for trial in trials}
+    fold = folds_of(trials, folds)
     parts = ([t for t in trials if fold[fingerprint(t.question)] != n] for n in range(folds))
     return Decisions(fit(trials, start), tuple(fit(part, start) for part in parts), fold)
+
+
+def folds_of(trials: Sequence[Trial], folds: int) -> dict[str, int]:
+    """By each question's fingerprint. One that is asked of several tables has a single fold."""
+    in_order = sorted(trials, key=lambda trial: trial.group)
+    return {fingerprint(trial.question): fold_of(trial.group, folds) for trial in in_order}
+
+
+def guess_of(trial: Trial, model: Decision) -> Guessed | None:
+    """Of the best candidate, unless it has no answer."""
+    scored = [(model.score(one.features), one) for one in trial.candidates]
+    if not scored:
+        return None
+    best_score, best = max(scored, key=lambda pair: pair[0])
+    top = max(best_score, model.none)
+    agreeing = sum(math.exp(score - top) for score, one in scored if one.answers == best.answers)
+    whole = sum(math.exp(score - top) for score, _ in scored) + math.exp(model.none - top)
+    return Guessed(agreeing / whole, best.merit > 0) if best.answers else None
 
 
 def fit(trials: Sequence[Trial], start: Decision, pull: float = PULL) -> Decision:
@@ -53,7 +74,8 @@ def fit(trials: Sequence[Trial], start: Decision, pull: float = PULL) -> Decisio
     bounds = [(None, 0.0 if _is_a_cost(name, start) else None) for name in [*names, _NONE]]
     *found, none = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     learned = {name: round(float(value), 3) for name, value in zip(names, found, strict=True)}
-    return Decision({k: v for k, v in learned.items() if v}, round(float(none), 3), start.threshold)
+    kept = {name: value for name, value in learned.items() if value}
+    return replace(start, weights=kept, none=round(float(none), 3))
 
 
 def _is_a_cost(name: str, start: Decision) -> bool:
@@ -70,7 +92,7 @@ def _rows(
     for trial in trials:
         starts.append(len(rows))
         best = max(one.merit for one in trial.candidates)
-        has_answer = best >= _LEAST_MERIT
+        has_answer = best >= LEAST_MERIT
         for one in trial.candidates:
             rows.append({columns[k]: v for k, v in one.features.items() if k in columns})
             is_right.append(one.merit == best if has_answer else bool(one.merit or not one.answers))

@@ -1,6 +1,6 @@
 """What to train on: data sets named on the command line, or listed in a TOML file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,12 +8,18 @@ from typing import Any
 from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.evaluate.datasets import Dataset, load_dataset
+from tempqa.evaluate.formats import Example
+from tempqa.evaluate.records import field, read_records, record_ids
 from tempqa.files import read_toml
+from tempqa.tables.sources import is_table_file
 from tempqa.weights import fingerprint
 
-_KEYS: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(("file", "ids", "except_ids", "kb", "as_of"), str),
-    **{"sample": int, "weight": (int, float)},
+_TEXT, _NUMBER, _TEXTS = "text", "over 0", "text, or a list of texts"
+_KEYS: dict[str, tuple[type | tuple[type, ...], str]] = {
+    **dict.fromkeys(("file", "ids", "kb", "as_of", "only_for", "tables"), (str, _TEXT)),
+    "except_ids": ((str, list), _TEXTS),
+    "sample": (int, _NUMBER),
+    "weight": ((int, float), _NUMBER),
 }
 
 
@@ -55,22 +61,55 @@ def _source(name: str, entry: Any, folder: Path) -> Source:
     for key, value in entry.items():
         if key not in _KEYS:
             raise InputError(f"{name}: unknown key {key!r}. The keys are: {', '.join(_KEYS)}.")
-        if not isinstance(value, _KEYS[key]) or (isinstance(value, int | float) and not value > 0):
-            raise InputError(f"{name}: {key} must be {'text' if _KEYS[key] is str else 'over 0'}.")
+        kind, wanted = _KEYS[key]
+        is_too_low = isinstance(value, int | float) and not value > 0
+        is_mixed = isinstance(value, list) and not all(isinstance(one, str) for one in value)
+        if not isinstance(value, kind) or is_too_low or is_mixed:
+            raise InputError(f"{name}: {key} must be {wanted}.")
 
-    def beside(key: str) -> str | None:
+    def beside(value: str | None) -> str | None:
         """A path is relative to the plan. Anything else, such as a list of ids, stays as it is."""
-        value: str | None = entry.get(key)
         is_path = value and (folder / value.partition("#")[0]).exists()
         return str(folder / value) if value and is_path else value
 
-    dataset = load_dataset(beside("file") or "", beside("ids"))
+    dataset = load_dataset(beside(entry["file"]) or "", beside(entry.get("ids")))
     examples = list(dataset.examples)
-    if "except_ids" in entry:
-        barred = {
-            example.id for example in load_dataset(dataset.path, beside("except_ids")).examples
-        }
+    for ids in _as_list(entry.get("except_ids")):
+        barred = {example.id for example in load_dataset(dataset.path, beside(ids)).examples}
         examples = [example for example in examples if example.id not in barred]
+    if "only_for" in entry:
+        named = _named_kbs(dataset.path)
+        examples = [example for example in examples if entry["only_for"] in named[example.id]]
+        if not examples:
+            raise InputError(f'{name}: no row of {dataset.path} has the "kb" that only_for names.')
+    if "tables" in entry:
+        examples = _on_named_tables(examples, _named_kbs(dataset.path), folder / entry["tables"])
     examples.sort(key=lambda example: fingerprint(example.question))  # a fixed, fair sample
     dataset = replace(dataset, examples=tuple(examples[: entry.get("sample")]))
-    return Source(dataset, beside("kb"), entry.get("as_of"), entry.get("weight", 1.0))
+    return Source(dataset, beside(entry.get("kb")), entry.get("as_of"), entry.get("weight", 1.0))
+
+
+def _named_kbs(path: Path) -> dict[str, list[str]]:
+    """What each row has under "kb", by its id."""
+    records = read_records(path)
+    rows = zip(record_ids(records), records, strict=True)
+    return {id_: _as_list(field(record.value, "kb")) for id_, record in rows}
+
+
+def _on_named_tables(
+    examples: Sequence[Example], named: Mapping[str, list[str]], folder: Path
+) -> list[Example]:
+    """A row that names no table file stays on the set's KB."""
+    placed = []
+    for example in examples:
+        files = [folder / kb for kb in named[example.id] if is_table_file(kb)]
+        if files and not files[0].is_file():
+            raise InputError(f"There is no table {files[0]}, for the id {example.id}.")
+        placed.append(replace(example, table=files[0]) if files else example)
+    return placed
+
+
+def _as_list(value: object) -> list[str]:
+    if value is None:
+        return []
+    return list(map(str, value)) if isinstance(value, list) else [str(value)]

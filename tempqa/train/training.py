@@ -15,6 +15,7 @@ from tempqa.evaluate.formats import Example
 from tempqa.kb.opening import open_kb
 from tempqa.store import Progress
 from tempqa.tables.sources import is_table_file
+from tempqa.train.decision import learn_decisions
 from tempqa.train.fitting import best_of, fit
 from tempqa.train.marking import marker
 from tempqa.train.passages import learn_passages
@@ -47,8 +48,11 @@ def learn(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -
         for source in plan.sources
         for example in source.dataset.examples
     }
+    is_learned = setup.settings().parser == "learned"
+    if is_learned and "documents" not in kinds:
+        return _learn_decisions(plan, setup, folds, jobs, progress)
     if len(kinds) > 1:
-        some = "tables" if "tables" in kinds else "documents"
+        some = "tables" if "tables" in kinds and not is_learned else "documents"
         raise InputError(f"Some questions are on {some} and some are not. Train on them apart.")
     if kinds == {"documents"}:
         learned, guesses = learn_passages(plan.sources, setup, folds, jobs, progress)
@@ -69,6 +73,18 @@ def _kind(example: Example, kb: str) -> str:
 
 def _text(table: dict[str, Any]) -> str:
     return json.dumps(table, indent=1, sort_keys=True) + "\n"
+
+
+def _learn_decisions(
+    plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress
+) -> Learned:
+    if plan.wordings:
+        raise InputError(
+            'With parser = "learned", wordings are learned from the questions and their answers. '
+            "Take the list of wordings out of the plan."
+        )
+    own, guesses = learn_decisions(plan.sources, setup, folds, jobs, progress)
+    return Learned(own.to_text(), len(own.questions), own.model.threshold, bands(guesses))
 
 
 def _learn_tables(plan: Plan, setup: Setup, folds: int, jobs: int, progress: Progress) -> Learned:

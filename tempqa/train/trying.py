@@ -57,17 +57,21 @@ class Examiner:
         self._opened = lru_cache(maxsize=4)(self._open)
 
     def __call__(self, example: Example) -> Trial:
-        try:
-            ranked = self.ranked(example)
-        except (InputError, LimitError, Unlinked, NotUnderstood):
-            ranked = []
-        return self.marked(example, ranked)
+        return self.marked(example, self.attempted(example))
 
-    def ranked(self, example: Example) -> list[Ranked]:
+    def attempted(self, example: Example, model: Decision | None = None) -> list[Ranked]:
+        """No candidates, if the question fails."""
+        try:
+            return self.ranked(example, model)
+        except (InputError, LimitError, Unlinked, NotUnderstood):
+            return []
+
+    def ranked(self, example: Example, model: Decision | None = None) -> list[Ranked]:
+        model = model or self._model
         settings = load_settings(self._settings, None if self._is_dated else example.as_of)
         kb = self._opened(example.table).for_question(example.question, settings.budget())
-        found = link(kb, self._parser(example.question, kb), self._model)
-        return run_candidates(found, Reasoner(kb, settings), kb, self._model, _CANDIDATES, _MARGIN)
+        found = link(kb, self._parser(example.question, kb), model)
+        return run_candidates(found, Reasoner(kb, settings), kb, model, _CANDIDATES, _MARGIN)
 
     def marked(self, example: Example, ranked: Sequence[Ranked]) -> Trial:
         tried = []

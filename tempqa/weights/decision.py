@@ -1,16 +1,28 @@
 """The one model that ranks whole candidates, with "none of these" among them."""
 
+import json
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from tempqa.weights.facts import Features
+from tempqa.copying import replace
+from tempqa.files import checksum, read_text
+from tempqa.text import stems
+from tempqa.weights import parts
+from tempqa.weights.facts import Features, load_weights
 from tempqa.weights.folds import fingerprint
 
 _SHIPPED = Path(__file__).parent / "decision.json"
+
+#: For some words, by their `wording_of`, the least that they fit each label.
+Floors = Mapping[str, Mapping[str, float]]
+
+
+def wording_of(words: str) -> str:
+    return " ".join(stems(words))
 
 
 class Decision(Struct, frozen=True):
@@ -19,10 +31,32 @@ class Decision(Struct, frozen=True):
     #: The score of giving no answer.
     none: float
     threshold: float
+    #: A user's own words for relations, classes and posts.
+    wordings: Floors = {}
 
     def score(self, features: Features) -> float:
         weights = self.weights
         return sum(weights.get(name, 0.0) * value for name, value in features.items())
+
+    def lifted(self, words: str, label: str, fit: float) -> float:
+        """The similarity's `fit`, or more if the words were learned: as a phrase, or one by one."""
+        if not (self.wordings and (each := stems(words))):
+            return fit
+        whole, *alone = (
+            self.wordings.get(key, {}).get(label, 0.0) for key in (wording_of(words), *each)
+        )
+        return max(fit, whole, sum(alone) / len(alone))
+
+    def labels_for(self, words: str) -> list[str]:
+        """Those that the words were learned for, likeliest first."""
+        keys = (wording_of(words), *stems(words)) if self.wordings else ()
+        labels = {label for key in keys for label in self.wordings.get(key, ())}
+        return sorted(labels, key=lambda label: (-self.lifted(words, label, 0.0), label))
+
+    def knowing(self, wordings: Floors) -> "Decision":
+        """With these beside its own. Where both have a pair, the new one holds."""
+        added = {key: {**self.wordings.get(key, {}), **new} for key, new in wordings.items()}
+        return replace(self, wordings={**self.wordings, **added})
 
 
 class Decisions(Struct, frozen=True):
@@ -33,13 +67,71 @@ class Decisions(Struct, frozen=True):
     folds: tuple[Decision, ...] = ()
     #: The fold of each question that `model` was trained on, by its fingerprint.
     questions: Mapping[str, int] = {}
+    #: The fingerprints of what no fold leaves out, since the weights at the start had seen it.
+    inherited: frozenset[str] = frozenset()
+    format: int = parts.DECISION_FORMAT
+
+    def __post_init__(self) -> None:
+        if self.folds and not set(self.questions.values()) <= set(range(len(self.folds))):
+            raise ValueError("there is not one model for each fold")
+        for model in (self.model, *self.folds):
+            floors = (floor for own in model.wordings.values() for floor in own.values())
+            if not all(0 <= share <= 1 for share in (model.threshold, *floors)):
+                raise ValueError("a probability is not from 0 to 1")
 
     def held_out(self, question: str) -> Decision:
         """A model that was trained on neither this question nor its table."""
         fold = self.questions.get(fingerprint(question))
         return self.model if fold is None or not self.folds else self.folds[fold]
 
+    def seen(self, *, is_cross_validated: bool = False) -> frozenset[str]:
+        """The fingerprints of the questions that would be answered by a model that knows them."""
+        if is_cross_validated and self.folds:
+            return self.inherited
+        return self.inherited.union(self.questions)
+
+    def to_text(self) -> str:
+        encoded = msgspec.json.encode(self, order="sorted")
+        return msgspec.json.format(encoded, indent=1).decode() + "\n"
+
+
+class NamedDecisions(Struct, frozen=True):
+    decisions: Decisions
+    #: The file's name, and the start of a checksum of all that is taken from it or in its place.
+    name: str
+
+
+def load_decisions(path: Path | None = None) -> NamedDecisions:
+    """The shipped ones, unless a file is named. They also serve for what that lacks."""
+    return _read(path, read_text(path)) if path else _shipped()
+
+
+def shipped_decisions() -> Decisions:
+    return _shipped().decisions
+
 
 @cache
-def shipped_decisions() -> Decisions:
-    return msgspec.json.decode(_SHIPPED.read_bytes(), type=Decisions)
+def _shipped() -> NamedDecisions:
+    """Its checksum covers the weights for documents too."""
+    text = _SHIPPED.read_text(encoding="utf-8")
+    name = f"shipped@{checksum(text + parts.SHIPPED['passages'].read_text(encoding='utf-8'))}"
+    return NamedDecisions(msgspec.json.decode(text, type=Decisions), name)
+
+
+@lru_cache(maxsize=4)  # an evaluation opens a pipeline for each table
+def _read(path: Path, text: str) -> NamedDecisions:
+    with parts.faults_of(path):
+        if parts.has_a_decision(json.loads(text)):
+            own = msgspec.json.decode(text, type=Decisions)
+            return NamedDecisions(own, f"{path}@{checksum(text)}")
+        return NamedDecisions(_migrated(path, text), f"{path}@{checksum(text + _shipped().name)}")
+
+
+def _migrated(path: Path, text: str) -> Decisions:
+    """Of format 1, only the wordings still apply: its models weigh features that are gone."""
+    old, shipped = load_weights(path), shipped_decisions()
+    if "wordings" not in json.loads(text):  # it is for tables or documents
+        return shipped
+    model, *folds = (one.knowing(old.wordings.relations) for one in (shipped.model, *shipped.folds))
+    inherited = shipped.inherited | old.wordings.questions
+    return Decisions(model, tuple(folds), shipped.questions, inherited)

@@ -13,7 +13,7 @@ from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import checksum, read_text
 from tempqa.weights.folds import fingerprint, fold_of
-from tempqa.weights.parts import FORMAT, SHIPPED, faults_of
+from tempqa.weights.parts import FORMAT, SHIPPED, faults_of, has_a_decision
 
 Features = Mapping[str, float]
 
@@ -88,6 +88,8 @@ def _read(path: Path, name: str) -> Weights:
     text = read_text(path, "utf-8" if path == SHIPPED["facts"] else None)
     with faults_of(path):
         table = json.loads(text)
+        if has_a_decision(table):
+            raise InputError(f'{path} was trained for a pipeline with parser = "learned".')
         if (found := table["format"]) == FORMAT:
             if table.keys() in ({"format", "tables"}, {"format", "passages"}):
                 return replace(_shipped(), name=f"{name}@{checksum(text)}")

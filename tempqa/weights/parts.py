@@ -13,6 +13,8 @@ from tempqa.files import read_text
 from tempqa.weights.folds import fingerprint
 
 FORMAT = 1
+#: Of a file that has the decision, for `parser = "learned"`.
+DECISION_FORMAT = 2
 SHIPPED = {key: Path(__file__).parent / f"{key}.json" for key in ("facts", "tables", "passages")}
 
 M = TypeVar("M")
@@ -30,9 +32,16 @@ def faults_of(path: Path) -> Iterator[None]:
         ) from None
 
 
+def has_a_decision(table: Mapping[str, Any]) -> bool:
+    is_known = table.get("format", DECISION_FORMAT) == DECISION_FORMAT
+    return is_known and "none" in table.get("model", ())
+
+
 def is_weights_file(path: Path) -> bool:
-    with suppress(InputError, ValueError, RecursionError, AttributeError):
-        keys = json.loads(read_text(path, "utf-8")).keys()
+    with suppress(InputError, ValueError, RecursionError, AttributeError, TypeError):
+        if has_a_decision(table := json.loads(read_text(path, "utf-8"))):
+            return True
+        keys = table.keys()
         parts = ({"model", "wordings"}, {"tables"}, {"passages"})
         return "format" in keys and any(part <= keys for part in parts)
     return False
