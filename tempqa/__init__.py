@@ -11,7 +11,18 @@ from typing import TYPE_CHECKING
 from tempqa.drawing.graph import QueryGraph
 from tempqa.drawing.timeline import Bar, Timeline
 from tempqa.errors import InputError, KBError, TempQAError
-from tempqa.result import Answer, Evidence, Link, Provenance, Result, Rival, Sought, Steps
+from tempqa.result import (
+    Answer,
+    Evidence,
+    LambdaPart,
+    Link,
+    Provenance,
+    Result,
+    Rival,
+    Sought,
+    Steps,
+    TaggedSpan,
+)
 from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
@@ -26,6 +37,7 @@ __all__ = [
     "Evidence",
     "InputError",
     "KBError",
+    "LambdaPart",
     "Link",
     "Lookup",
     "Manifest",
@@ -37,6 +49,7 @@ __all__ = [
     "Sought",
     "Steps",
     "TableOptions",
+    "TaggedSpan",
     "TempQAError",
     "Timeline",
     "ask",

@@ -16,12 +16,11 @@ from tempqa.evaluate.given import Outputs, given_for, gold_up_to, stages_with_go
 from tempqa.evaluate.pipelines import Opener
 from tempqa.evaluate.runs import Run, read_run
 from tempqa.evaluate.scoring import Report, marks_of, rule_of, score
-from tempqa.evaluate.seen import trained_on
+from tempqa.evaluate.seen import trained_on_with
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.sources.opening import open_source
 from tempqa.store import Progress
 from tempqa.tables.sources import CONTEXTS
-from tempqa.weights import load_weights
 
 if TYPE_CHECKING:  # it is slow to import
     from tempqa.passages.collection import Collection
@@ -81,13 +80,7 @@ class Experiment:
 
     def trained_on(self) -> int:
         """How many of the questions the weights that will answer them have seen."""
-        settings = self._setup.settings()
-        weights = load_weights(settings.weights)
-        if settings.cross_validate and not weights.folds:
-            raise InputError(f"{weights.name} has no folds. Train again, with --folds 5.")
-        return trained_on(
-            self.dataset, settings.weights, is_cross_validated=settings.cross_validate
-        )
+        return trained_on_with(self.dataset, self._setup.settings())
 
     def baseline(self) -> Baseline | None:
         return None if self._documents is None else baseline_on(self.dataset, self._documents)

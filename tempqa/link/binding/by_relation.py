@@ -11,7 +11,7 @@ from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE
 from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.far_ends import FarEnd, FarEnds
 from tempqa.link.binding.further import further_slots
-from tempqa.link.binding.kinds import kind_fits, narrowing
+from tempqa.link.binding.kinds import kind_fits, narrowing, only_people
 from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
 from tempqa.logic import Call, Node, Text, Var, call
@@ -134,6 +134,7 @@ class _FromOrigin:
         hops = (Link("", step.relation, "", 1.0) for step in route.steps[:-1])
         links = (*hops, Link(fact.words, route.last.relation, "", fits.words))
         shape = self._shape(route, far, end.things)
+        is_one, of_origin = len(self._sample.entities) == 1, f"time_of={sides[0]}"
 
         for timed, by_date in timing.timings(context, fact, route.last.relation, dated, dated_by):
             best = max(fits.words, by_kind, by_date) if fact.words else 1.0
@@ -143,14 +144,15 @@ class _FromOrigin:
                 "said_by_noun": max(0.0, surprise(best) - surprise(max(fits.noun, fits.kind))),
                 "said_by_kind": fits.kind > max(fits.words, fits.noun),
                 "said_by_date": by_date > max(fits.words, by_kind) and fits.words < GOOD_FIT,
-                "time_of_the_named": is_sought
-                and timed.time == start
-                and len(self._sample.entities) == 1,
+                "time_of_the_named": is_sought and is_one and bool(timed.features.get(of_origin)),
                 **shape,
             }
             whole = merged(Binding(atoms, features, relations=links), end.binding, timed, narrowed)
             about = (end.node, Sample(end.things)) if is_sought else (start, self._sample)
             yield from further_slots(site, whole, rest, route, *about)
+            if is_sought and site.parts.sorts.get(end.node) == "who":
+                for only in only_people(context, fact, end.node, end.things):
+                    yield from further_slots(site, merged(whole, only), rest, route, *about)
 
     def _atoms(self, route: Route, end: Node) -> tuple[Node, tuple[Call, ...]]:
         """With what stands at their start."""
@@ -175,7 +177,7 @@ class _FromOrigin:
         features: dict[str, float] = {
             "hops": len(route.steps) - 1,
             "incoming": not forward,
-            "few_facts": 1 / math.sqrt(len(route.edges)),
+            "few_facts": is_sought / math.sqrt(len(route.edges)),
             "not_a_post": not fact.words and not far and relation not in marks.posts,
             "office_for_holder": relation in marks.head_offices,
             "post_by_its_body": marks.posts.get(relation) == "subject",

@@ -57,6 +57,8 @@ class Parts(Struct, frozen=True):
     aged: tuple[Node, ...]
     #: The variables that only facts speak of, and whose values nothing reads.
     unread: frozenset[Node] = frozenset()
+    #: Whether anything has to be before or after another.
+    has_sides: bool = False
 
 
 def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
@@ -82,7 +84,8 @@ def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
         var for var, count in Counter(roles).items() if isinstance(var, Var) and uses[var] == count
     )
     listed = tuple(dict.fromkeys(facts))
-    return Parts(expression, listed, names, domains, sorts, tuple(aged), unread)
+    has_sides = any(one.name in ("before", "after") for one in calls)
+    return Parts(expression, listed, names, domains, sorts, tuple(aged), unread, has_sides)
 
 
 def time_of(thing: Node, calls: list[Call]) -> str:

@@ -64,6 +64,19 @@ def narrowing(context: Context, fact: Fact, thing: Node, things: Sequence[str]) 
     return replace(best, features={}, ignored=()) if best else Binding()
 
 
+def only_people(context: Context, fact: Fact, thing: Node, things: Sequence[str]) -> list[Binding]:
+    """A prize may be recorded as won by an actor and by her film, and "who" asks for her."""
+    marks, edges = context.marks, context.glance(things)
+    people = {edge.subject for edge in edges if edge.relation == marks.birth}
+    typed = context.holders(edge for edge in edges if _is_a_type(context, edge.relation))
+    kinds = sorted(kind for (_, kind), held in typed.items() if held & people)
+    people = people.union(*(held for (_, kind), held in typed.items() if kind in kinds))
+    if not (marks.instance_of and kinds and any(held - people for held in typed.values())):
+        return []
+    atom = context.atom(marks.instance_of, Var(f"{fact.handle}_who"), thing, context.term(kinds))
+    return [Binding((atom,), {"who=only people": 1.0})]
+
+
 def _of_known(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:
     found = _among(context, fact, thing, sample)
     is_spelled = any(one.features.get("kind_unspelled") is False for one in found)

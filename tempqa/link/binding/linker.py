@@ -1,11 +1,11 @@
 """The stage: binds each reading, and ranks the whole candidates."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.binding.bindings import Features, combined
+from tempqa.link.binding.bindings import combined
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Parts, parts_of
 from tempqa.link.binding.refusals import refusal

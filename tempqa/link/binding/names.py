@@ -98,6 +98,10 @@ class Names:
         return [Mention(phrase, (link.iri,), {}) for link in links_for(phrase, self._settled)]
 
 
+def lag(hit: Hit, best_merit: float) -> float:
+    return _MISFIT * (best_merit - hit.merit)
+
+
 def misfit(hit: Hit) -> float:
     return _MISFIT * (1 - hit.quality)
 
@@ -118,7 +122,7 @@ def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
                 "name_cut_short": hit.cut_short,
                 "name_article": hit.has_article != has_article,
                 "obscurity": 1 - hit.popularity,
-                "namesake": _MISFIT * (best - hit.merit),
+                "namesake": lag(hit, best),
                 **more,
             },
         )

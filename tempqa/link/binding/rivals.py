@@ -43,9 +43,21 @@ def like(site: Site, model: Fact, old: Node, new: Node) -> list[Binding]:
     time = binding.time and substituted(binding.time, changes)
     sample = _sample(site.context, site.bound, binding, old)
     same = replace(binding, atoms=atoms, time=time, features={}, names={}, samples={new: sample})
-    is_a_rival = old in site.bound.names and model.is_read and not binding.values
-    series = _same_series(site, sample, site.bound.names[old].entities, new) if is_a_rival else None
-    return [same, merged(same, series)] if series else [same]
+    return with_its_series(site, same) if atoms else [same]
+
+
+def with_its_series(site: Site, binding: Binding) -> list[Binding]:
+    """If another fact names one of the values that this one seeks, also those like that one."""
+    if not (binding.atoms and site.fact.is_read and site.parts.has_sides):
+        return [binding]
+    own = binding.atoms[0]
+    for other in (one.atoms[0] for one in site.bound.facts.values() if one.atoms):
+        is_parallel = (other.name, other.args[1:2]) == (own.name, own.args[1:2])
+        if is_parallel and other.args[-1] in site.bound.names and own.args[-1] in binding.samples:
+            rival, var = site.bound.names[other.args[-1]].entities, own.args[-1]
+            if series := _same_series(site, binding.samples[var], rival, var):
+                return [binding, merged(binding, series)]
+    return [binding]
 
 
 def _same_series(site: Site, sample: Sample, rival: Sequence[str], var: Node) -> Binding | None:

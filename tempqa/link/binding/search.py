@@ -99,7 +99,7 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     site = Site(context, fact, bound, parts)
     if model := rivals.model_for(site):
         return rivals.like(site, *model)
-    found = _ways(site)
+    found = [one for way in _ways(site) for one in rivals.with_its_series(site, way)]
     for joined in _with_names_joined(context, fact):
         mark = Binding(features={"names_joined": 1.0})
         found += [merged(one, mark) for one in _ways(Site(context, joined, bound, parts))]
@@ -114,9 +114,8 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
     is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)
     has_a_date = any(parts.sorts.get(slot.node) == "date" for slot in fact.slots)
-    if (
-        names and is_an_aside and not (is_met or has_a_date)
-    ):  # a restricting word by itself is never left out
+    # A restricting word by itself is never left out.
+    if names and is_an_aside and not (is_met or has_a_date):
         ignored = tuple(filter(None, (fact.words, *names)))
         found.append(Binding(features={"ignored_clause": 1.0}, ignored=ignored))
     return found

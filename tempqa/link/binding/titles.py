@@ -1,0 +1,141 @@
+"""The posts that a title may mean: by their names, by their body, or among someone's own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tempqa.kb.matching import WHOLE
+from tempqa.link.binding.bindings import Features, surprise
+from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE, Context
+from tempqa.link.binding.names import BY_ALIAS, lag, misfit
+from tempqa.text import fold
+
+_POSTS = 4
+_BODIES = 3
+_LEAST_QUALITY = 0.6
+#: With a lower fit, a post that lacks the words has another title, and is no way to say this one.
+_SAME_TITLE = 0.8
+
+
+class Post(NamedTuple):
+    #: Several, if each has the title: "Member of the 50th Parliament", "of the 51st".
+    entities: tuple[str, ...]
+    features: Features
+    #: Whether one of its names is the title and the owner, with nothing more.
+    is_spelled: bool = False
+
+
+class Titles:
+    def __init__(self, context: Context, words: str) -> None:
+        self._context, self._kb, self._marks = context, context.kb, context.marks
+        self._words, self._holds = words, context.marks.holds_office or ""
+
+    def named(self, owner: str, how: str) -> list[Post]:
+        """Those whose names have the title and `owner`."""
+        key = " ".join(fold(f"{self._words} {owner}"))
+        hits = [hit for hit in self._kb.lexicon.find([key])[key] if hit.quality >= _LEAST_QUALITY]
+        held = self._kb.incoming((hit.entity, self._holds) for hit in hits[: 2 * _POSTS])
+        posts = [hit for hit in hits[: 2 * _POSTS] if held[hit.entity, self._holds]]
+        return [
+            Post(
+                (hit.entity,),
+                {
+                    f"post={how}": 1.0,
+                    "title_misfit": misfit(hit),
+                    "post_obscurity": 1 - hit.popularity,
+                    "post_namesake": lag(hit, posts[0].merit),
+                    "post_misfit": surprise(fit),
+                },
+                hit.quality >= BY_ALIAS,
+            )
+            for hit in posts[:_POSTS]
+            # "Women" are no Minister for Women.
+            if (fit := self._fit(hit.entity)) >= PLAUSIBLE or hit.quality >= WHOLE
+        ]
+
+    def of_bodies(self, bodies: Sequence[str]) -> list[Post]:
+        """Those whose names have the bodies', or else that the KB gives to them."""
+        marks, bodies = self._marks, bodies[:_BODIES]
+        labels = self._kb.labels(bodies).values()
+        found = [post for label in labels for post in self.named(label, "by_label")]
+        if any(post.is_spelled for post in found):
+            return found
+        heads = [e for own in self._kb.glance(bodies, marks.head_offices).values() for e in own]
+        listed = self._kb.incoming((body, link) for body in bodies for link in marks.bodies[:2])
+        by_relation = {edge.subject: 0.0 for edges in listed.values() for edge in edges}
+        for edge in sorted(heads, key=lambda edge: self._fit(edge.relation)):
+            by_relation[edge.entity or ""] = self._fit(edge.relation)
+        entries = self._kb.lexicon.entries(by_relation)
+        fits = {post: max(by_relation[post], self._fit(post)) for post in entries}
+        for post in sorted(fits, key=lambda one: (-fits[one], one))[:_POSTS]:
+            if fits[post] >= PLAUSIBLE:
+                features = {
+                    "post=head" if any(e.entity == post for e in heads) else "post=listed": 1.0,
+                    "relation_misfit": surprise(fits[post]),
+                    "post_obscurity": 1 - entries[post].popularity,
+                    "title_is_another": fits[post] < _SAME_TITLE and self._is_a_title(),
+                }
+                found.append(Post((post,), features))
+        return found
+
+    def held_by(self, people: Sequence[str], *, may_be_unnamed: bool) -> list[Post]:
+        """With `may_be_unnamed`, "took office" is any of them."""
+        posts = self._posts_of(people)
+        entries = self._kb.lexicon.entries(posts)
+        as_any_post = self._fit(self._holds) if self._words else 1.0
+        key = " ".join(fold(self._words))
+        hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
+        spelled = {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
+        fits = {post: max(self._fit(post), GOOD_FIT * (post in spelled)) for post in posts}
+        found = []
+        for place, post in enumerate(posts):
+            features = {"post_obscurity": 1 - entries[post].popularity}
+            if fits[post] >= max(as_any_post, PLAUSIBLE):
+                is_unspelled = post not in spelled
+                features |= {
+                    "post=held": 1.0,
+                    "relation_misfit": surprise(fits[post]),
+                    "post_unspelled": is_unspelled,
+                    "title_is_another": is_unspelled
+                    and fits[post] < _SAME_TITLE
+                    and self._is_a_title(),
+                }
+            elif may_be_unnamed and as_any_post >= PLAUSIBLE:
+                features |= {
+                    "post=unnamed": 1.0,
+                    "relation_misfit": surprise(as_any_post),
+                    "lesser_post": place > 0,
+                }
+            else:
+                continue
+            found.append(Post((post,), features, post in spelled))
+        found.sort(key=lambda post: post.features["relation_misfit"])
+        alike = [x for x in found if x.is_spelled and fits[x.entities[0]] >= _SAME_TITLE]
+        if len(alike) > 1:
+            family = tuple(post.entities[0] for post in alike)
+            return [Post(family, {**alike[0].features, "post=family": 1.0}, True), *found[:_POSTS]]
+        return found[:_POSTS]
+
+    def bodies(self, things: Sequence[str]) -> list[str]:
+        """The countries or the bodies that the things are, or are of."""
+        marks, context = self._marks, self._context
+        edges = context.facts_of(things)
+        terms = (edge for edge in edges if edge.relation == self._holds)
+        found = [value for term in terms for link, value in term.qualifiers if link in marks.bodies]
+        links = (*marks.bodies, *marks.origins[:1])
+        own = (*context.facts_of(self._posts_of(things)[:_BODIES]), *edges)
+        found += [edge.entity for edge in own if edge.entity and edge.relation in links]
+        return list(dict.fromkeys(found if context.are_people(things) else [*found, *things]))
+
+    def _posts_of(self, people: Sequence[str]) -> list[str]:
+        """The best known first."""
+        edges = self._context.facts_of(people)
+        held = {edge.entity for edge in edges if edge.relation == self._holds and edge.entity}
+        entries = self._kb.lexicon.entries(held)
+        return sorted(entries, key=lambda post: (-entries[post].popularity, post))
+
+    def _is_a_title(self) -> bool:
+        """Whether the KB has posts of that very title, though not where it is looked for."""
+        return bool(self.named("", "bare"))
+
+    def _fit(self, iri: str) -> float:
+        return self._context.fit(self._words, iri).same
