@@ -101,6 +101,17 @@ def test_most_new_near_misses_do_not_fit():
         (("position held",), "served", "ran against"),
         (("Opp",), "played against", "played for"),
         (("female",), "women", "men"),
+        (("start",), "came to power", "elected"),
+        (("start",), "became", "married"),
+        (("end",), "stepped down", "died"),
+        (("end",), "was ousted", "divorced"),
+        (("President of Ghana",), "leader", "prime minister"),
+        (("Emperor of Ethiopia",), "ruled", "president"),
+        (("Minister for Women",), "minister", "female"),
+        (("nominated for",), "shortlisted", "shared"),
+        (("member of political party",), "joined", "played for"),
+        (("cast member",), "movie", "came out"),
+        (("start time",), "broke out", "invaded"),
     ],
 )
 def test_trained_near_misses_are_told_apart(names, fair, miss):
