@@ -131,6 +131,8 @@ class Site:
 
     def nearness(self, text: str, column: Column) -> float:
         """Of the words to a column's header and cells: 0 for the nearest column, and else less."""
+        if not words_of(text):
+            return 0.0
         if text not in self._nearness:
             meaning, compared = phrase(words_of(text)).meaning, self.columns[:_MOST_COMPARED]
             own = {one: float(meaning @ one.meaning) for one in compared}

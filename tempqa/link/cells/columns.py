@@ -14,6 +14,8 @@ from tempqa.understand.spans.tree import ORDERS
 _HEADER_WORDS = 3
 _LAST_PLACE = 3
 _LEAST_FIT = 0.05
+#: The value of each of very many features.
+_FAINT = 0.3
 _UNNAMED = Naming((), "none", 0.0, 0.0)
 
 
@@ -40,7 +42,9 @@ def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[
     best = best_for(column)
     others = {one: best_for(one) for one in site.columns if one is not column}
     features = {
-        f"row {use} named={best.extent}": 1.0,
+        f"row {use} named={'figure' if column.is_figure else best.extent}": 1.0,
+        "row header=initial": not best.said
+        and any((head_of(t)[:1],) == column.header for t in texts),
         f"row {use} fit={bool(best.said)}": best.fit,
         f"row {use} header=said": site.said_share(column),
         f"row {use} head=unsaid": bool(best.said) and column.head not in site.said,
@@ -222,21 +226,31 @@ def _is_always_one(site: Site, tally: Call, chosen: Chosen) -> bool:
     return is_unique or row in (layout.row_of.get(var) for var in layout.heads)
 
 
+def _compared(site: Site, chosen: Chosen) -> list[Column]:
+    """The columns whose numbers are computed with."""
+    layout = site.layout
+    read = (layout.key_of(var) for row in layout.rows for var in row.variables)
+    measures = (layout.measure_key(one) for one in layout.measures if one.name not in TIMES)
+    keys = [*(key for key in read if key[0] == "number"), *measures]
+    return [column for key in keys if (column := chosen[key].column)]
+
+
 def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
     """The best place is the least number."""
     yield Choice()
-    layout = site.layout
-    read = (layout.key_of(var) for row in layout.rows for var in row.variables)
-    keys = [*(key for key in read if key[0] == "number"), *map(layout.measure_key, layout.measures)]
-    columns = [one.column for key in keys if (one := chosen.get(key)) and one.column]
-    for column in columns[:1]:
+    for column in _compared(site, chosen)[:1]:
         headings = (cells.said for one in chosen.values() for cells in one.cells)
         header = column.header or [word for said in headings for word in said]
         for word in site.cues.words(*ORDERS)[:1]:
             lexical = (f"row reversed {word}={own}" for own in header[:_HEADER_WORDS])
             general = (f"row reversed header={own}" for own in header[:_HEADER_WORDS])
             said = f"row reversed says={word}", f"row reversed kind={column.kind}"
-            yield Choice(flags("row_reversed", *said, *lexical, *general), way="reversed")
+            nouns = (f"row reversed {word}={own}" for own in site.cues.words("noun"))
+            features = flags("row_reversed", *said, *lexical, *general, *nouns)
+            # A caption may say that lower is better.
+            about = (own for sentence in site.index.sentences for own in sentence if own.isalpha())
+            features |= {f"row reversed {word} caption={own}": _FAINT for own in about}
+            yield Choice(features, way="reversed")
 
 
 def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
@@ -249,6 +263,9 @@ def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
         "row_header_unused": min(len(unused), _HEADER_WORDS),
     }
     layout = site.layout
+    read = (layout.key_of(var) for row in layout.rows for var in row.variables)
+    answers = [chosen[key].column for key in read if key[0] == "answer"]
+    features["row_answer_is_its_measure"] = any(one in answers for one in _compared(site, chosen))
     for row in layout.rows:
         size = site.size_of(row, chosen)
         extent = "one" if size == 1 else "all" if size == site.index.size else "some"

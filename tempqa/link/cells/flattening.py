@@ -1,4 +1,4 @@
-"""Rewrites a KB-neutral λ so that each query is one conjunction, and all that is named is in a fact."""
+"""Rewrites a KB-neutral λ so that each query is one conjunction, and each name is in a fact."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count

@@ -84,7 +84,7 @@ class Column:
     @cached_property
     def meaning(self) -> Vectors:
         cells = (" ".join(text.split()[:3]) for text in islice(self.field.texts.values(), 3))
-        return phrase(words_of(" ".join((self.title, *cells))) or ("",)).meaning
+        return phrase(words_of(" ".join((self.title, *cells))) or (str(self.place),)).meaning
 
     @cached_property
     def variety(self) -> int:

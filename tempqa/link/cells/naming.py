@@ -101,7 +101,7 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
         options = [one for one in options if not one.left]
     for option in options:
         column = option.cells[0].column
-        if name.is_denied and len(option.cells) > 1:
+        if (name.is_denied and len(option.cells) > 1) or not _may_do(site, option):
             continue
         use = "value" if name.is_a_number else "name"
         use += " of" if fact.phrase and role != "subject" else ""
@@ -118,6 +118,21 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
     if not (name.is_denied or name.is_literal or name.texts[1:]):
         yield from _in_any_column(site, options, bool(labels))
         yield from _outside_the_cells(site, name, role, fact, options)
+
+
+def _may_do(site: Site, option: Choice) -> bool:
+    """Whether `for_leftovers` could let it pass. The others would only crowd the beam."""
+    index, forms = site.index, site.forms(option.words)
+    unknown = [
+        word
+        for word in option.left
+        if word not in index.in_titles
+        and all(
+            form not in index.in_cells and form not in index.in_headers
+            for form in forms.get(word, ())
+        )
+    ]
+    return 2 * len(unknown) < len(forms) or all(cells.share == 1 for cells in option.cells)
 
 
 def _in_any_column(site: Site, options: Sequence[Choice], is_labelled: bool) -> Iterator[Choice]:
@@ -258,7 +273,9 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
     if left and text in site.cues.tagged("next", "previous"):  # only a column records that
         yield from (Choice() for one in used[:1] if site.naming(text, one).fit > _GOOD_FIT)
         return
-    yield _unsaid(site, phrase, left, used)
+    is_claimed = phrase.is_a_noun and site.cues.asks == "whether"
+    if not (is_claimed and left and site.index.in_cells.issuperset(left)):  # "is Ada a Green"
+        yield _unsaid(site, phrase, left, used)
     for option in in_cells(site, text, left):
         first = option.cells[0]
         own = flags(

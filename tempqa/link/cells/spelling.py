@@ -13,7 +13,7 @@ from tempqa.text import STOPWORDS, fold, stem
 from tempqa.understand.spans import values
 
 _REMEMBERED = 4096
-_SHORTEST_MISSPELT, _TWO_SLIPS = 5, 7  # letters
+_SHORTEST_MISSPELT, _TWO_SLIPS = 4, 7  # letters
 _SAME_OPENING, _SHORTEST_OPENING = 4, 3
 _LONGEST_ABBREVIATION, _LONGEST_ENDING = 5, 3
 _NEAR = 6  # words, between an abbreviation and what it stands for
@@ -74,7 +74,7 @@ class Spelling:
         return [
             other
             for other, distance, _ in found
-            if distance == 1
+            if (distance == 1 and (len(word) > _SHORTEST_MISSPELT or other[:2] == word[:2]))
             or (other.startswith(opening) and (distance <= slips or word.startswith(other[:-1])))
         ][:2]
 
@@ -89,7 +89,7 @@ def _abbreviates(short: str, word: str) -> bool:
     """ "Acc" for accuracy, "pts" for points."""
     if not (2 <= len(short) < len(word) and short.isalpha() and short[0] == word[0]):
         return False
-    if len(short) > 2 and word.startswith(short):
+    if word.startswith(short) and (len(short) > 2 or len(word) >= _LONGEST_ABBREVIATION):
         return True
     letters = iter(word)
     is_skeleton = len(short) < _LONGEST_ABBREVIATION and not re.search("[aeiou]", short[1:])
