@@ -13,7 +13,7 @@ from tempqa.understand.spans.tree import ORDERS
 
 _HEADER_WORDS = 3
 _LAST_PLACE = 3
-_LEAST_FIT = 0.05
+_LEAST_FIT, _SAME = 0.05, 0.9
 #: The value of each of very many features.
 _FAINT = 0.3
 _UNNAMED = Naming((), "none", 0.0, 0.0)
@@ -87,6 +87,8 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
     for column in site.columns:
         if (use == "number" or sort == "amount") and not column.has_numbers:
             continue
+        if use == "number" and _is_anothers(site, column, nouns):
+            continue
         if use in ("counted", "link") and len(column.things) == site.index.size:
             continue  # it is as good as the row
         if any(site.forbids(text, column) for text in nouns or (text for _, text in verbs)):
@@ -103,6 +105,14 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
         if use == "counted":
             features |= flags(*(f"row distinct filler={word}" for word in site.cues.filler))
         yield Choice(features, next(iter(nouns or (text for _, text in verbs)), ""), column)
+
+
+def _is_anothers(site: Site, column: Column, texts: Sequence[str]) -> bool:
+    """Whether the words are the whole header of another column, and no part of this one's."""
+    if column.is_figure or any(site.naming(text, column).said for text in texts):
+        return False
+    namings = (site.naming(text, other) for text in texts for other in site.columns)
+    return any(one.extent == "all" and one.share == 1 and one.fit > _SAME for one in namings)
 
 
 def _as_a_row(site: Site, use: str, nouns: Sequence[str]) -> dict[str, float]:
@@ -208,6 +218,12 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
             spoken(site, f"{use} of", column, own),
             flags(f"row {name} kind={column.kind}", f"row {use} role={column.field.column.role}"),
         )
+        if (
+            atom.name == "tally"
+            and not (is_named or column.is_figure)
+            and not any(site.naming(t, column).said for t in own)
+        ):
+            features["row_tally_passed_over"] = not _is_always_one(site, atom, chosen)
         if is_a_time:
             time = layout.definitions.get(atom.args[1])
             edge = time.name if time else ""

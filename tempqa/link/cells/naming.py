@@ -183,7 +183,7 @@ def _outside_the_cells(
     """In a header, in the caption, or nowhere."""
     (text,), index, layout = name.texts, site.index, site.layout
     words, row = keywords(text), layout.row_of[fact.handle]
-    if links_for(text, site.context.settled.entities):
+    if not words or links_for(text, site.context.settled.entities):
         return
     if any(site.naming(text, column).said for column in site.columns):
         yield Choice(flags("row name=header"), text, left=words, way="header")

@@ -74,7 +74,7 @@ class Spelling:
         return [
             other
             for other, distance, _ in found
-            if (distance == 1 and (len(word) > _SHORTEST_MISSPELT or other[:2] == word[:2]))
+            if (distance == 1 and (len(word) > _SHORTEST_MISSPELT or other.startswith(word)))
             or (other.startswith(opening) and (distance <= slips or word.startswith(other[:-1])))
         ][:2]
 

@@ -51,6 +51,10 @@ def _amounts(own: Conjunction, noun: Branch) -> Node:
 
 def ask_times(own: Conjunction, root: Branch) -> Node:
     events = events_of(root)
+    if len(events) == 1 and events[0].tag in VERBS and events[0].tagged("not"):
+        unnamed = replace(root.words, text="")
+        occasions = Branch(unnamed, "noun", False, (replace(events[0], is_object=True),))
+        return call("count", own.members(occasions, ANSWER))
     clauses = own.clauses(events[0]) if len(events) == 1 and events[0].tag != "name" else []
     if len(clauses) != 1 or own.modifiers.order:
         raise Unsayable(root)
