@@ -25,7 +25,7 @@ def with_anchors_bound(
         for anchor in [] if isinstance(bound, Stuck) else bound[:_MOST_BOUND]:
             # The graph linker's own variables must not meet those of the rows.
             own = {v: Var(f"{v}_graph") for v in within(anchor.expression) if v != time}
-            stated = conjuncts(renamed(anchor.expression, {**own}))
+            stated = conjuncts(renamed(anchor.expression, own))
             changes = dict.fromkeys(atoms, tuple[Call, ...]()) | {atoms[0]: stated}
             features = {**anchor.features, "row anchor=graph": 1.0}
             yield replaced(parse.expression, changes), replace(anchor, features=features)

@@ -31,6 +31,7 @@ class Choice(Struct, frozen=True):
     cells: tuple[Cells, ...] = ()
     #: Of its words, those that are still to be accounted for.
     left: tuple[str, ...] = ()
+    #: Which kind of option it is, where the step has several: "denied", "header", "period".
     way: str = ""
     ignored: tuple[str, ...] = ()
 

@@ -44,10 +44,6 @@ class Cells:
     def mask(self) -> Mask:
         return np.isin(self.column.codes, self.codes)
 
-    @cached_property
-    def count(self) -> int:
-        return int(self.mask.sum())
-
     @property
     def things(self) -> list[str]:
         return [self.column.things[code] for code in self.codes]

@@ -30,6 +30,7 @@ def variants(parse: Parse, cues: Cues) -> Iterator[Parse]:
     rules: tuple[Callable[[Node], Iterator[tuple[str, Node]]], ...] = (
         _subtracted_the_other_way,
         _count_as_a_number,
+        _share_as_a_number,
         _length_over_rows,
         _in_the_same_row,
         _in_either_period,
@@ -77,6 +78,13 @@ def _count_as_a_number(expression: Node) -> Iterator[tuple[str, Node]]:
                 amounts = Lambda(_ANSWER, replaced(body, {fact: [with_amount]}))
                 yield "number", amounts
                 yield "total", call("sum", amounts)
+
+
+def _share_as_a_number(expression: Node) -> Iterator[tuple[str, Node]]:
+    """The percentage may be in a cell."""
+    match expression:
+        case Call("percentage", (Lambda() as part, _)):
+            yield "share", part
 
 
 def _length_over_rows(expression: Node) -> Iterator[tuple[str, Node]]:
