@@ -1,6 +1,5 @@
 """The stages, in order. Documents have their own, in passages/pipeline.py."""
 
-from tempqa import stages
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked, validate
 from tempqa.copying import replace
 from tempqa.explain import explained
@@ -11,7 +10,6 @@ from tempqa.result import Result, Steps
 from tempqa.search import Equipment, Search, Unreadable
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
-from tempqa.understand.written import has_a_fact
 
 
 def candidates(search: Search) -> list[Ranked] | Unlinked:
@@ -62,11 +60,15 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     if "sparql" not in supplied.given:
         is_learned = settings.parser == "learned"
         if not is_learned and _starts_from_lambda(supplied):
+            from tempqa.understand.written import has_a_fact
+
             texts = supplied.texts("lambda", Steps())  # kept, so that a class is called only once
             others = {name: own for name, own in equipment.stages.items() if name != "lambda"}
             supplied = Supplied(question, {**request.given, "lambda": texts}, others, kb, settings)
             is_learned = any(map(has_a_fact, texts or ()))
         if is_learned:
+            from tempqa import stages  # the models' libraries are slow to load
+
             learned, docs = equipment.decisions, equipment.docs
             result = stages.concluded(request, supplied, kb, settings, learned, docs)
         else:

@@ -4,13 +4,13 @@ import math
 
 from tempqa.answer import Ranked, notes_on_order, reranked
 from tempqa.answer.decision import MARGIN, run_candidates
+from tempqa.answer.text_anchors import TextAnchors
 from tempqa.answer.verdict import not_linked, not_understood, verdict
 from tempqa.copying import replace
 from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.binding.corrections import Corrections, leaves_no_doubt, linked
 from tempqa.link.failures import Unlinked
-from tempqa.passages.anchors.resolver import TextAnchors
 from tempqa.passages.collection import Collection
 from tempqa.reason import Reasoner
 from tempqa.request import Request

@@ -75,7 +75,7 @@ def test_a_slip_is_forgiven_but_another_first_name_is_not(ask):
         "[Prime Minister|noun] of [Caldrenia|name>>Minister] in [1990|date>Minister]",
         "[President|noun] of [Atlantis|name>>President] in [1990|date>President]",
         "[President|noun] of [Caldrenia|name>>President] in [the fourth moon|date>President]",
-        "[Was|whether] [Percival Dunn|name>President] [President|noun>Was] of [Caldrenia|name>>President]?",
+        "[Was|whether] [Percival Dunn|name>President] [President|noun>Was]?",
     ],
 )
 def test_no_other_question_is_answered_in_its_place(ask, line):
@@ -85,3 +85,9 @@ def test_no_other_question_is_answered_in_its_place(ask, line):
 def test_words_that_are_not_understood_are_not_blamed_on_the_kb(ask):
     result = ask("[Why|other] did [Ivo Carmody|name>resign] [resign|end>Why]?")
     assert result.message == 'tempqa did not understand "Why".'
+
+
+def test_a_fact_of_another_relation_does_not_stand_in_for_the_one_asked(ask):
+    line = "[When|when] did [{}|name>direct] [direct|verb>When] [The Tin Orchard|name>>direct]?"
+    assert shown(ask(line.format("Rosalind Achter"))) == ["1981-03-13"]
+    assert not ask(line.format("Inès Calloway")).answers  # she acted in it

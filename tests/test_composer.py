@@ -65,12 +65,14 @@ def test_the_guides_examples_are_allowed_and_well_typed(line):
             'lambda a. fact(e, "died", subject("Ada")) ^ interval(i, e) ^ old(a, "Ada", i)',
         ),
         (
-            "[How many years|length] [ago|now>years] was [Ikea|name>>founded] [founded|verb>years]?",
+            "[How many years|length] [ago|now>years] was [Ikea|name>>founded] "
+            "[founded|verb>years]?",
             'lambda a. fact(e, "founded", object("Ikea")) ^ interval(i, e) ^ start(t, i) '
             '^ duration(a, t, now(), "year")',
         ),
         (
-            "[Who|who] [won|verb>Who] the [Booker|name>>won] [at least|atleast>won] [twice|number>>least]?",
+            "[Who|who] [won|verb>Who] the [Booker|name>>won] "
+            "[at least|atleast>won] [twice|number>>least]?",
             'lambda a. fact(e, "won", subject(a), object("Booker")) ^ tally(n, e) ^ at_least(n, 2)',
         ),
     ],

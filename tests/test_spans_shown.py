@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import tempqa
+from tempqa.answer.spans import with_spans
 from tempqa.cli import render
-from tempqa.explain.spans import with_spans
 from tempqa.result import Steps
 from tempqa.understand.parser import parses_of
 from tempqa.understand.spans import tagger

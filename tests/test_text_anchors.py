@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import tempqa
+from tempqa.answer import text_anchors
 from tempqa.logic import parse
-from tempqa.passages.anchors import resolver
 from tempqa.passages.anchors.described import described
 from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
@@ -179,13 +179,13 @@ def test_an_event_with_no_end_has_no_after(ask):
 
 
 def test_an_anchor_is_looked_up_once(ask, monkeypatch):
-    asked, date_anchor = [], resolver.date_anchor
+    asked, date_anchor = [], text_anchors.date_anchor
 
     def counted(docs, anchor, as_of):
         asked.append(anchor.event)
         return date_anchor(docs, anchor, as_of)
 
-    monkeypatch.setattr(resolver, "date_anchor", counted)
+    monkeypatch.setattr(text_anchors, "date_anchor", counted)
     ask(WHO + DURING.format("long drought"))
     assert asked == ["the long drought"]
 
@@ -195,7 +195,7 @@ def test_a_written_lambda_gains_a_reading_for_each_name_that_is_dated(notes):
         'lambda a. interval(i, "the ferry blockade") ^ interval(j, "the moon landing") '
         "^ duration(a, i, j)"
     )
-    anchors = resolver.TextAnchors(open_documents(notes), "", TODAY)
+    anchors = text_anchors.TextAnchors(open_documents(notes), "", TODAY)
     own, dated = anchors.with_written([Parse(written)])
     assert (own.expression, dated.features) == (written, {"dated by=text": 1.0})
     assert str(dated.expression).count("occasion(") == 1

@@ -100,6 +100,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "says_zero": first.value == "0",
         "says_one": first.value == "1",
         "only_undated": first.undated and not first.certain,
+        "order_of_undated": first.undated and bool(plan and plan.order),
         "echo": is_named and not is_a_choice,
         "other_occasion": outcome.misses_occasion,
         "only_possible": not first.undated and not first.certain,
@@ -109,6 +110,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
         "negative": first.value.startswith("-") and "difference(" in neutral,
         "several_answers": len(answers) > 1,
+        "several_in_an_order": len(answers) > 1 and bool(plan and plan.order),
         "series_gap": outcome.gaps.hole,
         "series_undated": outcome.gaps.undated,
     }

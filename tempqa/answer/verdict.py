@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tempqa.answer.decision import confidence
 from tempqa.answer.ranking import Ranked
 from tempqa.answer.rivals import rivals
+from tempqa.answer.spans import with_spans
 from tempqa.copying import replace
 from tempqa.errors import InputError
-from tempqa.explain.spans import with_spans
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.reason import Outcome

@@ -15,7 +15,7 @@ from tempqa.encoder.shortlist import Shortlist, distinct_names
 WEIGHTS = FOLDER / "similarity.npz"
 
 _LEAST_FOR_LABEL = 0.97
-_LEAST_FOR_ALIAS = 0.85
+_LEAST_FOR_ALIAS = 0.6
 _REMEMBERED = 32_768
 
 

@@ -95,7 +95,9 @@ def renamed(node: Node, old: Var, new: Var) -> Node:
         case Lambda(var, body) if var != old:
             return Lambda(var, renamed(body, old, new))
         case Call(name, args):
-            return Call(name, tuple(renamed(arg, old, new) for arg in args), at=node.at, words=node.words)
+            return Call(
+                name, tuple(renamed(arg, old, new) for arg in args), at=node.at, words=node.words
+            )
         case And(parts):
             return And(tuple(conjuncts(renamed(part, old, new))[0] for part in parts))
     return node

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from tempqa.errors import InputError
-from tempqa.logic import Node, Var, Words, check
+from tempqa.logic import Node, Words, check
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames

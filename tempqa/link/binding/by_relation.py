@@ -13,6 +13,7 @@ from tempqa.link.binding.far_ends import FarEnd, FarEnds
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.kinds import kind_fits, narrowing, only_people
 from tempqa.link.binding.site import Site
+from tempqa.link.binding.titles import Titles
 from tempqa.link.routes import Route
 from tempqa.logic import Call, Node, Text, Var, call
 from tempqa.result import Link
@@ -22,6 +23,7 @@ _ROUTES = 4
 _SHARE_OF_BEST = 0.2
 _UNSPOKEN_ROUTES = 8
 _MARGIN = 1.5
+_MOST_OUTSAID = 3.0
 
 
 class _Fits(NamedTuple):
@@ -49,6 +51,9 @@ class _FromOrigin:
         self._site, self._origin, self._sample = site, origin, sample
         self._context, self._fact, self._marks = site.context, site.fact, site.context.marks
         self._others = [slot for slot in site.fact.slots if slot != origin]
+        self._richest = 1
+        #: The fit of the relation that the words speak of best, whether it has the fact or not.
+        self._best_said = 0.0
         sort = site.parts.sorts.get(site.fact.handle)
         #: If the fact is a thing's own record of what came next, or before.
         self._side = sort if sort in ("next", "previous") else None
@@ -70,15 +75,21 @@ class _FromOrigin:
             routes = [route for route in routes if any(edge.dated for edge in route.edges)]
         fits = [self._fits(route) for route in routes]
         best = max(map(max, fits), default=0.0)
+        named = set(context.named_relations(fact.words)) - context.kb.date_relations
+        said = [*(own.words for own in fits), *(context.fit(fact.words, r).same for r in named)]
+        self._best_said = max(said, default=0.0)
         least = max(PLAUSIBLE, _SHARE_OF_BEST * best)
         ranked = sorted(
             zip(routes, fits, strict=True), key=lambda p: (-max(p[1]), -len(p[0].edges))
         )
         spoken = sum(max(own) >= least for _, own in ranked[:_ROUTES])
         unspoken = ranked[spoken:]
+        fitting = (route for route, own in ranked[:spoken] if max(own) >= GOOD_FIT)
+        self._richest = max(map(self._wealth, fitting), default=1)
         ends = FarEnds(site, self._sample, routes)
 
-        for far in self._others or [None]:
+        far: Slot | None
+        for far in self._others or (None,):
             rest = [slot for slot in self._others if slot != far]
             followed = ranked[:spoken]
             if far and far not in site.open:
@@ -90,6 +101,10 @@ class _FromOrigin:
             for route, own in followed:
                 for end in ends.of(route, far, is_spoken=max(own) >= least):
                     yield from self._along(route, own, far, end, rest)
+
+    def _wealth(self, route: Route) -> int:
+        """How many facts it has that could serve."""
+        return max(1, sum(edge.dated or not self._fact.time for edge in route.edges))
 
     def _fits(self, route: Route) -> _Fits:
         relation = route.last.relation
@@ -134,6 +149,7 @@ class _FromOrigin:
         hops = (Link("", step.relation, "", 1.0) for step in route.steps[:-1])
         links = (*hops, Link(fact.words, route.last.relation, "", fits.words))
         shape = self._shape(route, far, end.things)
+        outsaid = self._outsaid(fits) if far and not self._side else 0.0
         is_one, of_origin = len(self._sample.entities) == 1, f"time_of={sides[0]}"
 
         for timed, by_date in timing.timings(context, fact, route.last.relation, dated, dated_by):
@@ -141,6 +157,7 @@ class _FromOrigin:
             features = {
                 "way=relation" if fact.words else "way=unspoken": 1.0,
                 "relation_misfit" if is_sought or not far else "joined_misfit": surprise(best),
+                f"outsaid {'sought' if is_sought else 'joined'} {by_date > fits.words}": outsaid,
                 "said_by_noun": max(0.0, surprise(best) - surprise(max(fits.noun, fits.kind))),
                 "said_by_kind": fits.kind > max(fits.words, fits.noun),
                 "said_by_date": by_date > max(fits.words, by_kind) and fits.words < GOOD_FIT,
@@ -153,6 +170,12 @@ class _FromOrigin:
             if is_sought and site.parts.sorts.get(end.node) == "who":
                 for only in only_people(context, fact, end.node, end.things):
                     yield from further_slots(site, merged(whole, only), rest, route, *about)
+
+    def _outsaid(self, fits: _Fits) -> float:
+        """To "direct" a film is not to act in it, since the KB has a relation for just that."""
+        if self._best_said < GOOD_FIT:
+            return 0.0
+        return min(_MOST_OUTSAID, surprise(fits.words) - surprise(self._best_said))
 
     def _atoms(self, route: Route, end: Node) -> tuple[Node, tuple[Call, ...]]:
         """With what stands at their start."""
@@ -179,10 +202,16 @@ class _FromOrigin:
             "incoming": not forward,
             "few_facts": is_sought / math.sqrt(len(route.edges)),
             "not_a_post": not fact.words and not far and relation not in marks.posts,
+            "thinner": max(0.0, math.log(self._richest / self._wealth(route))) * is_sought,
             "office_for_holder": relation in marks.head_offices,
             "post_by_its_body": marks.posts.get(relation) == "subject",
             "trait_as_a_relation": relation in marks.traits and not forward,
         }
+        if fact.is_a_noun and fact.words and far and marks.posts.get(relation) == "subject":
+            holders = things if forward else self._sample.entities
+            features["titled_otherwise"] = Titles(context, fact.words).share_without(holders)
+        elif fact.is_a_noun and fact.words and not far and relation == marks.holds_office:
+            features["title_is_another"] = Titles(context, fact.words).is_a_title()
         if self._site.is_named(origin.node) and not route.middles:
             having = {edge.subject if forward else edge.entity for edge in route.edges}
             features["uncovered"] = 1 - len(having) / len(self._sample.entities)

@@ -23,7 +23,7 @@ class Fact(Struct, frozen=True):
     handle: Var
     words: str
     slots: tuple[Slot, ...]
-    #: Where its words stand in the question. Facts that share them are the same but for an argument.
+    #: Where its words stand. Facts that share them are the same but for an argument.
     source: Words | None = None
     #: "", if its time is not read; "now", if it only has to hold now; "start", "end" or "whole".
     time: str = ""

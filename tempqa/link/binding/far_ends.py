@@ -1,4 +1,4 @@
-"""What stands at the far end of a route: the answer, a name that is met there, or one that is not."""
+"""The far end of a route: the answer, a name that is met there, or one that is not."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -30,7 +30,8 @@ class FarEnds:
     def joins(self, route: Route, far: Slot) -> bool:
         if not self._is_a_new_name(far.node):
             return any(self._share(route, one.entities) for one, _ in self._site.meanings(far.node))
-        assert isinstance(name := far.node, Text)
+        name = far.node
+        assert isinstance(name, Text)
         if name not in self._near:
             names = self._context.names
             found = [*names.among(name.value, self._nearby), *names.of(name.value)[:_NAMESAKES]]

@@ -6,7 +6,7 @@ from rapidfuzz.distance import JaroWinkler
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
-from tempqa.kb.matching import WHOLE
+from tempqa.kb.matching import WHOLE, acronym
 from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.settled import links_for
 from tempqa.link.demonyms import recorded_places
@@ -73,10 +73,19 @@ class Names:
         hits = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
         is_outdone = any(not one.features.get("name_partial") for one in self.of(phrase))
         found = _distinct([*mentions(phrase, hits, name_outdone=is_outdone), *known])
-        if len(hits) > 1 and all(hit.quality < BY_ALIAS for hit in hits):
+        if not (hits or known) and (forms := dict(_shortened(phrase))):
+            for form, near in self._kb.lexicon.find(forms, among=entities).items():
+                whole = [hit for hit in near if hit.quality >= BY_ALIAS]
+                found += mentions(phrase, whole, name_shortened=forms[form])
+        is_initials = any(key == acronym(fold(name)) for name in self._names_of(hits))
+        if len(hits) > 1 and not is_initials and all(hit.quality < BY_ALIAS for hit in hits):
             family = Mention(phrase, tuple(hit.entity for hit in hits), {"name_family": 1.0})
             return [family, *_as_one_of_many(found)]
         return found
+
+    def _names_of(self, hits: Sequence[Hit]) -> list[str]:
+        entries = self._kb.lexicon.entries({hit.entity for hit in hits})
+        return [name for entry in entries.values() for name in entry.names]
 
     def _respelled(self, phrases: Sequence[str]) -> dict[str, list[Hit]]:
         """Names with a slip that is itself a word, which the lexicon therefore takes as it is."""

@@ -16,6 +16,7 @@ from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact, Parts, Slot
 from tempqa.link.binding.kinds import by_kind
 from tempqa.link.binding.posts import by_post
+from tempqa.link.binding.restating import by_restating
 from tempqa.link.binding.settled import samples_of_linked
 from tempqa.link.binding.site import Site, meanings
 from tempqa.link.binding.writing import Empty, candidate
@@ -125,7 +126,15 @@ def _ways(site: Site) -> list[Binding]:
     known = site.context.found
     if (key := site.key) not in known:
         known[key] = [*by_date(site), *by_relation(site), *by_kind(site)]
-    return [*known[key], *by_post(site)]
+    found = [*known[key], *by_post(site)]
+    if same := by_restating(site):  # then it is not some other fact of that relation
+        used = {link.iri for one in site.bound.facts.values() for link in one.relations}
+        found = same + [
+            one
+            for one in found
+            if not (one.features.get("unnamed_end") and one.relations[-1].iri in used)
+        ]
+    return found
 
 
 def _with_names_joined(context: Context, fact: Fact) -> Iterator[Fact]:

@@ -41,6 +41,7 @@ class Titles:
                 {
                     f"post={how}": 1.0,
                     "title_misfit": misfit(hit),
+                    "title_says_more": bool(owner) and hit.quality < BY_ALIAS,
                     "post_obscurity": 1 - hit.popularity,
                     "post_namesake": lag(hit, posts[0].merit),
                     "post_misfit": surprise(fit),
@@ -72,7 +73,7 @@ class Titles:
                     "post=head" if any(e.entity == post for e in heads) else "post=listed": 1.0,
                     "relation_misfit": surprise(fits[post]),
                     "post_obscurity": 1 - entries[post].popularity,
-                    "title_is_another": fits[post] < _SAME_TITLE and self._is_a_title(),
+                    "title_is_another": fits[post] < _SAME_TITLE and self.is_a_title(),
                 }
                 found.append(Post((post,), features))
         return found
@@ -97,13 +98,14 @@ class Titles:
                     "post_unspelled": is_unspelled,
                     "title_is_another": is_unspelled
                     and fits[post] < _SAME_TITLE
-                    and self._is_a_title(),
+                    and self.is_a_title(),
                 }
             elif may_be_unnamed and as_any_post >= PLAUSIBLE:
                 features |= {
                     "post=unnamed": 1.0,
                     "relation_misfit": surprise(as_any_post),
                     "lesser_post": place > 0,
+                    "title_is_another": bool(self._words) and self.is_a_title(),
                 }
             else:
                 continue
@@ -126,6 +128,16 @@ class Titles:
         found += [edge.entity for edge in own if edge.entity and edge.relation in links]
         return list(dict.fromkeys(found if context.are_people(things) else [*found, *things]))
 
+    def share_without(self, people: Sequence[str]) -> float:
+        """Of those who held posts, and none of this title: a head of state need not be a king."""
+        held = self._context.holders(
+            edge for edge in self._context.glance(people) if edge.relation == self._holds
+        )
+        if not held or not self.is_a_title():
+            return 0.0
+        fitting = (own for (_, post), own in held.items() if self._fit(post) >= _SAME_TITLE)
+        return 1 - len(set().union(*fitting)) / len(set().union(*held.values()))
+
     def _posts_of(self, people: Sequence[str]) -> list[str]:
         """The best known first."""
         edges = self._context.facts_of(people)
@@ -133,7 +145,7 @@ class Titles:
         entries = self._kb.lexicon.entries(held)
         return sorted(entries, key=lambda post: (-entries[post].popularity, post))
 
-    def _is_a_title(self) -> bool:
+    def is_a_title(self) -> bool:
         """Whether the KB has posts of that very title, though not where it is looked for."""
         return bool(self.named("", "bare"))
 

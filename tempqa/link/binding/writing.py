@@ -30,11 +30,13 @@ def substituted(node: N, changes: Mapping[Node, Node]) -> N:
 def candidate(context: Context, parts: Parts, bound: Bound) -> Candidate:
     bindings = {fact.call: binding for fact, binding in bound.facts.items()}
     times = {fact.handle: own.time for fact, own in bound.facts.items() if own.time}
+    restating = {fact.handle for fact, own in bound.facts.items() if own.time and not own.atoms}
 
     def atoms(call: Call) -> Iterator[Call]:
         for atom in bindings[call].atoms if call in bindings else (call,):
             args = atom.args
-            if atom.name == "interval" and args[-1] in times:
+            is_counted = atom.name == "tally" and args[-1] in restating
+            if is_counted or (atom.name == "interval" and args[-1] in times):
                 args = (args[0], times[args[-1]])  # type: ignore[index]
             yield Call(atom.name, tuple(map(written, args)))
 

@@ -127,7 +127,7 @@ class Selector:
             matches=tuple(m if is_sure else replace(m, certain=False) for m in selected.matches),
             inputs=tuple(inputs.values()),
             earlier=earlier,
-            anchors=tuple(anchors.values()),
+            anchors=tuple(anchors[condition] for condition in plan.conditions),
             gaps=max([selected.gaps, *(outcome.gaps for outcome in earlier)]),
         )
 

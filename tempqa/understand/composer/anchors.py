@@ -50,7 +50,8 @@ class Anchors:
         needs_a_person = any(
             one.tag != "name" and not shape.subjects(one) for one in signal.tagged(EVENTS)
         )
-        person = person or (host and (host.person(signal) if needs_a_person else host.subject))
+        if host and not person:
+            person = host.person(signal) if needs_a_person else host.subject
         return [
             time
             for anchor in anchors
@@ -123,10 +124,10 @@ class Anchors:
         if time := self._by_text(signal, anchor, host, person):
             return [time]
         implied = _IMPLIED_ASPECTS.get(signal.tag)
-        if host and not anchor.children and shape.is_a_mark(anchor) and signal.tag == "during":
-            if (term := host.described or host).branch.tag == "noun":  # "on taking office"
-                self._draft.use(anchor)
-                return [term.edge(anchor.tag)]
+        is_bare = signal.tag == "during" and shape.is_a_mark(anchor) and not anchor.children
+        if host and is_bare and (term := host.described or host).branch.tag == "noun":
+            self._draft.use(anchor)  # "on taking office"
+            return [term.edge(anchor.tag)]
         if anchor.tag == "name":
             return [self._by_name(signal, anchor, host, person)]
         is_said_of_nobody = not shape.subjects(anchor)

@@ -41,10 +41,9 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
             raise Unsayable(root)
         return call("average", Lambda(clause.handle, Lambda(length, conjoin(own.atoms))))
     if len(events) == 1 and events[0].tagged("same"):
-        (clause, *_) = own.clauses(events[0]) or [None]
-        if clause is None:
+        if not (clauses := own.clauses(events[0])):
             raise Unsayable(root)
-        own.atoms.append(call("duration", ANSWER, clause.whole, *unit))
+        own.atoms.append(call("duration", ANSWER, clauses[0].whole, *unit))
         return own.query(ANSWER)
     is_alone = len(events) == 1 and not (to_now or dates)
     if is_alone and events[0].tag != "name":

@@ -21,10 +21,8 @@ def ask_things(own: Conjunction, root: Branch) -> Node:
         named = tuple(replace(one, is_object=False) for one in root.tagged(THINGS))
         verb = Branch(root.words, "verb", True, named)
         root = shape.along_with(shape.without(root, named), [verb])
-    options = [one for one in root.tagged(EVENTS) if one.tag == "name" or one.tagged("name")]
-    if shape.are_alternatives(options) and any(one.tag in VERBS for one in options):
-        if order := root.tagged(("first", "last")):
-            return _earliest_of(own, order[0], options)
+    if earliest := _earliest_of(own, root):
+        return earliest
     for host in (root, *root.tagged(VERBS)):
         if len(places := host.tagged(("first", "last"))) == 2:  # "the first and the last"
             each = (_less(root, host, place) for place in places)
@@ -59,8 +57,14 @@ def _less(root: Branch, host: Branch, gone: Branch) -> Branch:
     return own if host == root else shape.along_with(shape.without(root, [host]), [own])
 
 
-def _earliest_of(own: Conjunction, order: Branch, options: list[Branch]) -> Node:
-    """ "The war, or the opening of the museum": each has its date in its own way."""
+def _earliest_of(own: Conjunction, root: Branch) -> Node | None:
+    """ "Which came first, the war or the opening of the museum": each is dated in its own way."""
+    idle = [one for one in root.tagged("exist") if not one.tagged(THINGS)]
+    orders = [order for host in (root, *idle) for order in host.tagged(("first", "last"))]
+    options = [one for one in root.tagged(EVENTS) if one.tag == "name" or one.tagged("name")]
+    if not (orders and shape.are_alternatives(options)) or {x.tag for x in options} == {"name"}:
+        return None
+    own.draft.use(order := orders[0], *idle)
     time, bodies = own.draft.var("j"), []
     for option in options:
         own.draft.take(option, "or")
@@ -70,7 +74,6 @@ def _earliest_of(own: Conjunction, order: Branch, options: list[Branch]) -> Node
         assert isinstance(own_time, Var)
         body = conjoin([call("equal", ANSWER, text(name.words)), *branch.atoms])
         bodies.append(renamed(body, own_time, time))
-    own.draft.use(order)
     atoms = [call("or", *bodies), call("start", start := own.draft.var("k"), time)]
     return picked(ANSWER, atoms, Order(start, order.tag == "last"))
 

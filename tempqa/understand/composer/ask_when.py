@@ -14,11 +14,11 @@ from tempqa.understand.spans.tree import THINGS, VERBS, Branch
 
 def ask_when(own: Conjunction, root: Branch) -> Node:
     is_unusual = any(one.tag in ("not", "same", "except") for one in root.walk())
-    if is_unusual or root.tagged(("noun", *COMPARISONS)) or not root.tagged(EVENTS):
-        if own.draft.choose("when", root, ("time", "column")) == "column":  # "the top year"
-            return own.members(_as_a_column(root), ANSWER)
+    may_be_a_column = is_unusual or root.tagged(("noun", *COMPARISONS)) or not root.tagged(EVENTS)
+    if may_be_a_column and own.draft.choose("when", root, ("time", "column")) == "column":
+        return own.members(_as_a_column(root), ANSWER)  # "the top year"
     part = values.date_part_of(root.words.text)
-    if part and (orders := [one for one in root.tagged(("more", "less"))]):
+    if part and (orders := root.tagged(("more", "less"))):
         return _busiest(own, root, orders[0], part)
     events = events_of(root)
     if len(marks := [one for one in root.children if shape.is_a_mark(one)]) > 1:

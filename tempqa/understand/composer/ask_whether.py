@@ -17,8 +17,8 @@ def ask_whether(own: Conjunction, root: Branch) -> Node:
     if len(named) == 1 and not shape.subjects(named[0]):  # said of one thing: "is Ada older"
         about = shape.along_with(named[0], shape.without(root, named).children)
         if about.tag == "name" and about.tagged(NEIGHBOURS) and not about.tagged(EVENTS):
-            others = own.members(replace(about, tag="who", words=root.words), ANSWER)
-            return call("among", own.thing(replace(about, children=())), others)
+            members = own.members(replace(about, tag="who", words=root.words), ANSWER)
+            return call("among", own.thing(replace(about, children=())), members)
         if about.tag == "name":
             own.describe(about, own.thing(replace(about, children=())))
             return _claim(own, root)

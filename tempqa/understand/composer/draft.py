@@ -86,7 +86,10 @@ class Draft:
     def quantity(self, branch: Branch) -> values.Quantity:
         self.use(branch)
         figures = re.match(r"[\d.,]*\d", said := branch.words.text)  # "450 km/h" is as its cell is
-        if (found := values.quantity(said) or (figures and values.quantity(figures[0]))) is None:
+        found = values.quantity(said) or (figures and values.quantity(figures[0]))
+        if not found and (count := values.quantity(said.partition(" ")[0])):  # "three managers"
+            found = values.Quantity(count.value, "times")
+        if not found:
             raise Unsayable(branch)
         return found
 

@@ -109,21 +109,11 @@ class Modifiers:
         counts = (values.quantity(one.words.text) for one in signal.tagged("number"))
         if signal.tag in _NEAREST and any(count and count.unit == "times" for count in counts):
             signal = replace(signal, tag=_NEAREST[signal.tag])
-        if stages := signal.tagged((*_STAGES_OF_LIFE, "age")):  # "when Ada was a child"
-            people = shape.without(signal, stages).children
-            return self._signal(
-                shape.along_with(stages[0], people), clause, host, has_order=has_order
-            )
-        person = None
+        for stage in signal.tagged((*_STAGES_OF_LIFE, "age"))[:1]:  # "when Ada was a child"
+            self._draft.use(stage)
+            signal = shape.along_with(stage, shape.without(signal, [stage]).children)
         if signal.tag in (*_STAGES_OF_LIFE, "age"):
-            named = signal.tagged(THINGS)
-            person = self._conjunction.thing(named[0]) if named else clause.person(signal)
-        if signal.tag in (*_STAGES_OF_LIFE, "age") and person:
-            ages = [Number(self._draft.whole_number(n)) for n in signal.tagged("number")[:1]] * 2
-            if signal.tag == "age" and not ages:
-                raise Unsayable(signal)
-            time = clause.define(_STAGES_OF_LIFE.get(signal.tag, "aged"), person, *ages)
-            self._atoms.append(call("overlap", clause.time, time))
+            self._at_an_age(signal, clause)
         elif signal.tag == "under" and (heads := signal.tagged(THINGS)):
             self._atoms.append(call("under", clause.handle, self._conjunction.thing(heads[0])))
         elif signal.tag == "same" and (shared := _measures(signal)) and _compared_with(signal):
@@ -149,6 +139,15 @@ class Modifiers:
                 self._nearest(signal, clause, written)
         else:
             raise Unsayable(signal)
+
+    def _at_an_age(self, signal: Branch, clause: Clause) -> None:
+        named = signal.tagged(THINGS)
+        person = self._conjunction.thing(named[0]) if named else clause.person(signal)
+        ages = [Number(self._draft.whole_number(age)) for age in signal.tagged("number")[:1]]
+        if person is None or (signal.tag == "age") != bool(ages):
+            raise Unsayable(signal)
+        time = clause.define(_STAGES_OF_LIFE.get(signal.tag, "aged"), person, *ages, *ages)
+        self._atoms.append(call("overlap", clause.time, time))
 
     def _is_recorded(self, signal: Branch, clause: Clause) -> bool:
         """Whether to read "what followed X" as a relation of its own, with no dates."""
@@ -290,10 +289,10 @@ class Modifiers:
         if not measures or owner is None:
             may_be_a_number = clause.branch.tag == "noun" and not self._draft.take(order, "times")
             own = clause.subject
-            if may_be_a_number and isinstance(own, Var):
-                if self._draft.choose("size", order, ("tally", "itself")) == "itself":
-                    self._draft.sorts[own] = "amount"
-                    return own
+            ways = ("tally", "itself") if may_be_a_number and isinstance(own, Var) else ("tally",)
+            if self._draft.choose("size", order, ways) == "itself" and isinstance(own, Var):
+                self._draft.sorts[own] = "amount"
+                return own
             return clause.define("tally", clause.handle, letter="k")
         measure = measures[0]
         if measure.tag in VERBS:

@@ -179,9 +179,9 @@ class Conjunction:
             return var
         times = host.tagged(("date", "during", "now")) if host else []
         # "In 1980, who was the mayor married to?" is about the mayor of 1980.
-        if times and not any(one.tag in MODIFIERS for one in branch.walk()):
-            if self.draft.choose("time", branch, ("shared", "outer")) == "shared":
-                branch = shape.along_with(branch, times)
+        may_share = times and not any(one.tag in MODIFIERS for one in branch.walk())
+        if may_share and self.draft.choose("time", branch, ("shared", "outer")) == "shared":
+            branch = shape.along_with(branch, times)
         if not any(one.tag == "name" for one in branch.walk()) and not branch.tagged(_PICKING):
             self.describe(branch, var)
             return var
