@@ -115,3 +115,8 @@ def test_a_span_that_no_rule_uses_rules_the_tree_out(line, words):
 def test_faults_of_notation(line, fault):
     with pytest.raises(InputError, match=fault):
         read_tree(line)
+
+
+def test_what_a_superlative_is_said_on_is_its_measure():
+    line = "Which [system|noun] is [best|more>system] on [En-Fr|{}best]?"
+    assert readings(line.format("name>>")) == readings(line.format("noun>"))

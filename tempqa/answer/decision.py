@@ -51,7 +51,7 @@ def run_candidates(
             faults.append(fault)
             continue
         except TooMany:
-            if unrun.score > max(best, model.none):
+            if unrun.score > max(best, model.none) and not any(one.answers for one in ran):
                 raise
             left.append(unrun)
             continue

@@ -138,7 +138,7 @@ def _stages(result: Result) -> Iterator[str]:
         "Reading": list(_sought(steps.sought)) if steps.sought else [],
         "Paragraphs, and the chance of each"
         if steps.sought
-        else "Candidates (0 is the best score)": [
+        else "Candidates (the highest score is the best)": [
             line for rival in steps.candidates for line in _rival(rival)
         ],
         **{

@@ -33,7 +33,7 @@ def train(
     ] = None,
     force: o.Force = False,
 ) -> None:
-    """Learn the ranker, the confidence and its threshold from questions and answers."""
+    """Learn the ranking and the confidence from questions and answers."""
     from tempqa.evaluate.batch import Setup
     from tempqa.files import check_replaceable, check_writable, write_text
     from tempqa.train.plan import read_plan

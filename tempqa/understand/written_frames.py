@@ -34,7 +34,7 @@ class Frames:
     def _survey(self, frame: Call) -> None:
         if frame.name == _GIST:
             raise InputError(
-                f"{_GIST} is no longer read. Write the relation's words and each argument's role: "
+                f"{_GIST} is not read here. Write the relation's words and each argument's role: "
                 'fact(e, "directed", subject("Nolan"), object(a)).'
             )
         if not _is_a_kind(frame) and (len(frame.args) < 2 or not isinstance(frame.args[0], Var)):

@@ -26,6 +26,7 @@ from tempqa.train.encoder.tagger_report import Labelled
 from tempqa.train.encoder.variation import Variation
 from tempqa.train.encoder.wordings import Wording, key_of, read_plan, read_wordings
 from tempqa.understand.spans.tagger import FILE, INPUTS, OUTPUTS
+from tempqa.weights.tagged import record_tagged
 
 _DEFAULT_EPOCHS = 12
 _WARM_UP = 0.06  # of the run
@@ -68,6 +69,7 @@ def train_tagger(options: Options, say: Callable[[str], None] = print) -> None:
 
     example = inputs_of([training[0][1]])[: len(INPUTS)]
     export(network, example, (INPUTS, OUTPUTS), options.output)
+    record_tagged((wording.tree.question for wording, _ in training), options.output)
     say(f"Wrote {options.output}. On what was held out, it gets right:")
     outcomes = report.exported_outcomes(options.output, held_out)
     for line in report.shares_by_file(outcomes):

@@ -11,6 +11,7 @@ from tempqa.understand.composer.ask_whether import ask_whether
 from tempqa.understand.composer.draft import Composed, Draft, FromText, Unsayable, every_reading
 from tempqa.understand.composer.links import NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
+from tempqa.understand.composer.reshaping import with_measures
 from tempqa.understand.spans.tree import FIGURES, VERBS, Branch, Tree
 
 
@@ -25,7 +26,7 @@ def _question(draft: Draft, root: Branch) -> Node:
     draft.use(root)
     if root.tag not in _RULES:
         raise Unsayable(root)
-    return _RULES[root.tag](Conjunction(draft), root)
+    return _RULES[root.tag](Conjunction(draft), with_measures(root))
 
 
 _RULES: dict[str, Callable[[Conjunction, Branch], Node]] = {

@@ -87,6 +87,17 @@ def with_lifted_modifiers(draft: Draft, branch: Branch) -> Branch:
     return replace(branch, children=tuple(children))
 
 
+def with_measures(branch: Branch) -> Branch:
+    """A superlative is compared with nothing: in "best on ImageNet", that is what is measured."""
+    children = [with_measures(child) for child in branch.children]
+    is_superlative = branch.words.text.lower().endswith("st")
+    if branch.tag in ("more", "less") and is_superlative:
+        for at, child in enumerate(children):
+            if child.is_object and child.tag in ("name", "noun"):
+                children[at] = replace(child, tag="noun", is_object=False)
+    return replace(branch, children=tuple(children))
+
+
 def with_neighbours_as_nouns(branch: Branch) -> Branch:
     """ "X's successor" is the next after X of something that has no noun."""
     if branch.tag not in NEIGHBOURS:
