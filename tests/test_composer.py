@@ -120,3 +120,8 @@ def test_faults_of_notation(line, fault):
 def test_what_a_superlative_is_said_on_is_its_measure():
     line = "Which [system|noun] is [best|more>system] on [En-Fr|{}best]?"
     assert readings(line.format("name>>")) == readings(line.format("noun>"))
+
+
+def test_when_the_last_holder_began_is_never_read_as_an_end():
+    line = "[When|when] did the [last|last>mayor] [mayor|noun>When] [take over|start>mayor]?"
+    assert not any("end(" in reading for reading in readings(line))

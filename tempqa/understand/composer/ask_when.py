@@ -65,6 +65,7 @@ def _as_well(own: Conjunction, first: Branch, other: Branch) -> Branch:
 
 
 def _dated(own: Conjunction, event: Branch, part: str | None) -> Conjunction:
+    own.draft.asked_marks.update(one.words for one in event.children if shape.is_a_mark(one))
     (time, *_) = own.modifiers.anchors.events(event, picks_a_day=True)
     if part == "year":
         own.atoms.append(call("year", ANSWER, time))

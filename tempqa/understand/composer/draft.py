@@ -44,6 +44,8 @@ class Draft:
         self._letters = Counter[str](a=1)
         self.choices: list[str] = []
         self.sorts: dict[Node, str] = {}
+        #: Marks of a start or an end whose time is what is asked, so they are no facts apart.
+        self.asked_marks: set[Words] = set()
         self.used: set[Words] = set()
 
     def var(self, letter: str) -> Var:

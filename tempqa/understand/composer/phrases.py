@@ -162,6 +162,8 @@ class Conjunction:
                 return True
             if branch.tag in VERBS or shape.subjects(branch) or branch.tagged("not"):
                 return False
+            if child.words in self.draft.asked_marks:
+                return False
             return self.draft.choose("mark", child, ("aspect", "verb")) == "verb"
 
         return [child for child in branch.tagged(("noun", *VERBS)) if says_more(child)]
