@@ -71,7 +71,7 @@ def test_a_slip_is_forgiven_but_another_first_name_is_not(ask):
     "line",
     [
         "[When|when] did [Petrel 1|name>land] [land|verb>When]?",
-        "[When|when] was [Lydia Strand|name>>promoted] [promoted|verb>When]?",
+        "[When|when] was [Inès Calloway|name>>promoted] [promoted|verb>When]?",
         "[Prime Minister|noun] of [Caldrenia|name>>Minister] in [1990|date>Minister]",
         "[President|noun] of [Atlantis|name>>President] in [1990|date>President]",
         "[President|noun] of [Caldrenia|name>>President] in [the fourth moon|date>President]",

@@ -1,6 +1,7 @@
 """Runs the candidates that could matter, and gives each answer its share of the probability."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from tempqa.answer.ranking import Ranked
@@ -14,12 +15,14 @@ from tempqa.logic import Call, walk
 from tempqa.reason import Outcome, Reasoner
 from tempqa.reason.selecting.limits import TooMany
 from tempqa.result import Answer
+from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Decision
 
 #: Running a candidate can only lower its score, so one this far behind has little share to gain.
 MARGIN = 2.0
 #: Begins the name of a feature that is known only once its candidate has run.
 OUTCOME = "ran:"
+_PLURAL = re.compile(r"\w\w[^\Wsui]s\b|(people|men|children)\b", re.IGNORECASE)
 
 
 def run_candidates(
@@ -87,6 +90,13 @@ def _said(one: Ranked) -> frozenset[str]:
     return frozenset(answer.value for answer in one.answers)
 
 
+def number_asked(tree: Tree | None) -> str:
+    """Whether the question's own noun is a plural; or else what kind of question it is."""
+    if tree is None or tree.root.tag != "noun":
+        return tree.root.tag if tree else "unknown"
+    return "plural" if _PLURAL.search(tree.root.words.text) else "singular"
+
+
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
     if not answers:
         return {"no_answer": 1.0, "other_occasion": outcome.misses_occasion}
@@ -109,7 +119,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "inferred_date": first.kind == "date" and any(one.end_inferred for one in first.evidence),
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
         "negative": first.value.startswith("-") and "difference(" in neutral,
-        "several_answers": len(answers) > 1,
+        f"several_answers={number_asked(candidate.tree)}": len(answers) > 1,
         "several_in_an_order": len(answers) > 1 and bool(plan and plan.order),
         "series_gap": outcome.gaps.hole,
         "series_undated": outcome.gaps.undated,

@@ -207,6 +207,9 @@ class _FromOrigin:
             "post_by_its_body": marks.posts.get(relation) == "subject",
             "trait_as_a_relation": relation in marks.traits and not forward,
         }
+        if fact.time == "now" and self._site.is_named(origin.node):
+            ends = (marks.death, marks.dissolution)
+            features["now_of_the_ended"] = context.share_with(self._sample.entities, ends)
         if fact.is_a_noun and fact.words and far and marks.posts.get(relation) == "subject":
             holders = things if forward else self._sample.entities
             features["titled_otherwise"] = Titles(context, fact.words).share_without(holders)

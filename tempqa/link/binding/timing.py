@@ -30,6 +30,7 @@ def timings(
         return
     for side, (node, things) in ends.items():
         passed_over = {"passes_over_dates": dated, f"time_of={side}": 1.0}
+        passed_over["marks_another_time"] = bool(fact.mark)  # a band's start is no one's joining
         for date, fit, share in fitting_dates(context, fact.words, things) if things else ():
             if fit >= GOOD_FIT:
                 value = Var(f"{fact.handle}_date")

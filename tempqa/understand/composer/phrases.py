@@ -162,7 +162,7 @@ class Conjunction:
                 return True
             if branch.tag in VERBS or shape.subjects(branch) or branch.tagged("not"):
                 return False
-            if child.words in self.draft.asked_marks:
+            if child.words in self.draft.asked_marks or branch.tagged(("oldest", "youngest")):
                 return False
             return self.draft.choose("mark", child, ("aspect", "verb")) == "verb"
 
