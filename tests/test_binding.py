@@ -91,3 +91,31 @@ def test_a_fact_of_another_relation_does_not_stand_in_for_the_one_asked(ask):
     line = "[When|when] did [{}|name>direct] [direct|verb>When] [The Tin Orchard|name>>direct]?"
     assert shown(ask(line.format("Rosalind Achter"))) == ["1981-03-13"]
     assert not ask(line.format("Inès Calloway")).answers  # she acted in it
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "[Did|whether] [Petrel 1|name>>launch] [launch|verb>Did] on [Thursday|date>launch]?",
+            ["true"],
+        ),
+        (
+            "[president|noun] [between|between>president] [Bram Eskeland|name>>between]'s terms",
+            ["Cyrus Welland"],
+        ),
+        (
+            "[films|noun] [released|verb>>films] [within|within>released] [2 years|number>within] "
+            "[after|after>released] [The Tin Orchard|name>>within]",
+            ["Harbour Lights Out"],
+        ),
+        (
+            "[number of|count] [spacecraft|noun>number] [launched|verb>>spacecraft] "
+            "[to date|now>launched]",
+            ["6"],
+        ),
+    ],
+    ids=["a weekday", "between one's own terms", "within and after", "up to now"],
+)
+def test_words_of_time_that_need_more_than_one_test(ask, line, expected):
+    assert shown(ask(line)) == expected

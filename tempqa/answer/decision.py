@@ -118,6 +118,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,
         "inferred_date": first.kind == "date" and any(one.end_inferred for one in first.evidence),
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
+        "dated_by_year": is_timed and any(len(one.start or "") == 4 for one in first.evidence[:1]),
         "negative": first.value.startswith("-") and "difference(" in neutral,
         f"several_answers={number_asked(candidate.tree)}": len(answers) > 1,
         "several_in_an_order": len(answers) > 1 and bool(plan and plan.order),

@@ -1,6 +1,8 @@
 """The stage: a question's readings, likeliest first."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -13,6 +15,7 @@ from tempqa.understand.spans.tree import Tree
 
 MAX_CHARACTERS = 1_000
 _MOST_READINGS = 40
+_DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Parse(Struct, frozen=True):
@@ -59,6 +62,8 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
             faults.append(fault)
             continue
         costs = {"tree_cost": trees[0].cost, "tree_gap": tree.cost - trees[0].cost}
+        if _leaves_out_a_denial(tree):
+            costs["denial_left_out"] = 1.0
         for reading in readings:
             key = reading.expression, len(reading.sorts)
             if key not in found and _is_well_typed(reading.expression):
@@ -67,6 +72,12 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
     if not found:
         raise faults[0] if faults else NotUnderstood((), trees[0] if trees else None)
     return list(found.values())[:_MOST_READINGS]
+
+
+def _leaves_out_a_denial(tree: Tree) -> bool:
+    """Between its spans. One before them is padding: "I can't remember who ..."."""
+    gaps = ((one.words.end, other.words.start) for one, other in pairwise(tree.spans))
+    return any(_DENIAL.search(tree.question[start:end]) for start, end in gaps)
 
 
 def _is_well_typed(expression: Node) -> bool:

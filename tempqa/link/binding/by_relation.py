@@ -213,7 +213,7 @@ class _FromOrigin:
         if fact.is_a_noun and fact.words and far and marks.posts.get(relation) == "subject":
             holders = things if forward else self._sample.entities
             features["titled_otherwise"] = Titles(context, fact.words).share_without(holders)
-        elif fact.is_a_noun and fact.words and not far and relation == marks.holds_office:
+        elif fact.words and not far and relation == marks.holds_office:
             features["title_is_another"] = Titles(context, fact.words).is_a_title()
         if self._site.is_named(origin.node) and not route.middles:
             having = {edge.subject if forward else edge.entity for edge in route.edges}

@@ -86,11 +86,12 @@ class Titles:
         key = " ".join(fold(self._words))
         hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
         spelled = {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
+        spelled |= {post for post in posts if _names_the_term(self._words, entries[post].label)}
         fits = {post: max(self._fit(post), GOOD_FIT * (post in spelled)) for post in posts}
         found = []
         for place, post in enumerate(posts):
             features = {"post_obscurity": 1 - entries[post].popularity}
-            if fits[post] >= max(as_any_post, PLAUSIBLE):
+            if fits[post] >= max(as_any_post, PLAUSIBLE) or post in spelled:
                 is_unspelled = post not in spelled
                 features |= {
                     "post=held": 1.0,
@@ -151,3 +152,9 @@ class Titles:
 
     def _fit(self, iri: str) -> float:
         return self._context.fit(self._words, iri).same
+
+
+def _names_the_term(words: str, title: str) -> bool:
+    """As "presidency" does for a president, and "governorship" for a governor."""
+    said, head = words.lower(), title.lower().partition(" ")[0]
+    return len(said) > len(head) > 4 and " " not in said and said.startswith(head[:-1])

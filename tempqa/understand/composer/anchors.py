@@ -121,6 +121,10 @@ class Anchors:
             return [NOW]
         if anchor.tag == "date":
             return [self.stated(anchor)]
+        for date in anchor.tagged("date")[: anchor.tag in VERBS]:
+            if self._draft.choose("dated anchor", anchor, ("clause", "date")) == "date":
+                self._draft.use(*anchor.walk())  # "when it sank on 15 April 1912"
+                return [self.stated(date)]
         if time := self._by_text(signal, anchor, host, person):
             return [time]
         implied = _IMPLIED_ASPECTS.get(signal.tag)

@@ -106,11 +106,13 @@ def number(value: Decimal) -> Node:
     return Number(int(value)) if is_small_and_whole else Amount(value)
 
 
-def _with_cells(branch: Branch) -> Branch:
+def _with_cells(draft: Draft, branch: Branch) -> Branch:
     """A date that no calendar can place, such as "October 5", may be what a cell says."""
-    children = tuple(map(_with_cells, branch.children))
+    children = tuple(_with_cells(draft, child) for child in branch.children)
     if branch.tag == "date" and not values.stated_times(branch.words.text):
-        return Branch(branch.words, "name", True, children)
+        ways = ("part", "cell") if values.named_part(branch.words.text) else ("cell",)
+        if draft.choose("calendar", branch, ways) == "cell":
+            return Branch(branch.words, "name", True, children)
     return Branch(branch.words, branch.tag, branch.is_object, children)
 
 
@@ -118,7 +120,7 @@ def every_reading(
     tree: Tree, write: Callable[[Draft, Branch], Node], from_text: FromText | None
 ) -> list[Composed]:
     """One for each way of choosing that uses every span. Raises Unsayable if there is none."""
-    root, paths = _with_cells(tree.root), [tuple[int, ...]()]
+    root, paths = tree.root, [tuple[int, ...]()]
     found: dict[tuple[Node, int], Composed] = {}
     faults = []
     for tried, path in enumerate(paths):
@@ -126,7 +128,7 @@ def every_reading(
             break
         draft = Draft(path, from_text)
         try:
-            expression = write(draft, root)
+            expression = write(draft, _with_cells(draft, root))
             if unused := [branch for branch in root.walk() if branch.words not in draft.used]:
                 raise Unsayable(*unused)
             dates = (span.words for span in tree.spans if span.tag == "date")

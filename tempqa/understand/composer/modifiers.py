@@ -39,6 +39,7 @@ class Modifiers:
         """`asked` is the thing that an order would pick."""
         branch = clause.branch
         branch = shape.without(branch, [c for c in branch.children if c.words in self.settled])
+        branch = shape.with_one_anchor(branch)
         orders = branch.tagged(COMPARISONS)
         if any(order.tag in _BY_AGE for order in orders):  # "youngest when elected"
             moments = [one for one in branch.tagged("during") if not _names_anything(one)]
@@ -57,8 +58,11 @@ class Modifiers:
 
         self._dates(clause, branch.tagged("date"))
         is_in_order = branch.tagged(("since", "first", "last", "nth", *NEIGHBOURS))
-        if self._draft.take(branch, "now") and not is_in_order:
-            self._atoms.append(call("current", clause.whole))
+        for now in self._draft.take(branch, "now")[: not is_in_order]:
+            if values.is_up_to_now(now.words.text):
+                self._atoms.append(call("no_later", clause.time, signals.NOW))
+            else:
+                self._atoms.append(call("current", clause.whole))
         for signal in branch.tagged((*SIGNALS, "age")):
             self._signal(signal, clause, branch, has_order=bool(picks))
         marks = branch.tagged(("nth", "number"))
@@ -102,10 +106,16 @@ class Modifiers:
             self._atoms.append(call("or", *options))
             return
         for date in dates:
-            self._atoms.append(call("overlap", clause.time, self.anchors.stated(date)))
+            if named := values.named_part(date.words.text):
+                self._draft.use(date)
+                part = clause.define("date_part", clause.time, Text(named[0]))
+                self._atoms.append(call("equal", part, Text(named[1])))
+            else:
+                self._atoms.append(call("overlap", clause.time, self.anchors.stated(date)))
 
     def _signal(self, signal: Branch, clause: Clause, host: Branch, *, has_order: bool) -> None:
         self._draft.use(signal)
+        self._is_of_others |= signal.tag == "within"  # a thing is always near its own time
         counts = (values.quantity(one.words.text) for one in signal.tagged("number"))
         if signal.tag in _NEAREST and any(count and count.unit == "times" for count in counts):
             signal = replace(signal, tag=_NEAREST[signal.tag])
@@ -120,6 +130,8 @@ class Modifiers:
             self._in_common(shared[0], _compared_with(signal)[0], clause)
         elif signal.tag == "between":
             times = self.anchors.of(signal, clause, wants_two=True)
+            if len(times) == 1 and signal.tagged("name"):  # "between her two terms"
+                times += self.anchors.of(signal, clause)
             if len(times) != 2:
                 raise Unsayable(signal)
             start = clause.time if clause.aspect else clause.edge("start")

@@ -87,6 +87,17 @@ def with_lifted_modifiers(draft: Draft, branch: Branch) -> Branch:
     return replace(branch, children=tuple(children))
 
 
+def with_one_anchor(branch: Branch) -> Branch:
+    """In "within two years after X", both words of time are relative to X."""
+    pair = [*branch.tagged("within")[:1], *branch.tagged(("before", "after"))[:1]]
+    anchors = [child for signal in pair for child in signal.children if child.tag != "number"]
+    if len(pair) < 2 or len(anchors) != 1:
+        return branch
+    return along_with(
+        without(branch, pair), (along_with(without(x, anchors), anchors) for x in pair)
+    )
+
+
 def with_measures(branch: Branch) -> Branch:
     """A superlative is compared with nothing: in "best on ImageNet", that is what is measured."""
     children = [with_measures(child) for child in branch.children]

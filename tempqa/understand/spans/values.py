@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from tempqa.errors import InputError
 from tempqa.logic import Call
+from tempqa.temporal.date import MONTHS
+from tempqa.temporal.units import WEEKDAYS
 from tempqa.understand.spans import periods
 from tempqa.understand.spans.patterns import (
     CLASSES,
@@ -103,3 +105,16 @@ def date_part_of(text: str) -> str | None:
     if not named or asks_for_several:
         return None
     return named[0] or None
+
+
+def named_part(text: str) -> tuple[str, str] | None:
+    """Of a month or a weekday in no certain year: which of the two it is, and its name."""
+    name = "".join(text.split()[-1:]).removesuffix("s").capitalize()
+    if not CLASSES["LEAD"].issuperset(set(text.lower().split()[:-1]) - {"a"}):
+        return None
+    return ("month", name) if name in MONTHS else ("weekday", name) if name in WEEKDAYS else None
+
+
+def is_up_to_now(text: str) -> bool:
+    """Whether a word for the present takes in the past too, as "so far" does."""
+    return not CLASSES["UP_TO_NOW"].isdisjoint(text.lower().split())
