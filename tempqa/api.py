@@ -11,14 +11,15 @@ from tempqa.errors import InputError
 from tempqa.files import checksum
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schemas import SchemaChoice
-from tempqa.pipeline import answer
+from tempqa.passages.pipeline import answer_from
+from tempqa.pipeline import Equipment, answer
 from tempqa.request import Request
 from tempqa.result import Provenance, Result
-from tempqa.search import Equipment
 from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import Documents, Source, open_documents, open_source
 from tempqa.store import suspecting_damage
 from tempqa.tables.sources import TableOptions
+from tempqa.understand.loading import load_tagger
 
 
 class Pipeline:
@@ -88,13 +89,14 @@ class Pipeline:
         with suspecting_damage(*(own.name for own in (self._kb, self._equipment.docs) if own)):
             if isinstance(self._kb, KnowledgeBase):
                 words = request.question if is_in_words else ""
-                view = self._kb.for_question(words, settings.budget())
+                view = self._kb.for_question(words, budget := settings.budget())
+                if is_in_words and not request.given:
+                    with budget.paused():
+                        load_tagger()
                 result = answer(request, view, settings, self._equipment)
             elif request.from_outside:
                 raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")
             else:
-                from tempqa.passages.pipeline import answer_from  # numpy is slow to import
-
                 result = answer_from(self._kb, request.question, settings)
         provenance = self._provenance(request.from_outside, request.as_of)
         return replace(

@@ -1,55 +1,45 @@
 """The stages, in order. Documents have their own, in passages/pipeline.py."""
 
-from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked, validate
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked
+from tempqa.answer.decision import MARGIN, run_candidates
+from tempqa.answer.text_anchors import TextAnchors
+from tempqa.answer.verdict import not_linked, not_understood, verdict
 from tempqa.copying import replace
 from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link import Unlinked
+from tempqa.link.binding.corrections import Corrections, leaves_no_doubt, linked
+from tempqa.link.failures import Unlinked
+from tempqa.passages.collection import Collection
+from tempqa.reason import Reasoner
 from tempqa.request import Request
 from tempqa.result import Result, Steps
-from tempqa.search import Equipment, Search, Unreadable
 from tempqa.settings import Settings
-from tempqa.supplied import Supplied
+from tempqa.supplied import Stage, Supplied, load_stage
+from tempqa.understand.parser import NotUnderstood, parse_question
+from tempqa.understand.written import Readings, kb_specific, supplied_readings
+from tempqa.weights.decision import Decisions, load_decisions
 
 
-def candidates(search: Search) -> list[Ranked] | Unlinked:
-    """What the question may mean, with the answers to each, best first; or why there is nothing."""
-    try:
-        readings = search.understand()  # KB-neutral λ
-        linked = search.link(readings)  # KB-specific λ
-        ranked = search.reason(linked)  # SPARQL, rows and answers
-        return search.by_rows(ranked) or search.by_gist(readings, linked, ranked)
-    except Unlinked as gap:
-        return gap
-    except Unreadable as question:
-        return search.by_rows_alone(question.fault)
+class Equipment(NamedTuple):
+    """What is loaded once, beside the KB, and serves every question."""
 
+    decisions: Decisions
+    #: With their checksum.
+    weights_name: str
+    #: The user's classes, by the stage that each stands in for.
+    stages: Mapping[str, Stage]
+    #: They date the anchors that the KB cannot.
+    docs: Collection | None = None
 
-def concluded(search: Search, *, in_full: bool) -> Result:
-    """The best candidate, validated and explained."""
-    question, kb, settings, supplied = search.question, search.kb, search.settings, search.supplied
-    found = candidates(search)
-    if search.dates_anchors_from_text(found):
-        found = candidates(search)
-
-    if isinstance(found, Unlinked):
-        result, outcome = found.as_result(question), None
-    else:
-        ranked = reranked(found, supplied)
-        result = validate(question, ranked, kb, settings, search.model, supplied, search.failure)
-        outcome = ranked[0].outcome if result.steps.kb_lambda else None
-    result = search.annotated(result)
-
-    steps = explained(result, outcome, search.reasoner, kb, settings.today, in_full=in_full)
-    notes = notes_on_order(outcome, kb) if outcome else []
-    return replace(result, steps=steps, warnings=(*search.warnings, *result.warnings, *notes))
-
-
-def _starts_from_lambda(supplied: Supplied) -> bool:
-    """Whether that stage is supplied, and no other would be taken in its place."""
-    has_an_amr = "amr" in supplied.given or supplied.is_swapped("amr")
-    is_first = "lambda" in supplied.given or (supplied.is_swapped("lambda") and not has_an_amr)
-    return is_first and "kb-lambda" not in supplied.given
+    @classmethod
+    def load(cls, settings: Settings) -> "Equipment":
+        weights = load_decisions(settings.weights)
+        stages = {stage: load_stage(class_name) for stage, class_name in settings.stages}
+        return cls(weights.decisions, weights.name, stages)
 
 
 def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: Equipment) -> Result:
@@ -58,22 +48,7 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     supplied = Supplied(question, request.given, equipment.stages, kb, settings)
     result = Result(question, "no_answer")
     if "sparql" not in supplied.given:
-        is_learned = settings.parser == "learned"
-        if not is_learned and _starts_from_lambda(supplied):
-            from tempqa.understand.written import has_a_fact
-
-            texts = supplied.texts("lambda", Steps())  # kept, so that a class is called only once
-            others = {name: own for name, own in equipment.stages.items() if name != "lambda"}
-            supplied = Supplied(question, {**request.given, "lambda": texts}, others, kb, settings)
-            is_learned = any(map(has_a_fact, texts or ()))
-        if is_learned:
-            from tempqa import stages  # the models' libraries are slow to load
-
-            learned, docs = equipment.decisions, equipment.docs
-            result = stages.concluded(request, supplied, kb, settings, learned, docs)
-        else:
-            search = equipment.search_for(request, supplied, kb, settings)
-            result = concluded(search, in_full=request.is_explained)
+        result = _by_stages(request, supplied, kb, settings, equipment)
     if queries := supplied.texts("sparql", result.steps):
         steps = replace(result.steps, timeline=None, graph=None)
         result = answer_by_query(question, queries[0], steps, kb, settings.today)
@@ -82,3 +57,56 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     lacking = kb.warnings_about({link.iri for link in result.steps.relations})
     warnings = (*kb.schema.warnings, *lacking, *result.warnings)
     return replace(result, warnings=warnings, requests=kb.requests)
+
+
+def _by_stages(
+    request: Request,
+    supplied: Supplied,
+    kb: KnowledgeBase,
+    settings: Settings,
+    equipment: Equipment,
+) -> Result:
+    question, reasoner = request.question, Reasoner(kb, settings)
+    decisions, docs = equipment.decisions, equipment.docs
+    model = decisions.held_out(question) if settings.cross_validate else decisions.model
+    corrections = Corrections.read(kb, request.entities, request.relations)
+    anchors = TextAnchors(docs, question, settings.today) if docs else None
+    margin = math.inf if supplied.is_swapped("rank") else MARGIN  # a user's ranker sees them all
+    ranked: list[Ranked] = []
+    try:
+        readings = _understood(question, supplied, kb, anchors)  # KB-neutral λ
+        corrections.check_words(question, readings.parses)
+        candidates = linked(kb, readings, model, corrections, supplied)  # KB-specific λ
+        candidates = anchors.weighed(candidates, model) if anchors else candidates
+        model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
+        ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
+        ranked = reranked(ranked, supplied)
+        result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not
+    except NotUnderstood as fault:
+        result = not_understood(question, str(fault), fault.tree)
+    except Unlinked as gap:
+        result = not_linked(question, gap, readings.parses, kb)
+    if anchors:
+        result = anchors.annotated(result, settings.threshold_or(model.threshold), kb.lexicon)
+
+    outcome = ranked[0].outcome if ranked else None
+    steps = explained(result, outcome, reasoner, kb, settings.today, in_full=request.is_explained)
+    notes = notes_on_order(outcome, kb) if outcome else []
+    antiquity = kb.warnings_of_antiquity() if reasoner.met_antiquity else ()
+    return replace(result, steps=steps, warnings=(*antiquity, *result.warnings, *notes))
+
+
+def _understood(
+    question: str, supplied: Supplied, kb: KnowledgeBase, anchors: TextAnchors | None
+) -> Readings:
+    """From the question's words, unless a λ or an AMR is supplied."""
+    from_text = anchors.from_text if anchors else None
+    try:
+        readings = supplied_readings(supplied) or Readings(
+            parse_question(question, kb.lexicon.whole_names, from_text)
+        )
+    except NotUnderstood:
+        if not (own := kb_specific(supplied, Steps())):  # a user's class may need no reading
+            raise
+        readings = own
+    return replace(readings, parses=anchors.with_written(readings.parses)) if anchors else readings

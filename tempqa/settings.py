@@ -36,8 +36,6 @@ class Settings(Struct, frozen=True):
     cross_validate: bool
     #: "hub", "none" or a folder.
     encoder: str
-    #: "rules" or "learned".
-    parser: str
     #: For one question, in seconds and in MB.
     timeout: float
     memory: float
@@ -111,8 +109,6 @@ def _checked(key: str, value: object, folder: Path) -> object:
             return folder / file
         case "encoder", str(name):
             return name if name in ("hub", "none") else str(folder / name)
-        case "parser", "rules" | "learned":
-            return value
         case "stages", dict(classes):
             return tuple(_stage(stage, name, folder) for stage, name in classes.items())
         case "candidates", int(count) if 1 <= count <= 100:
@@ -129,7 +125,6 @@ def _checked(key: str, value: object, folder: Path) -> object:
         "cross_validate": "true or false",
         "weights": 'a file, or "shipped"',
         "encoder": '"hub", "none" or a folder',
-        "parser": '"rules" or "learned"',
         "stages": "a table of stages and their classes",
         "timeout": "a number of seconds above 0",
         "memory": "a number of MB above 0",

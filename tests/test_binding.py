@@ -19,10 +19,8 @@ CASES = list(
 
 
 @pytest.fixture(scope="module")
-def pipelines(tmp_path_factory):
-    file = tmp_path_factory.mktemp("pipeline") / "learned.toml"
-    file.write_text('parser = "learned"')
-    return {kb: tempqa.Pipeline(kb, as_of=AS_OF, pipeline=file) for kb in (GRAPH, TABLE)}
+def pipelines():
+    return {kb: tempqa.Pipeline(kb, as_of=AS_OF) for kb in (GRAPH, TABLE)}
 
 
 @pytest.fixture

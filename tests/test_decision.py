@@ -15,7 +15,7 @@ from tempqa.train.plan import read_plan
 from tempqa.train.trying import Trial, Tried
 from tempqa.weights import fingerprint
 from tempqa.weights.decision import Decision, load_decisions, shipped_decisions, wording_of
-from tempqa.weights.parts import SHIPPED
+from tempqa.weights.formats import SHIPPED_PASSAGES
 from tempqa.weights.tagged import record_tagged, tagged_questions
 
 RELEASED = ROOT / "tests" / "stores" / "format-1" / "weights.json"
@@ -88,7 +88,6 @@ def folder(tmp_path_factory):
         lines.append(f':i{n} a :Person; rdfs:label "{insurer}" .')
     (folder / "fleet.ttl").write_text("\n".join(lines))
     (folder / "cups.csv").write_text("Year,Winner\n1990,Harwick\n1991,Belmont\n1992,Stoke\n")
-    (folder / "learned.toml").write_text('parser = "learned"')
     rows = [
         {"question": f"Who is the gaffer of {ship}?", "answers": [insurer]}
         for ship, insurer in zip(SHIPS[:-1], INSURERS, strict=False)
@@ -102,15 +101,14 @@ def folder(tmp_path_factory):
 
 
 def run(command, folder, *options):
-    common = "--kb", folder / "fleet.ttl", "--pipeline", folder / "learned.toml", "--as-of", AS_OF
+    common = "--kb", folder / "fleet.ttl", "--as-of", AS_OF
     status, said = invoke(command, folder / "questions.jsonl", *common, *options)
     assert status == 0
     return said
 
 
 def ask(folder, weights=None):
-    kb, pipeline = folder / "fleet.ttl", folder / "learned.toml"
-    return tempqa.ask(NEW_QUESTION, kb, pipeline=pipeline, weights=weights)
+    return tempqa.ask(NEW_QUESTION, folder / "fleet.ttl", weights=weights)
 
 
 @pytest.fixture(scope="module")
@@ -153,13 +151,7 @@ def test_eval_and_score_count_what_was_trained_on(folder, trained):
 def test_no_fold_leaves_out_what_the_starting_weights_saw(folder, trained):
     run("train", folder, "--weights", trained, "--out", again := folder / "again.json")
     dataset = load_dataset(folder / "questions.jsonl")
-    assert trained_on(dataset, again, is_cross_validated=True, is_learned=True) == 8
-
-
-def test_the_rules_refuse_a_decision(folder, trained):
-    (rules := folder / "rules.toml").write_text('parser = "rules"')
-    with pytest.raises(InputError, match='parser = "learned"'):
-        tempqa.Pipeline(folder / "fleet.ttl", pipeline=rules, weights=trained)
+    assert trained_on(dataset, again, is_cross_validated=True) == 8
 
 
 @pytest.mark.parametrize(
@@ -186,9 +178,10 @@ def test_released_weights_keep_their_wordings(folder, tmp_path):
     assert shown(ask(folder, path)) == [INSURERS[-1]]
 
 
-@pytest.mark.parametrize("part", ["tables", "passages"])
-def test_weights_for_tables_or_documents_alone_open(part):
-    assert load_decisions(SHIPPED[part]).decisions == shipped_decisions()
+def test_weights_for_tables_or_documents_alone_open(tmp_path):
+    (tables := tmp_path / "tables.json").write_text('{"format": 1, "tables": {"weights": {}}}')
+    for path in (tables, SHIPPED_PASSAGES):
+        assert load_decisions(path).decisions == shipped_decisions()
 
 
 def test_the_taggers_questions_are_recorded_beside_it(tmp_path):

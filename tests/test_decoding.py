@@ -6,7 +6,6 @@ import math
 import numpy as np
 import pytest
 
-from tempqa.errors import InputError
 from tempqa.understand.spans.decoding import MARGIN, MOST_TREES, Scores, decode
 from tempqa.understand.spans.decoding_links import Linker
 from tempqa.understand.spans.decoding_spans import FILLER, WHOLE_NAME_BONUS, Segment
@@ -188,5 +187,4 @@ def test_any_scores_give_a_few_distinct_trees_in_order(size):
 
 def test_a_question_may_be_empty_but_not_too_long():
     assert trees(" ", no_names, anything) == []
-    with pytest.raises(InputError, match="too long"):
-        trees("word " * (MOST_TOKENS + 1), no_names, anything)
+    assert not trees("word " * (MOST_TOKENS + 1), no_names, anything)

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import tempqa
-from tempqa.passages.anchors.occasions import Occasion, date_occasion
+from tempqa.passages.anchors.occasions import Occasion, date_anchor
+from tempqa.passages.anchors.phrases import anchor_phrase
 from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
-from tempqa.understand.anchor_phrases import anchor_phrases
 
 TESTS = Path(__file__).parent
 VALDORIA = TESTS / "documents" / "valdoria"
@@ -264,8 +264,8 @@ def labels(result):
 
 
 def dating(anchor, folder):
-    phrase = anchor_phrases(WHO + anchor)[0][0]
-    found = date_occasion(open_documents(folder), phrase, Day(2021, 3, 1))
+    phrase = anchor_phrase(WHO + anchor)
+    found = date_anchor(open_documents(folder), phrase.anchor, Day(2021, 3, 1))
     return str(found.span) if isinstance(found, Occasion) else found.reason
 
 

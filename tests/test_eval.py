@@ -7,7 +7,7 @@ from rdflib.plugins.sparql import prepareQuery
 from support import AS_OF, ROOT, WORLD, cli, rows, write_rows
 
 from tempqa import InputError
-from tempqa.weights import load_weights
+from tempqa.weights.decision import load_decisions
 
 
 def ok(*args):
@@ -178,9 +178,9 @@ def test_trained_weights_are_used_warned_of_and_cross_validated(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{}", "not a file that"), ('{"format": 2}', "Upgrade"), ("x", "not a file")],
+    [("{}", "not a file that"), ('{"format": 3}', "Upgrade"), ("x", "not a file")],
 )
 def test_other_files_are_not_taken_for_weights(tmp_path, text, cause):
     (tmp_path / "w.json").write_text(text)
     with pytest.raises(InputError, match=cause):
-        load_weights(tmp_path / "w.json")
+        load_decisions(tmp_path / "w.json")

@@ -27,7 +27,7 @@ from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.passages import encoder
 from tempqa.store import MANIFEST
-from tempqa.weights.parts import SHIPPED
+from tempqa.weights.formats import SHIPPED_PASSAGES
 from tempqa.workers import in_order
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and /dev/full")
@@ -453,10 +453,10 @@ def test_a_damaged_download_is_fetched_again(monkeypatch, damage):
 
 @pytest.mark.parametrize("damage", ["empty", "cut"])
 def test_damaged_weights_are_refused(tmp_path, damage):
-    path = Path(shutil.copy(SHIPPED["facts"], tmp_path))
+    path = Path(shutil.copy(SHIPPED_PASSAGES.with_name("decision.json"), tmp_path))
     with (
         damaged(path, DAMAGES[damage]),
-        pytest.raises(InputError, match=r"facts.json.*Train again"),
+        pytest.raises(InputError, match=r"decision.json.*Train again"),
     ):
         tempqa.Pipeline(WORLD, weights=path)
 

@@ -27,12 +27,12 @@ from tempqa.documents.reading import read_document
 from tempqa.files import read_text
 from tempqa.logic import parse
 from tempqa.passages.periods import periods_in
+from tempqa.passages.stated.dates import date_at
+from tempqa.passages.stated.words import split_words
 from tempqa.passages.tokens import tokens_of
 from tempqa.tables.ranges import Style, stretches
 from tempqa.temporal import Date
 from tempqa.temporal.spellings import readings
-from tempqa.understand.dates import date_at
-from tempqa.understand.words import split_words
 
 logging.getLogger("penman").setLevel(logging.ERROR)  # xdist cannot pass on a lone surrogate
 

@@ -21,10 +21,8 @@ EVIL = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
-def pipeline(tmp_path_factory):
-    settings = tmp_path_factory.mktemp("settings") / "learned.toml"
-    settings.write_text('parser = "learned"')
-    return tempqa.Pipeline(WORLD, pipeline=settings, as_of="2021-03-01")
+def pipeline():
+    return tempqa.Pipeline(WORLD, as_of="2021-03-01")
 
 
 @pytest.fixture

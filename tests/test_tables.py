@@ -12,10 +12,6 @@ from support import AS_OF, ROOT, WORLD, World, cli, rows, shared, shown, write_r
 import tempqa
 from tempqa.evaluate.cells import is_right
 from tempqa.evaluate.matching import Guess
-from tempqa.kb.opening import open_kb
-from tempqa.link.rows.linker import all_sketches
-from tempqa.link.rows.parts import Scope
-from tempqa.temporal import Day
 
 CASES = ROOT / "tests/tables/cases"
 LEADERS, CAREER = CASES / "tables/leaders.csv", CASES / "tables/career.csv"
@@ -114,27 +110,6 @@ def test_rows_are_the_evidence_and_the_lambda_runs_again():
     assert "SELECT" in result.steps.sparql
     assert result.steps.timeline
     assert pipeline.execute(result.steps.kb_lambda).answers == result.answers
-
-
-@pytest.mark.parametrize("folder", ["dated", "scientific"])
-def test_a_sketch_foresees_what_its_query_gives(folder):
-    """Training goes by what is foreseen, so it would learn the wrong thing if the two differed."""
-    tried, differing = 0, []
-    for row in rows(CASES.parent / folder / "questions.jsonl")[::12]:
-        path = CASES.parent / folder / row["table"]
-        pipeline = tempqa.Pipeline(path, as_of=AS_OF)
-        found = list(all_sketches(row["question"], open_kb(path).sheets, Day(2021, 3, 1)))
-        for sketch, context in found[:: 1 + len(found) // 8]:
-            written = str(sketch.write(Scope(context.sheet.iri)))
-            given = {answer.label for answer in pipeline.execute(written).answers}
-            foreseen, tried = sketch.foresee(), tried + 1
-            if len(foreseen) < 40 and len(given) != len(foreseen):
-                differing.append(written)
-            elif foreseen and not given & {label for pair in foreseen for label in pair}:
-                values = {answer.value for answer in pipeline.execute(written).answers}
-                differing += [written] * values.isdisjoint(value for value, _ in foreseen)
-    assert tried > 200
-    assert len(differing) <= 0.02 * tried, differing
 
 
 def test_only_an_undated_table_goes_by_row_order(table):

@@ -47,15 +47,8 @@ def notes(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    path = tmp_path_factory.mktemp("settings") / "learned.toml"
-    path.write_text('parser = "learned"')
-    return path
-
-
-@pytest.fixture(scope="module")
-def backed(notes, settings):
-    return tempqa.Pipeline(WORLD, docs=notes, pipeline=settings, as_of="2021-03-01")
+def backed(notes):
+    return tempqa.Pipeline(WORLD, docs=notes, as_of="2021-03-01")
 
 
 @pytest.fixture
@@ -134,9 +127,9 @@ def test_one_anchor_may_be_the_kbs_and_another_the_texts(ask):
     assert (result.status, paragraphs(result)) == ("answered", ["notes.md#2"])
 
 
-def test_the_kbs_own_date_wins(ask, settings):
+def test_the_kbs_own_date_wins(ask):
     line = WHO + DURING.format("salt strike")
-    alone = ask(line, tempqa.Pipeline(WORLD, pipeline=settings, as_of="2021-03-01"))
+    alone = ask(line, tempqa.Pipeline(WORLD, as_of="2021-03-01"))
     result = ask(line)
     assert labels(result) == labels(alone) != []
     assert (paragraphs(result), result.warnings) == ([], alone.warnings)
@@ -149,11 +142,11 @@ def test_the_answer_is_no_surer_than_its_paragraph(ask):
     assert ("long drought",) in [part.words for part in result.steps.lambda_parts]
 
 
-def test_documents_stand_behind_a_table(ask, tmp_path, notes, settings):
+def test_documents_stand_behind_a_table(ask, tmp_path, notes):
     table = tmp_path / "mayors.csv"
     table.write_text("Mayor,From,To\nAda Okafor,1960,1965\nBen Ruiz,1965,1975\nCy Orr,1975,1990\n")
     line = "who was [mayor|noun] [during|during>mayor] the [long drought|name>>during]"
-    assert labels(ask(line, tempqa.Pipeline(table, docs=notes, pipeline=settings))) == ["Ben Ruiz"]
+    assert labels(ask(line, tempqa.Pipeline(table, docs=notes))) == ["Ben Ruiz"]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tempqa import InputError
-from tempqa.logic import Call, Text, parse, walk
+from tempqa.passages.stated.dates import date_at
+from tempqa.passages.stated.words import split_words
 from tempqa.text import word_set
-from tempqa.understand import understand
-from tempqa.understand.dates import date_at
-from tempqa.understand.words import split_words
+from tempqa.understand.parser import parse_question
 
 DATES = {
     'date("14-3-1998")': "14 March 1998|March 14, 1998|the 14th of march 1998|1998-03-14|14/3/1998"
@@ -60,30 +59,7 @@ def test_what_is_not_a_date(phrase):
 )
 def test_a_bad_question_is_refused_with_its_cause(question, cause):
     with pytest.raises(InputError, match=cause):
-        understand(question)
-
-
-def test_constraints_compose_in_the_benchmarks_notation():
-    (reading, *_) = understand("who was the first king of ashkar after the flood")
-    assert reading.expression == parse(
-        'argmin(lambda a. have-org-role-91(h, a, "ashkar", "king"), lambda a. lambda s.'
-        ' interval(i, h) ^ start(s, i) ^ have-org-role-91(h2, "the flood", "ashkar", "king")'
-        " ^ interval(i2, h2) ^ after(s, i2), 0, 1)"
-    )
-
-
-def test_a_name_with_a_word_of_time_in_it_is_read_both_ways():
-    readings = understand("who directed winter of 1962", names=lambda phrases: {"winter of 1962"})
-    has_date = {
-        any(isinstance(n, Call) and n.name == "date" for n in walk(r.expression)) for r in readings
-    }
-    assert has_date == {True, False}
-
-
-def test_nodes_remember_their_words():
-    question = "Who was King of Ashkar in 1962?"
-    texts = [node for node in walk(understand(question)[0].expression) if isinstance(node, Text)]
-    assert [question[n.words.start : n.words.end] for n in texts if n.words] == ["Ashkar", "King"]
+        parse_question(question, lambda _: set())
 
 
 WORDS = sorted(

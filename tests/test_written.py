@@ -17,7 +17,7 @@ DIRECTOR = 'lambda a. fact(e, "directed", subject(a), object("Winter of 1962"))'
 
 def opened(folder, kb=WORLD, **stages):
     """Each stage is a class that returns the given expression."""
-    lines = ['parser = "learned"', "[stages]"]
+    lines = ["[stages]"]
     for name, value in stages.items():
         call = f"    def __call__(self, question, steps, kb):\n        return {value}\n"
         (folder / f"{name}.py").write_text(f"class Mine:\n{call}")

@@ -2,8 +2,7 @@
 
 from tempqa.answer.evidence import notes_on_order
 from tempqa.answer.foreign import answer_by_query
-from tempqa.answer.ranking import Ranked, rank
+from tempqa.answer.ranked import Ranked
 from tempqa.answer.rivals import reranked
-from tempqa.answer.validation import validate
 
-__all__ = ["Ranked", "answer_by_query", "notes_on_order", "rank", "reranked", "validate"]
+__all__ = ["Ranked", "answer_by_query", "notes_on_order", "reranked"]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from tempqa.answer.ranking import Ranked
+from tempqa.answer.ranked import Ranked
 from tempqa.answer.values import answers_of
 from tempqa.copying import replace
 from tempqa.errors import InputError

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.answer.ranking import Ranked
+from tempqa.answer.ranked import Ranked
 from tempqa.copying import replace
 from tempqa.result import Rival, Steps
 from tempqa.supplied import Supplied

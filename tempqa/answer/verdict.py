@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tempqa.answer.decision import confidence
-from tempqa.answer.ranking import Ranked
+from tempqa.answer.ranked import Ranked
 from tempqa.answer.rivals import rivals
 from tempqa.answer.spans import with_spans
 from tempqa.copying import replace
@@ -20,6 +20,7 @@ from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Decision
 
 _RIVALS_SHOWN = 8
+_COLUMNS_SHOWN = 12
 
 
 def verdict(
@@ -56,10 +57,19 @@ def not_understood(question: str, message: str, tree: Tree | None) -> Result:
     return Result(question, "no_answer", message=message, steps=with_spans(Steps(), tree))
 
 
-def not_linked(question: str, gap: Unlinked, parses: Sequence[Parse]) -> Result:
-    result = gap.as_result(question)
+def not_linked(question: str, gap: Unlinked, parses: Sequence[Parse], kb: KnowledgeBase) -> Result:
+    result = replace(gap, message=gap.message + _columns(kb)).as_result(question)
     tree = next((parse.tree for parse in parses if parse.expression == gap.neutral), None)
     return replace(result, steps=with_spans(result.steps, tree, gap.neutral))
+
+
+def _columns(kb: KnowledgeBase) -> str:
+    """They tell the user of a lone table what can be asked of it."""
+    if kb.has_rdf or len(kb.sheets) != 1:
+        return ""
+    names = [column.name for column in kb.sheets[0].table.columns]
+    shown = [*names[:_COLUMNS_SHOWN], "..."] if len(names) > _COLUMNS_SHOWN else names
+    return f" Its columns: {', '.join(shown).removesuffix('.')}."
 
 
 def _why_none(outcome: Outcome, kb: KnowledgeBase) -> str:

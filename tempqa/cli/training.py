@@ -38,10 +38,10 @@ def train(
     from tempqa.files import check_replaceable, check_writable, write_text
     from tempqa.train.plan import read_plan
     from tempqa.train.training import learn
-    from tempqa.weights.parts import is_weights_file
+    from tempqa.weights.formats import is_weights_file
 
     plan = read_plan(datasets, ids, note)
-    files = [*(source.dataset.path for source in plan.sources), *plan.wordings]
+    files = [source.dataset.path for source in plan.sources]
     check_output(out, [*datasets, *files, kb, pipeline, weights])
     check_writable(out)
     check_replaceable(out, "weights", is_weights_file, force=force)

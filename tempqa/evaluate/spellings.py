@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, Text, read_date
+from tempqa.passages.stated.dates import date_at
+from tempqa.passages.stated.words import split_words
 from tempqa.temporal import Precision
-from tempqa.understand.dates import date_at
-from tempqa.understand.words import split_words
 
 _YEAR_FIRST = r"\d{4}[/.]\d\d?[/.]\d\d?"
 _YEAR_LAST = r"(?:\d\d?\D{1,16}\d{0,2}|\w{3,9}\.? \d.{1,4})\W\d{4}"

@@ -40,15 +40,6 @@ class Route(Struct, frozen=True, dict=True):
         return list(dict.fromkeys(e.subject for e in self.edges)) if len(self.steps) > 1 else []
 
 
-def own_dates(kb: KnowledgeBase, origins: Sequence[str]) -> list[Route]:
-    """The routes from `origins` to dates."""
-    grouped = defaultdict(list)
-    for edge in chain(*kb.outgoing(origins).values()):
-        if edge.relation in kb.date_relations:
-            grouped[edge.relation].append(edge)
-    return [Route((Step(relation, True),), tuple(edges)) for relation, edges in grouped.items()]
-
-
 def find_routes(
     kb: KnowledgeBase, origins: Sequence[str], shortlist: Sequence[str], others: Iterable[str]
 ) -> list[Route]:

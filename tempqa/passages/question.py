@@ -8,10 +8,10 @@ from tempqa.errors import InputError
 from tempqa.passages.kinds import kind_of
 from tempqa.passages.languages import FUNCTION_WORDS, detect
 from tempqa.passages.periods import periods_in
+from tempqa.passages.stated.times import stated_times
 from tempqa.passages.tokens import Tokens, tokens_of
 from tempqa.temporal import Date, Day, Span
 from tempqa.text import word_set
-from tempqa.understand.stated import stated_times
 
 MAX_CHARACTERS = 2_000
 # Without one of these, a year is part of a name: "the 1973 oil crisis", "the Finance Act 2015".

@@ -16,9 +16,8 @@ from tempqa.kb.opening import open_kb
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.remote.slices import property_triples, triples_around
 from tempqa.logic import Call, Name, parse, walk
-from tempqa.pipeline import answer
+from tempqa.pipeline import Equipment, answer
 from tempqa.request import Request
-from tempqa.search import Equipment
 from tempqa.settings import Settings
 from tempqa.sources.loading import load
 from tempqa.store import PULLED, Manifest, Progress, check_destination, check_nothing_is_dropped

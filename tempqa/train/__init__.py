@@ -1,1 +1,1 @@
-"""Learns the wordings of relations, the ranker, the confidence and its threshold."""
+"""Learns the decision, a user's words for relations, and the networks for documents."""

@@ -35,24 +35,25 @@ class Source:
 @dataclass(frozen=True)
 class Plan:
     sources: tuple[Source, ...]
-    #: Files of questions with their relations. With none, the wordings in use are kept.
-    wordings: tuple[Path, ...] = ()
 
 
 def read_plan(names: Sequence[str], ids: str | None, warn: Callable[[str], None]) -> Plan:
-    sources, wordings = [], list[Path]()
+    sources = []
     for name in names:
         if not name.endswith(".toml"):
             sources.append(Source(load_dataset(name, ids, warn)))
             continue
         table, folder = read_toml(Path(name)), Path(name).parent
-        files, sets = table.pop("wordings", []), table.pop("questions", [])
-        is_listed = isinstance(files, list) and all(isinstance(file, str) for file in files)
-        if table or not (is_listed and sets and isinstance(sets, list)):
-            raise InputError(f"{name} must have [[questions]], and may have a list of wordings.")
-        wordings += [folder / file for file in files]
+        if "wordings" in table:
+            raise InputError(
+                f"{name}: wordings are learned from the questions and their answers. "
+                "Take the list of wordings out of the plan."
+            )
+        sets = table.pop("questions", [])
+        if table or not (sets and isinstance(sets, list)):
+            raise InputError(f"{name} must have [[questions]], and nothing else.")
         sources += [_source(name, entry, folder) for entry in sets]
-    return Plan(tuple(sources), tuple(wordings))
+    return Plan(tuple(sources))
 
 
 def _source(name: str, entry: Any, folder: Path) -> Source:

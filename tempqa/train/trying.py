@@ -20,8 +20,7 @@ from tempqa.settings import load_settings
 from tempqa.sources.opening import open_source
 from tempqa.tables.sources import Grid
 from tempqa.understand.parser import NotUnderstood, Parse, parse_question
-from tempqa.weights import Features
-from tempqa.weights.decision import Decision
+from tempqa.weights.decision import Decision, Features
 
 #: More are run than for an answer, so that the model meets those that it now ranks too low.
 _CANDIDATES, _MARGIN = 8, 3.0

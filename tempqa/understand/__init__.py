@@ -1,5 +1,1 @@
-"""Text to KB-neutral λ: words, then marks, then constraints, then a tree, then λ."""
-
-from tempqa.understand.reader import Reading, understand
-
-__all__ = ["Reading", "understand"]
+"""Text or AMR to KB-neutral λ: spans are tagged, and then composed."""

@@ -13,7 +13,7 @@ from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
 from tempqa.understand.spans.tree import Tree
 
-MAX_CHARACTERS = 1_000
+MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
 _DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
 

@@ -80,12 +80,6 @@ def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
     return Readings(parses, as_written)
 
 
-def has_a_fact(text: str) -> bool:
-    with suppress(InputError):
-        return any(isinstance(node, Call) and node.name == "fact" for node in walk(parse(text)))
-    return False
-
-
 def _sortings(expression: Node, are_nouns: Mapping[Node, bool]) -> Iterator[dict[Node, str]]:
     """Words with an owner are a noun, and with an object a verb. Of the rest, the KB decides."""
     calls = [node for node in walk(expression) if isinstance(node, Call)]

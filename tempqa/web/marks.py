@@ -5,10 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from tempqa.text import STOPWORDS, fold, stems
+from tempqa.text import STOPWORDS, stems
 from tempqa.understand.spans.tree import SIGNALS, VERBS
-from tempqa.understand.verbs import frame_of
-from tempqa.understand.vocabulary import singular
 
 _WORD = re.compile(r"\w+(?:['’.&-]\w+)*")
 
@@ -51,7 +49,7 @@ def marked(question: str, steps: Mapping[str, Any]) -> Iterator[Stretch]:
     links.append((set(stems(" ".join(steps.get("ignored", ())))), ("ignored", "left out")))
     words = list(_WORD.finditer(question))
     meanings = [
-        next((own for said, own in links if said & _forms(word[0])), None) for word in words
+        next((own for said, own in links if said & _stems_of(word[0])), None) for word in words
     ]
     solid = [at for at, word in enumerate(words) if word[0].lower() not in STOPWORDS]
     for before, after in pairwise(solid):  # "president of the United States"
@@ -66,7 +64,5 @@ def marked(question: str, steps: Mapping[str, Any]) -> Iterator[Stretch]:
     yield Stretch(question[done:])
 
 
-def _forms(text: str) -> set[str]:
-    words = fold(re.sub(r"['’]s$", "", text))
-    forms = (*words, *map(singular, words), *filter(None, map(frame_of, words)))
-    return {stem for form in forms for stem in stems(form)}
+def _stems_of(text: str) -> set[str]:
+    return set(stems(re.sub(r"['’]s$", "", text)))

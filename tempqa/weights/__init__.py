@@ -1,6 +1,5 @@
-"""What `tempqa train` learns, for facts, tables and documents, and the shipped files of each."""
+"""What `tempqa train` learns, for KBs and for documents, and the shipped files of each."""
 
-from tempqa.weights.facts import Features, Model, Weights, Wordings, load_weights
 from tempqa.weights.folds import fingerprint, fold_of
 
-__all__ = ["Features", "Model", "Weights", "Wordings", "fingerprint", "fold_of", "load_weights"]
+__all__ = ["fingerprint", "fold_of"]

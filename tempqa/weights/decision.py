@@ -4,19 +4,21 @@ import json
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from tempqa.copying import replace
+from tempqa.errors import InputError
 from tempqa.files import checksum, read_text
 from tempqa.text import stems
-from tempqa.weights import parts
-from tempqa.weights.facts import Features, load_weights
+from tempqa.weights import formats
 from tempqa.weights.folds import fingerprint
 
 _SHIPPED = Path(__file__).parent / "decision.json"
 
+Features = Mapping[str, float]
 #: For some words, by their `wording_of`, the least that they fit each label.
 Floors = Mapping[str, Mapping[str, float]]
 
@@ -69,7 +71,7 @@ class Decisions(Struct, frozen=True):
     questions: Mapping[str, int] = {}
     #: The fingerprints of what no fold leaves out, since the weights at the start had seen it.
     inherited: frozenset[str] = frozenset()
-    format: int = parts.DECISION_FORMAT
+    format: int = formats.DECISION_FORMAT
 
     def __post_init__(self) -> None:
         if self.folds and not set(self.questions.values()) <= set(range(len(self.folds))):
@@ -114,24 +116,35 @@ def shipped_decisions() -> Decisions:
 def _shipped() -> NamedDecisions:
     """Its checksum covers the weights for documents too."""
     text = _SHIPPED.read_text(encoding="utf-8")
-    name = f"shipped@{checksum(text + parts.SHIPPED['passages'].read_text(encoding='utf-8'))}"
+    name = f"shipped@{checksum(text + formats.SHIPPED_PASSAGES.read_text(encoding='utf-8'))}"
     return NamedDecisions(msgspec.json.decode(text, type=Decisions), name)
 
 
 @lru_cache(maxsize=4)  # an evaluation opens a pipeline for each table
 def _read(path: Path, text: str) -> NamedDecisions:
-    with parts.faults_of(path):
-        if parts.has_a_decision(json.loads(text)):
+    with formats.faults_of(path):
+        if formats.has_a_decision(table := json.loads(text)):
             own = msgspec.json.decode(text, type=Decisions)
             return NamedDecisions(own, f"{path}@{checksum(text)}")
-        return NamedDecisions(_migrated(path, text), f"{path}@{checksum(text + _shipped().name)}")
+        if (found := table["format"]) == formats.FIRST_FORMAT:
+            return NamedDecisions(_migrated(table), f"{path}@{checksum(text + _shipped().name)}")
+        if found == formats.DECISION_FORMAT:
+            raise ValueError("it has no decision")
+    raise InputError(
+        f"{path} has format {found}, and this tempqa reads up to {formats.DECISION_FORMAT}. "
+        "Upgrade tempqa."
+    )
 
 
-def _migrated(path: Path, text: str) -> Decisions:
+def _migrated(table: Mapping[str, Any]) -> Decisions:
     """Of format 1, only the wordings still apply: its models weigh features that are gone."""
-    old, shipped = load_weights(path), shipped_decisions()
-    if "wordings" not in json.loads(text):  # it is for tables or documents
+    shipped = shipped_decisions()
+    if table.keys() in ({"format", "tables"}, {"format", "passages"}):
         return shipped
-    model, *folds = (one.knowing(old.wordings.relations) for one in (shipped.model, *shipped.folds))
-    inherited = shipped.inherited | old.wordings.questions
+    wordings = {
+        word: {label: float(chance) for label, chance in chances.items()}
+        for word, chances in table["wordings"].items()
+    }
+    model, *folds = (one.knowing(wordings) for one in (shipped.model, *shipped.folds))
+    inherited = shipped.inherited.union(table["wording_questions"].split())
     return Decisions(model, tuple(folds), shipped.questions, inherited)

@@ -47,7 +47,7 @@ class Relation:
     #: What the KB calls it, the label first.
     names: tuple[str, ...]
     ways: tuple[Way, ...]
-    #: The name that the thesaurus and the learned wordings know it by, if it has one.
+    #: The name that the similarity and the learned wordings know it by, if it has one.
     usual_name: str = ""
     is_date: bool = False
     #: A field of `Landmarks`, or "post" if its subject has one holder at a time.

@@ -1,6 +1,6 @@
 """A table's rows as facts between its things, such as "Oskel held the presidency".
 
-These are what the grammar's linker sees, and what joins another file's relations.
+These are what the linker for graphs sees, and what joins another file's relations.
 """
 
 from collections.abc import Iterator, Sequence

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 from tempqa.copying import replace
-from tempqa.passages.anchors.occasions import Occasion, date_occasion, with_paragraphs
+from tempqa.passages.anchors.occasions import Occasion, date_anchor, with_paragraphs
+from tempqa.passages.anchors.phrases import AnchorPhrase, anchor_phrase
 from tempqa.passages.collection import Collection
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.tokens import tokens_of
 from tempqa.result import Result
 from tempqa.temporal import Date, Span
 from tempqa.text import stems
-from tempqa.understand.anchor_phrases import AnchorPhrase, anchor_phrases
 
-_RELATIONS = ("overlap", "before", "after", "since")
 #: A sentence with one of these may name the neighbour itself.
 _SUCCESSION = frozenset(
     stems("before after succeeded successor predecessor replaced followed preceded previously then")
@@ -26,42 +25,38 @@ def by_its_anchor(
     direct = answer(question)
     if question.when or question.language != "english":
         return direct
-    for phrase in (phrase for own in anchor_phrases(question.text)[:1] for phrase in own):
-        if phrase.signal.relation not in _RELATIONS or phrase.signal.years_on is not None:
-            continue
-        if not phrase.is_surely_of_time:
-            continue
-        term = _term_of_the_anchor(direct, phrase)
-        occasion = term or date_occasion(collection, phrase, question.as_of)
-        if not isinstance(occasion, Occasion):
-            continue
-        dated = read_question(_dated(question.text, phrase, occasion), ["english"], question.as_of)
-        asked = set(dated.terms) - dated.time_terms
-        if not (dated.when and asked):
-            continue
-        anchor = set(question.terms).intersection(_terms(phrase.event))
-        has_anchor, share = _share(direct, anchor) >= 0.5, _share(direct, asked)
-        if has_anchor and share == 1 and not term:
-            return direct
-        timed = answer(dated)
-        if timed.answers and not _share(timed, asked):
-            message = f'No paragraph has its words for the time of "{phrase.said}".'
-            timed = replace(
-                timed, status="declined", answers=(), withheld=timed.answers, message=message
-            )
-        is_better = timed.answers and timed.answers[0].certain and _share(timed, asked) > share
-        # A paragraph that speaks of only one half of the question is no answer to it.
-        if term or is_better or not (has_anchor and share):
-            return _shown(timed, question, phrase, occasion)
-        break
+    if (phrase := anchor_phrase(question.text)) is None:
+        return direct
+    term = _term_of_the_anchor(direct, phrase)
+    occasion = term or date_anchor(collection, phrase.anchor, question.as_of)
+    if not isinstance(occasion, Occasion):
+        return direct
+    dated = read_question(_dated(question.text, phrase, occasion), ["english"], question.as_of)
+    asked = set(dated.terms) - dated.time_terms
+    if not (dated.when and asked):
+        return direct
+    anchor = set(question.terms).intersection(_terms(phrase.anchor.event))
+    has_anchor, share = _share(direct, anchor) >= 0.5, _share(direct, asked)
+    if has_anchor and share == 1 and not term:
+        return direct
+    timed = answer(dated)
+    if timed.answers and not _share(timed, asked):
+        message = f'No paragraph has its words for the time of "{phrase.anchor.said}".'
+        timed = replace(
+            timed, status="declined", answers=(), withheld=timed.answers, message=message
+        )
+    is_better = timed.answers and timed.answers[0].certain and _share(timed, asked) > share
+    # A paragraph that speaks of only one half of the question is no answer to it.
+    if term or is_better or not (has_anchor and share):
+        return _shown(timed, question, phrase, occasion)
     return direct
 
 
 def _term_of_the_anchor(direct: Result, phrase: AnchorPhrase) -> Occasion | None:
     """Asked "who was mayor after Ann Lee?", the best paragraph is often that of her own term."""
-    is_in_a_series = phrase.signal.relation in ("before", "after") and not phrase.is_clause
+    is_in_a_series = phrase.signal in ("before", "after") and not phrase.anchor.is_clause
     for answer in (*direct.answers, *direct.withheld) if is_in_a_series else ():
-        fact, named = answer.evidence[0], set(_terms(phrase.event))
+        fact, named = answer.evidence[0], set(_terms(phrase.anchor.event))
         said = _terms(direct.steps.candidates[0].outcome)
         is_only_its_own = named <= set(said) and _SUCCESSION.isdisjoint(said)
         if fact.start and fact.start != fact.end and is_only_its_own:
@@ -74,7 +69,7 @@ def _dated(text: str, phrase: AnchorPhrase, occasion: Occasion) -> str:
     start, end = occasion.span.start.label, occasion.span.end.label
     during = f"in {start}" if start == end else f"from {start} to {end}"
     sides = {"before": f"before {start}", "after": f"after {end}", "since": f"since {end}"}
-    return text[: phrase.opening] + sides.get(phrase.signal.relation, during) + text[phrase.end :]
+    return text[: phrase.start] + sides.get(phrase.signal, during) + text[phrase.end :]
 
 
 def _terms(text: str) -> list[str]:
@@ -91,12 +86,11 @@ def _share(result: Result, terms: set[str]) -> float:
 def _shown(timed: Result, question: Question, phrase: AnchorPhrase, occasion: Occasion) -> Result:
     steps, message = timed.steps, timed.message
     if timeline := steps.timeline:
-        label = f"{phrase.signal.relation.replace('overlap', 'during')} {phrase.said}"
+        label = f"{phrase.signal} {phrase.anchor.said}"
         bars = (replace(bar, label=label) if bar.role == "anchor" else bar for bar in timeline.bars)
         steps = replace(steps, timeline=replace(timeline, bars=tuple(bars)))
     if timed.status == "no_answer":
-        message = (
-            f'{message} That is the time of "{phrase.said}", by {occasion.evidence[0].source}.'
-        )
+        source = occasion.evidence[0].source
+        message = f'{message} That is the time of "{phrase.anchor.said}", by {source}.'
     timed = replace(timed, question=question.text, steps=steps, message=message)
     return with_paragraphs(timed, [occasion])

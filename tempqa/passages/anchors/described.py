@@ -58,7 +58,7 @@ def described(question: str, signal: Branch, person: str = "") -> Anchor | None:
     if lacks_a_subject or PRONOUN.search(event):
         if not person:
             return None
-        event = f"{person} {event}" if lacks_a_subject else with_antecedent(event, person)
+        event = f"{person} {event}" if lacks_a_subject else _with_antecedent(event, person)
     if thing is not anchor or (thing.tag == "name" and not thing.tagged(VERBS)):
         return Anchor(event, part, relation, lasts=lasts)
     follows_when = not signal_words.isdisjoint(WORDS["before_a_clause"].split())
@@ -67,7 +67,7 @@ def described(question: str, signal: Branch, person: str = "") -> Anchor | None:
     )
 
 
-def with_antecedent(event: str, name: str) -> str:
+def _with_antecedent(event: str, name: str) -> str:
     return PRONOUN.sub(lambda found: f"{name}'s" if found[1] else name, event)
 
 

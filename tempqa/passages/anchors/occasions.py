@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tempqa.copying import replace
 from tempqa.passages.anchors.accounts import NEARBY, Account, accounts_in
-from tempqa.passages.anchors.described import PRONOUN, Anchor, with_antecedent
+from tempqa.passages.anchors.described import PRONOUN, Anchor
 from tempqa.passages.anchors.event_words import is_past, key_of
 from tempqa.passages.anchors.mentions import Event
 from tempqa.passages.collection import Collection
@@ -21,9 +21,6 @@ from tempqa.passages.tokens import term_of, tokens_of
 from tempqa.result import Answer, Evidence, Result
 from tempqa.temporal import Date, Day, Span
 from tempqa.text import word_set
-
-if TYPE_CHECKING:
-    from tempqa.understand.anchor_phrases import AnchorPhrase
 
 _MOST_READ = 200  # paragraphs
 _BE = word_set("was were is are being")
@@ -45,25 +42,13 @@ class Undated(NamedTuple):
     is_mentioned: bool = True
 
 
-def date_occasion(
-    collection: Collection, phrase: "AnchorPhrase", as_of: Day, antecedent: str = ""
-) -> Occasion | Undated:
-    """For an anchor that the grammar found."""
-    relation = phrase.signal.relation
-    anchor = Anchor(phrase.event, phrase.part, relation, phrase.is_clause, phrase.lasts)
-    return date_anchor(collection, anchor, as_of, antecedent)
-
-
-def date_anchor(
-    collection: Collection, anchor: Anchor, as_of: Day, antecedent: str = ""
-) -> Occasion | Undated:
-    """`antecedent` is the name that a pronoun in the anchor stands for."""
-    text = with_antecedent(anchor.event, antecedent)
+def date_anchor(collection: Collection, anchor: Anchor, as_of: Day) -> Occasion | Undated:
+    text = anchor.event
     tokens, name = tokens_of(text, "english"), f'"{anchor.event}"'
     stated = periods_in(text, tokens)  # "the strike of 1934" picks among strikes
     dated = {at for one in stated for at in range(one.at, one.end)}
     words = [word for at, word in enumerate(tokens.words) if at not in dated and word not in _IDLE]
-    if not words or (PRONOUN.search(anchor.event) and not antecedent):
+    if not words or PRONOUN.search(text):
         return Undated(f"do not mention {name}", is_mentioned=False)
     event = _event(anchor, tokens.words, words)
     passages = map(collection.passage, _paragraphs(collection.index, words)[:_MOST_READ].tolist())

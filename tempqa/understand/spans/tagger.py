@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from tempqa.encoder.pieces import pieces
 from tempqa.encoder.session import session
-from tempqa.errors import InputError
 from tempqa.logic import Words
 from tempqa.understand.spans.decoding import Scores, WholeNames, decode
 from tempqa.understand.spans.decoding_links import Allows
@@ -46,11 +45,9 @@ class Encoded(Struct, frozen=True):
 
 
 def trees(question: str, whole_names: WholeNames, allows: Allows) -> list[Tree]:
-    """Likeliest first. There is none if the question has no words, or `allows` leaves none."""
+    """Likeliest first. There is none for no words or too many, or if `allows` leaves none."""
     words = tokens(question)
-    if len(words) > MOST_TOKENS:
-        raise InputError(f"The question is too long: the limit is {MOST_TOKENS} words and marks.")
-    if not words:
+    if not 0 < len(words) <= MOST_TOKENS:
         return []
     return decode(question, words, score(session(FILE), encode(words)), whole_names, allows)
 

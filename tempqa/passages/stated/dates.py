@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, Number, Text, Words, call, date_term
+from tempqa.passages.stated import numbers
+from tempqa.passages.stated.numbers import CARDINAL, DECADES, ORDINAL
+from tempqa.passages.stated.words import Word, match_at, source
 from tempqa.temporal import MONTH_NUMBERS, Date
-from tempqa.understand import numbers
-from tempqa.understand.numbers import CARDINAL, DECADES, ORDINAL
-from tempqa.understand.words import Word, match_at, source
 
 _SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
 

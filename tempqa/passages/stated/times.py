@@ -1,16 +1,13 @@
-"""The dates that a question states, each with the word that says how it is meant.
-
-This is all of a question's time that tables and documents need: they have no grammar to satisfy.
-"""
+"""The dates that a question states, each with the word that says how it is meant."""
 
 import re
 from typing import NamedTuple
 
 from tempqa.errors import InputError
 from tempqa.logic import Call, stated_span
+from tempqa.passages.stated.dates import date_at
+from tempqa.passages.stated.words import split_words
 from tempqa.temporal import Date, Day
-from tempqa.understand.dates import date_at
-from tempqa.understand.words import split_words
 
 _SIGNALS = [
     ("by", r"(?:\b(?:in|on) or before|\bby|\buntil|\btill|\bup to|\bthrough)"),
@@ -30,7 +27,6 @@ class StatedTime(NamedTuple):
     last: Date
     #: "overlap", or one of the signals.
     signal: str
-    signal_place: Place
 
     @property
     def is_relative(self) -> bool:
@@ -58,11 +54,7 @@ def stated_times(question: str, as_of: Day) -> StatedTimes:
         terms = dates.looser if dates.looser and dates.terms[0].name == "ago" else dates.terms
         first, last = stated_span(terms[0], as_of).start, stated_span(terms[-1], as_of).end
         before = question[: dates.words.start].lower()
-        signals = ((name, re.search(p + r"[ -]*$", before)) for name, p in _SIGNALS)
-        name, signal = next((pair for pair in signals if pair[1]), ("overlap", None))
-        place, signal_place = (
-            (dates.words.start, dates.words.end),
-            signal.span() if signal else (0, 0),
-        )
-        stated.times.append(StatedTime(place, terms, first, last, name, signal_place))
+        signals = (name for name, p in _SIGNALS if re.search(p + r"[ -]*$", before))
+        place = dates.words.start, dates.words.end
+        stated.times.append(StatedTime(place, terms, first, last, next(signals, "overlap")))
     return stated

@@ -22,13 +22,6 @@ _TOKEN = re.compile(
 _PLAIN_MARKS = str.maketrans("’‘`´“”„–—−", "''''\"\"\"---")
 _TWO_WORDS = {
     **{f"{wh}s": (wh, "is") for wh in ("who", "what", "when", "where")},
-    **{"vp": ("vice", "president"), "pm": ("prime", "minister"), "veep": ("vice", "president")},
-    **{
-        "whoever": ("person", "who"),
-        "sophomore": ("second",),
-        "hubby": ("husband",),
-        "missus": ("wife",),
-    },
     **{"his": ("he", "'s"), "their": ("they", "'s"), "its": ("it", "'s")},
 }
 _SPLIT_AT_HYPHEN = re.compile(
@@ -36,14 +29,11 @@ _SPLIT_AT_HYPHEN = re.compile(
 )
 
 
-_ENDS_A_TITLE = re.compile(r"(?i)[?!]* (?:was (?:released|published)|came out|premiered)")
-
-
 class Word(Struct, frozen=True, dict=True):
     text: str
     start: int
     end: int
-    #: A whole name, of one word or several, in which no grammar is to be looked for.
+    #: A whole name, of one word or several, in which no date is to be looked for.
     is_name: bool = False
 
     @cached_property
@@ -69,8 +59,6 @@ def split_words(question: str) -> list[Word]:
             after_wh = words and f"{words[-1].text}s" in _TWO_WORDS
             is_has = plain[end:].lower().startswith(" been ")
             words.append(Word("is" if after_wh else "has" if is_has else "'s", start, end))
-        elif text in "?!" and _ENDS_A_TITLE.match(plain, end):
-            continue
         elif text in ",;:?!()":
             words.append(Word(",", start, end))
         else:

@@ -1,0 +1,1 @@
+"""The dates in an English question to documents, whose weights were trained on this reading."""
