@@ -75,7 +75,7 @@ def test_a_name_as_people_write_it(people, name, year):
         ("what was the last year of Tove Lind being Mayor of Hale", ["1998"]),
         ("the first time Tove Lind was Mayor of Hale was when", ["1994"]),
         ("who was mayor of Hale from 1994", ["Tove Lind"]),
-        ("who was elected mayor of Hale in 1993", ["Tove Lind"]),
+        ("who was elected mayor of Hale in 1993", []),  # an election is no term's start
         ("when was Tove Lind no longer mayor of Hale", ["1998"]),
     ],
 )
@@ -87,7 +87,7 @@ def test_what_is_left_out_is_shown_and_is_never_certain(people):
     result = people.ask("which person who likes music was mayor of Hale in 1996")
     (answer,) = result.answers or result.withheld
     assert (answer.label, answer.certain) == ("Tove Lind", False)
-    assert "music" in result.steps.ignored
+    assert "music" in " ".join(result.steps.ignored)
     refused = people.ask("when did Orrin Blake refuse the Lumen Prize")
     assert (refused.answers, "refuse" in refused.message) == ((), True)
 
@@ -145,6 +145,10 @@ def test_a_fact_wherever_it_is_recorded(records, question, answers):
     assert shown(records.ask(question)) == answers
 
 
+def doubt(result):
+    return 1 - result.confidence
+
+
 def governors(*starts, **details):
     world = World()
     for start in starts:
@@ -164,15 +168,13 @@ def governors(*starts, **details):
 )
 def test_a_gap_in_the_series_lowers_the_confidence(open_world, question):
     whole = open_world(governors(1950, 1955, 1960, 1965)).ask(question)
-    assert (
-        open_world(governors(1950, 1960, 1965)).ask(question).confidence < whole.confidence - 0.05
-    )
+    assert doubt(open_world(governors(1950, 1960, 1965)).ask(question)) > 1.3 * doubt(whole)
 
 
 def test_a_first_holder_who_replaced_someone_is_doubted(open_world):
     question = "who was the first governor of Tarn"
     doubted = open_world(governors(1955, 1960, P1365="Ann Reed")).ask(question)
-    assert doubted.confidence < open_world(governors(1955, 1960)).ask(question).confidence - 0.05
+    assert doubt(doubted) > 1.3 * doubt(open_world(governors(1955, 1960)).ask(question))
 
 
 def test_a_gap_elsewhere_leaves_a_neighbour_as_sure(open_world):

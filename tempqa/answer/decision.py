@@ -15,7 +15,7 @@ from tempqa.logic import Call, walk
 from tempqa.reason import Outcome, Reasoner
 from tempqa.reason.selecting.limits import TooMany
 from tempqa.result import Answer
-from tempqa.understand.spans.tree import Tree
+from tempqa.understand.spans.tree import VERBS, Tree
 from tempqa.weights.decision import Decision
 
 #: Running a candidate can only lower its score, so one this far behind has little share to gain.
@@ -97,12 +97,18 @@ def number_asked(tree: Tree | None) -> str:
     return "plural" if _PLURAL.search(tree.root.words.text) else "singular"
 
 
+def _has_only_a_date_to_ask(tree: Tree | None) -> bool:
+    """Keywords with a verb and a date want something else than that verb's date."""
+    return tree is not None and tree.root.tag in VERBS and bool(tree.root.tagged("date"))
+
+
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
     if not answers:
         return {"no_answer": 1.0, "other_occasion": outcome.misses_occasion}
     first, plan = answers[0], outcome.lead and outcome.lead.plan
     is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
-    neutral = str(candidate.neutral)
+    neutral, order = str(candidate.neutral), plan.order if plan else None
+    is_of_a_post = "way=post" in candidate.features
     is_a_choice = "any(" in neutral
     is_named = any(link.iri == first.value for link in candidate.entities)
     return {
@@ -110,7 +116,8 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "says_zero": first.value == "0",
         "says_one": first.value == "1",
         "only_undated": first.undated and not first.certain,
-        "order_of_undated": first.undated and bool(plan and plan.order),
+        "order_of_undated": first.undated and bool(order),
+        "order_of_undated_holders": first.undated and bool(order) and is_of_a_post,
         "echo": is_named and not is_a_choice,
         "other_occasion": outcome.misses_occasion,
         "only_possible": not first.undated and not first.certain,
@@ -120,8 +127,10 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
         "dated_by_year": is_timed and any(len(one.start or "") == 4 for one in first.evidence[:1]),
         "negative": first.value.startswith("-") and "difference(" in neutral,
-        f"several_answers={number_asked(candidate.tree)}": len(answers) > 1,
-        "several_in_an_order": len(answers) > 1 and bool(plan and plan.order),
+        f"several_answers={number_asked(candidate.tree)}": len(answers) > 1 and not order,
+        "several_in_an_order": math.log(len(answers)) if order else 0.0,
+        "far_in_an_order": math.log1p(order.offset) if order else 0.0,
+        "date_beside_a_date": first.kind == "date" and _has_only_a_date_to_ask(candidate.tree),
         "series_gap": outcome.gaps.hole,
         "series_undated": outcome.gaps.undated,
     }

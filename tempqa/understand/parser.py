@@ -11,6 +11,7 @@ from tempqa.logic import Node, Words, check
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
+from tempqa.understand.spans.departures import departures
 from tempqa.understand.spans.tree import Tree
 
 MAX_CHARACTERS = 2_000
@@ -62,6 +63,7 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
             faults.append(fault)
             continue
         costs = {"tree_cost": trees[0].cost, "tree_gap": tree.cost - trees[0].cost}
+        costs |= departures(tree, trees[0])
         if _leaves_out_a_denial(tree):
             costs["denial_left_out"] = 1.0
         for reading in readings:

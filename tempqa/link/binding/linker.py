@@ -42,7 +42,8 @@ def link(
 
     def afresh() -> list[Candidate]:
         context = Context(kb, model, settled)
-        context.names.look_up([name for _, parts in readings[:3] for name in _names(parts)])
+        names = [name for _, parts in readings[:3] for name in _names(parts)]
+        context.names.look_up(names, ranked[0].tree.question if ranked[0].tree else "")
         found: dict[Node, tuple[float, Candidate]] = {}
         stuck: list[tuple[Parse, Stuck]] = []
         for parse, parts in readings:

@@ -4,21 +4,23 @@ from collections.abc import Collection, Iterator, Sequence
 
 from rapidfuzz.distance import JaroWinkler
 
+from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
 from tempqa.kb.matching import WHOLE, acronym
 from tempqa.link.binding.bindings import Mention
+from tempqa.link.binding.name_forms import Form, other_forms, unstyled
 from tempqa.link.binding.settled import links_for
 from tempqa.link.demonyms import recorded_places
 from tempqa.result import Link
-from tempqa.text import content, fold
+from tempqa.text import fold
 
 _KEPT = 5
 _LEAST_QUALITY = 0.55
 BY_ALIAS = WHOLE - 0.02
 _MISFIT = 6.0  # turns a match's quality into the scale of the other features
-_LONGEST_SHORTENED = 9
 _RESPELLED = 0.85
+_NEARLY = 0.2  # of two namesakes' merits, on that scale
 
 
 class Names:
@@ -26,22 +28,22 @@ class Names:
         """`settled` are the user's own links, which displace the KB's for their words."""
         self._kb, self._settled = kb, settled
         self._found: dict[str, list[Mention]] = {}
+        self._question = ""
 
-    def look_up(self, phrases: Collection[str], titles: Sequence[str] = ()) -> None:
-        """In one batch."""
+    def look_up(self, phrases: Collection[str], question: str = "") -> None:
+        """In one batch. The question says which of them follow an article."""
+        self._question = " ".join(fold(question)) or self._question
         phrases = [phrase for phrase in phrases if phrase not in self._found and fold(phrase)]
         keys = {phrase: " ".join(fold(phrase)) for phrase in phrases}
-        self._kb.lexicon.look_closer(list(keys.values()), titles)
+        self._kb.lexicon.look_closer(list(keys.values()), ())
         hits = self._kb.lexicon.find(keys.values())
         unnamed = [p for p in phrases if all(hit.quality < BY_ALIAS for hit in hits[keys[p]])]
-        shorter = {phrase: dict(_shortened(phrase)) for phrase in unnamed}
-        hits |= self._kb.lexicon.find({form for own in shorter.values() for form in own})
+        in_other_forms = self._in_other_forms(unnamed)
         slips = self._respelled(unnamed)
         for phrase in phrases:
-            found = mentions(phrase, slips.get(phrase, []) + hits[keys[phrase]])
-            for form, loss in shorter.get(phrase, {}).items():
-                whole = [hit for hit in hits[form] if hit.quality >= BY_ALIAS]
-                found += mentions(phrase, whole[:2], name_shortened=loss)
+            has_article = f" the {keys[phrase]}" in f" {self._question}"
+            found = mentions(phrase, slips.get(phrase, []) + hits[keys[phrase]], has_article)
+            found += in_other_forms.get(phrase, [])
             self._found[phrase] = self._own(phrase) or _distinct(found)
 
     def of(self, phrase: str) -> list[Mention]:
@@ -73,15 +75,43 @@ class Names:
         hits = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
         is_outdone = any(not one.features.get("name_partial") for one in self.of(phrase))
         found = _distinct([*mentions(phrase, hits, name_outdone=is_outdone), *known])
-        if not (hits or known) and (forms := dict(_shortened(phrase))):
-            for form, near in self._kb.lexicon.find(forms, among=entities).items():
-                whole = [hit for hit in near if hit.quality >= BY_ALIAS]
-                found += mentions(phrase, whole, name_shortened=forms[form])
+        if not (hits or known):
+            found += self._in_other_forms([phrase], entities)[phrase]
         is_initials = any(key == acronym(fold(name)) for name in self._names_of(hits))
         if len(hits) > 1 and not is_initials and all(hit.quality < BY_ALIAS for hit in hits):
             family = Mention(phrase, tuple(hit.entity for hit in hits), {"name_family": 1.0})
             return [family, *_as_one_of_many(found)]
         return found
+
+    def _in_other_forms(
+        self, phrases: Sequence[str], among: Collection[str] | None = None
+    ) -> dict[str, list[Mention]]:
+        lexicon, birth = self._kb.lexicon, self._kb.schema.landmarks.birth
+        forms = {phrase: other_forms(phrase) for phrase in phrases}
+        hits = lexicon.find({form.phrase for own in forms.values() for form in own}, among)
+        entries = lexicon.entries({hit.entity for own in hits.values() for hit in own[:_KEPT]})
+
+        def fitting(form: Form) -> Iterator[Hit]:
+            for hit in hits[form.phrase][:_KEPT]:
+                names = entries[hit.entity].names if hit.entity in entries else ()
+                if form.phrase in map(unstyled, names):
+                    yield hit._replace(quality=max(hit.quality, WHOLE), cut_short=False)
+                elif hit.quality >= BY_ALIAS or " " not in form.phrase:  # "Mr Orlo" is "Orlo"
+                    yield hit
+
+        found = {form: list(fitting(form)) for own in forms.values() for form in own}
+        doubted = {h.entity for f, own in found.items() if f.is_personal is not None for h in own}
+        births = self._kb.glance(sorted(doubted), [birth]) if birth and doubted else {}
+
+        def meant(phrase: str, form: Form) -> Iterator[Mention]:
+            for one in mentions(phrase, found[form], name_shortened=form.loss)[:3]:
+                is_born = bool(births.get(one.entities[0]))
+                if form.is_personal and not is_born:
+                    yield replace(one, features={**one.features, "name_shortened_thing": 1.0})
+                elif not (is_born and form.is_personal is False):  # "Ada Orlo Trust" is not her
+                    yield one
+
+        return {p: [one for form in own for one in meant(p, form)] for p, own in forms.items()}
 
     def _names_of(self, hits: Sequence[Hit]) -> list[str]:
         entries = self._kb.lexicon.entries({hit.entity for hit in hits})
@@ -115,11 +145,15 @@ def misfit(hit: Hit) -> float:
     return _MISFIT * (1 - hit.quality)
 
 
-def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
+def mentions(
+    phrase: str, hits: Sequence[Hit], follows_article: bool = False, /, **more: float
+) -> list[Mention]:
     good = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
     best = max((hit.merit for hit in good), default=0.0)
     famous = sorted(good, key=lambda hit: -hit.popularity)[:2]  # a bare surname is mostly theirs
-    has_article = fold(phrase)[:1] == ("the",)
+    has_article = follows_article or fold(phrase)[:1] == ("the",)
+    # "The Beatles" may be written bare, so an article tells only between two such names.
+    with_it = max((hit.merit for hit in good if hit.has_article == has_article), default=0.0)
     return [
         Mention(
             phrase,
@@ -129,7 +163,7 @@ def mentions(phrase: str, hits: Sequence[Hit], **more: float) -> list[Mention]:
                 "name_partial": hit.quality < BY_ALIAS,
                 "name=a last word": hit.quality < BY_ALIAS and not hit.cut_short,
                 "name_cut_short": hit.cut_short,
-                "name_article": hit.has_article != has_article,
+                "name_article": hit.has_article != has_article and lag(hit, with_it) > -_NEARLY,
                 "obscurity": 1 - hit.popularity,
                 "namesake": lag(hit, best),
                 **more,
@@ -163,20 +197,3 @@ def _distinct(found: Sequence[Mention]) -> list[Mention]:
     for mention in found:
         first.setdefault(mention.entities, mention)
     return list(first.values())[: _KEPT + 3]
-
-
-def _shortened(phrase: str) -> Iterator[tuple[str, float]]:
-    """A long name less its middle names, its style or its title, with how much that loses."""
-    words = fold(phrase)
-    bare = fold(phrase.partition(",")[0].partition("(")[0])
-    if bare and bare != words:
-        yield " ".join(bare), 0.5
-    if not 3 <= len(bare := content(bare)) <= _LONGEST_SHORTENED:
-        return
-    *given, surname = bare
-    yield f"{given[0]} {surname}", 1.0
-    yield f"{given[0]} {given[-1]} {surname}", 0.5 + (len(given) > 3)
-    yield " ".join(bare[1:]), 1.5
-    yield " ".join(bare[:-1]), 2.0
-    for name in given[1:]:
-        yield f"{name} {surname}", 2.0

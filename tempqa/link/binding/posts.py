@@ -17,6 +17,7 @@ from tempqa.link.binding.titles import Post, Titles
 from tempqa.link.routes import Route, Step
 from tempqa.logic import Text, call
 from tempqa.result import Link
+from tempqa.text import fold
 
 _NAMESAKES = 4
 
@@ -80,7 +81,7 @@ class _ByPost:
         if isinstance(name, Text) and not links_for(name.value, context.settled.entities):
             found += [_Found(post, owner=slot) for post in titles.named(name.value, "by_name")]
             if any(one.post.is_spelled for one in found):
-                return found
+                return found + self._under_its_label(slot, name)
         if isinstance(name, Text) and name not in self._site.bound.names:
             places = context.names.of_a_place(name.value)
             options = [(Sample(one.entities), Binding(names={name: one})) for one in places]
@@ -93,6 +94,15 @@ class _ByPost:
             elif isinstance(name, Text):
                 found += [_Found(post, settled, slot) for post in titles.of_bodies(sample.entities)]
         return found
+
+    def _under_its_label(self, slot: Slot, name: Text) -> list[_Found]:
+        """A country's former name has its own posts, and is still used for those of today."""
+        for place in self._context.names.of(name.value)[: bool(self._fact.time)]:
+            label = self._context.kb.labels(place.entities)[place.entities[0]]
+            if fold(label) != fold(name.value) and name not in self._site.bound.names:
+                posts = (post for post in self._titles.named(label, "by_label") if post.is_spelled)
+                return [_Found(post, Binding(names={name: place}), slot) for post in posts]
+        return []
 
     def _their_own(self, people: Sequence[str]) -> list[_Found]:
         titles = self._titles
