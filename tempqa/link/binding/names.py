@@ -1,6 +1,6 @@
 """The entities that a name may stand for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import JaroWinkler
 
@@ -149,28 +149,32 @@ def mentions(
     phrase: str, hits: Sequence[Hit], follows_article: bool = False, /, **more: float
 ) -> list[Mention]:
     good = [hit for hit in hits if hit.quality >= _LEAST_QUALITY]
-    best = max((hit.merit for hit in good), default=0.0)
     famous = sorted(good, key=lambda hit: -hit.popularity)[:2]  # a bare surname is mostly theirs
     has_article = follows_article or fold(phrase)[:1] == ("the",)
-    # "The Beatles" may be written bare, so an article tells only between two such names.
-    with_it = max((hit.merit for hit in good if hit.has_article == has_article), default=0.0)
-    return [
-        Mention(
-            phrase,
-            (hit.entity,),
-            {
-                "name_misfit": misfit(hit),
-                "name_partial": hit.quality < BY_ALIAS,
-                "name=a last word": hit.quality < BY_ALIAS and not hit.cut_short,
-                "name_cut_short": hit.cut_short,
-                "name_article": hit.has_article != has_article and lag(hit, with_it) > -_NEARLY,
-                "obscurity": 1 - hit.popularity,
-                "namesake": lag(hit, best),
-                **more,
-            },
-        )
-        for hit in dict.fromkeys([*good[:_KEPT], *famous])
-    ]
+
+    def behind(hit: Hit, rivals: Iterable[Hit]) -> float:
+        return lag(hit, max((one.merit for one in rivals), default=0.0))
+
+    def features(hit: Hit) -> dict[str, float]:
+        is_partial = hit.quality < BY_ALIAS
+        among_its_like = behind(hit, (x for x in good if (x.quality < BY_ALIAS) == is_partial))
+        # "The Beatles" may be written bare, so an article tells only between two such names.
+        agreeing = (one for one in good if one.has_article == has_article)
+        differs = hit.has_article != has_article and behind(hit, agreeing) > -_NEARLY
+        return {
+            "name_misfit": misfit(hit),
+            "name_partial": is_partial,
+            "name=a last word": is_partial and not hit.cut_short,
+            "name_cut_short": hit.cut_short,
+            "name_article" if has_article else "name_article_unsaid": differs,
+            "obscurity": 1 - hit.popularity,
+            "namesake": among_its_like,
+            "namesake_of_a_whole": behind(hit, good) - among_its_like,
+            **more,
+        }
+
+    kept = dict.fromkeys([*good[:_KEPT], *famous])
+    return [Mention(phrase, (hit.entity,), features(hit)) for hit in kept]
 
 
 def _is_a_slip(words: Sequence[str], name: Sequence[str]) -> bool:

@@ -130,7 +130,15 @@ class _ByPost:
         own = titles.named("", "bare")
         for sample, _ in self._site.meanings(self._holder.node):
             own += titles.held_by(sample.entities, may_be_unnamed=False)
-        return [*map(_Found, own), *(_Found(post, in_context) for post in near)]
+        spelled = {post.entities for post in near if post.is_spelled}
+        apart = Binding(features={"post_out_of_context": 1.0})
+        return [
+            *(
+                _Found(x, apart if spelled and x.entities not in spelled else Binding())
+                for x in own
+            ),
+            *(_Found(post, in_context) for post in near),
+        ]
 
     def _holders(self, owned: Sequence[_Found]) -> Iterator[tuple[Sample, Binding]]:
         """A bare surname is also looked for among those who held the post."""

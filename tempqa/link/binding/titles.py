@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tempqa.kb.lexicon import Entry, Hit
 from tempqa.kb.matching import WHOLE
 from tempqa.link.binding.bindings import Features, surprise
 from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE, Context
@@ -33,8 +34,12 @@ class Titles:
         """Those whose names have the title and `owner`."""
         key = " ".join(fold(f"{self._words} {owner}"))
         hits = [hit for hit in self._kb.lexicon.find([key])[key] if hit.quality >= _LEAST_QUALITY]
-        held = self._kb.incoming((hit.entity, self._holds) for hit in hits[: 2 * _POSTS])
-        posts = [hit for hit in hits[: 2 * _POSTS] if held[hit.entity, self._holds]]
+        # A bare "president" is often the best-known one.
+        titled = self._with_the_title(hits) if not owner else []
+        famous = sorted(titled, key=lambda hit: -hit.popularity)[:1]
+        tried = list(dict.fromkeys([*hits[: 2 * _POSTS], *famous]))
+        held = self._kb.incoming((hit.entity, self._holds) for hit in tried)
+        posts = [hit for hit in tried if held[hit.entity, self._holds]]
         return [
             Post(
                 (hit.entity,),
@@ -45,10 +50,11 @@ class Titles:
                     "post_obscurity": 1 - hit.popularity,
                     "post_namesake": lag(hit, posts[0].merit),
                     "post_misfit": surprise(fit),
+                    "post=best known": hit in famous,
                 },
                 hit.quality >= BY_ALIAS,
             )
-            for hit in posts[:_POSTS]
+            for hit in (one for at, one in enumerate(posts) if at < _POSTS or one in famous)
             # "Women" are no Minister for Women.
             if (fit := self._fit(hit.entity)) >= PLAUSIBLE or hit.quality >= WHOLE
         ]
@@ -56,8 +62,8 @@ class Titles:
     def of_bodies(self, bodies: Sequence[str]) -> list[Post]:
         """Those whose names have the bodies', or else that the KB gives to them."""
         marks, bodies = self._marks, bodies[:_BODIES]
-        labels = self._kb.labels(bodies).values()
-        found = [post for label in labels for post in self.named(label, "by_label")]
+        names = (name for one in self._kb.lexicon.entries(bodies).values() for name in _usual(one))
+        found = [post for name in names for post in self.named(name, "by_label")]
         if any(post.is_spelled for post in found):
             return found
         heads = [e for own in self._kb.glance(bodies, marks.head_offices).values() for e in own]
@@ -66,16 +72,18 @@ class Titles:
         for edge in sorted(heads, key=lambda edge: self._fit(edge.relation)):
             by_relation[edge.entity or ""] = self._fit(edge.relation)
         entries = self._kb.lexicon.entries(by_relation)
+        spelled = self._spelled(list(entries))
         fits = {post: max(by_relation[post], self._fit(post)) for post in entries}
-        for post in sorted(fits, key=lambda one: (-fits[one], one))[:_POSTS]:
+        for post in sorted(fits, key=lambda one: (one not in spelled, -fits[one], one))[:_POSTS]:
             if fits[post] >= PLAUSIBLE:
                 features = {
                     "post=head" if any(e.entity == post for e in heads) else "post=listed": 1.0,
                     "relation_misfit": surprise(fits[post]),
                     "post_obscurity": 1 - entries[post].popularity,
+                    "post_unspelled": post not in spelled and not by_relation[post],
                     "title_is_another": fits[post] < _SAME_TITLE and self.is_a_title(),
                 }
-                found.append(Post((post,), features))
+                found.append(Post((post,), features, post in spelled))
         return found
 
     def held_by(self, people: Sequence[str], *, may_be_unnamed: bool) -> list[Post]:
@@ -83,9 +91,7 @@ class Titles:
         posts = self._posts_of(people)
         entries = self._kb.lexicon.entries(posts)
         as_any_post = self._fit(self._holds) if self._words else 1.0
-        key = " ".join(fold(self._words))
-        hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
-        spelled = {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
+        spelled = self._spelled(posts)
         spelled |= {post for post in posts if _names_the_term(self._words, entries[post].label)}
         fits = {post: max(self._fit(post), GOOD_FIT * (post in spelled)) for post in posts}
         found = []
@@ -139,6 +145,18 @@ class Titles:
         fitting = (own for (_, post), own in held.items() if self._fit(post) >= _SAME_TITLE)
         return 1 - len(set().union(*fitting)) / len(set().union(*held.values()))
 
+    def _with_the_title(self, hits: Sequence[Hit]) -> list[Hit]:
+        """Those whose label begins with it, and is more than the bare title."""
+        title, entries = fold(self._words), self._kb.lexicon.entries({hit.entity for hit in hits})
+        labels = {iri: fold(entry.label) for iri, entry in entries.items()}
+        return [x for x in hits if labels.get(x.entity, ())[: len(title) + 1] == (*title, "of")]
+
+    def _spelled(self, posts: Sequence[str]) -> set[str]:
+        """Those of them that have the title's words in a name."""
+        key = " ".join(fold(self._words))
+        hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
+        return {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
+
     def _posts_of(self, people: Sequence[str]) -> list[str]:
         """The best known first."""
         edges = self._context.facts_of(people)
@@ -152,6 +170,15 @@ class Titles:
 
     def _fit(self, iri: str) -> float:
         return self._context.fit(self._words, iri).same
+
+
+def _usual(body: Entry) -> list[str]:
+    """Its label, and the longest name that only shortens that: "United States"."""
+    label = fold(body.label)
+    short = [
+        x for x in body.names if 1 < len(own := fold(x)) < len(label) and label[: len(own)] == own
+    ]
+    return [body.label, *sorted(short, key=len)[-1:]]
 
 
 def _names_the_term(words: str, title: str) -> bool:

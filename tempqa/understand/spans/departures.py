@@ -1,6 +1,7 @@
 """How a tree differs from the tagger's first choice. Some second choices are safer than others."""
 
-from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, Span, Tree
+from tempqa.text import STOPWORDS, fold
+from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Span, Tree
 
 #: Tags that are alike in what it risks to mistake them. Any other is a group by itself.
 _GROUPS = {
@@ -19,11 +20,18 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
         return {"tree_gap_of_links": tree.cost - first.cost}
     changes = {(_tag_at(first, span), span.tag) for span in tree.spans}
     changes |= {(span.tag, _tag_at(tree, span)) for span in first.spans}
-    return {
-        f"retagged {_GROUPS.get(old, old)} as {_GROUPS.get(new, new)}": 1.0
+    retagged = (
+        f"retagged {_GROUPS.get(old, old)} as {_GROUPS.get(new, new)}"
         for old, new in changes
         if old != new
-    }
+    )
+    kept = {word for span in tree.spans for word in fold(span.words.text)} | STOPWORDS
+    things = (span.words.text for span in first.spans if span.tag in THINGS)
+    dropped = sum(word not in kept for text in things for word in fold(text))
+    names = (span.words for span in first.spans if span.tag == "name")
+    pieces = (sum(x.start <= span.words.start < x.end for span in tree.spans) for x in names)
+    split = sum(count > 1 for count in pieces)
+    return {**dict.fromkeys(retagged, 1.0), "words_dropped": dropped, "name_split": split}
 
 
 def _tag_at(tree: Tree, span: Span) -> str:

@@ -12,6 +12,7 @@ from tempqa.encoder.session import session
 from tempqa.logic import Words
 from tempqa.understand.spans.decoding import Scores, WholeNames, decode
 from tempqa.understand.spans.decoding_links import Allows
+from tempqa.understand.spans.slips import as_meant
 from tempqa.understand.spans.tokens import tokens
 from tempqa.understand.spans.tree import Tree
 
@@ -56,7 +57,7 @@ def encode(words: Sequence[Words]) -> Encoded:
     table = pieces()
     ids, shapes, firsts = [table.cls], [Shape.OTHER], []
     for word in words:
-        own = table.ids(word.text)[:MOST_PIECES_OF_TOKEN]
+        own = table.ids(as_meant(word.text))[:MOST_PIECES_OF_TOKEN]
         firsts.append(len(ids))
         ids += own
         shapes += [_shape(word.text)] + [Shape.LATER_PIECE] * (len(own) - 1)
