@@ -2,22 +2,24 @@
 
 import re
 import shlex
+from functools import cache
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 from operator_table import with_the_table
-from support import ROOT, cli, commands, invoke
+from support import ROOT, commands, invoke
 
 from tempqa.kb.sample import SAMPLES
 
 DOCS = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
-PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "queries/README.md", *DOCS]
+READMES = ["README.md", "queries/README.md", "training/README.md"]
+PAGES = [*READMES, "CHANGELOG.md", "CONTRIBUTING.md", *DOCS]
 COMMANDS = commands()
 #: The parameters that name what a command reads.
 INPUTS = {"kb", "kbs", "named", "docs", "sources", "questions", "dataset", "datasets", "gold"}
 #: A path within the project, as against a user's file.
-OWN_PATH = r"(?:tests|benchmarks|tempqa|pipelines|queries|docs)/[\w./*-]*|\w+/[\w/]+\.py"
+OWN_PATH = r"(?:tests|benchmarks|tempqa|pipelines|queries|training|docs)/[\w./*-]*|\w+/[\w/]+\.py"
 
 each_page = pytest.mark.parametrize("page", PAGES)
 
@@ -26,6 +28,7 @@ def text(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+@cache
 def tokens(page):
     found = MarkdownIt("commonmark").enable("table").parse(text(page))
     return [token for outer in found for token in (outer, *(outer.children or ()))]
@@ -74,6 +77,15 @@ def is_runnable(words):
     return all(name in SAMPLES or Path(name).exists() for name in names)
 
 
+def shortened(word):
+    """A set of test questions stands for its first few: other tests ask them all."""
+    if not re.fullmatch(r"tests/.*\.jsonl", word):
+        return word
+    short = Path(Path(word).name)
+    short.write_text("\n".join(text(word).splitlines()[:3]), encoding="utf-8")
+    return short
+
+
 def anchors(page):
     found = tokens(page)
     titles = (found[at + 1].content for at, one in enumerate(found) if one.type == "heading_open")
@@ -91,7 +103,7 @@ def beside_its_files(page, tmp_path, monkeypatch):
 
 def test_the_readme_shows_what_its_first_command_prints():
     question = re.search(r'ask "(.*)"', blocks("README.md", "sh")[0])[1]
-    assert cli("ask", question).stdout == blocks("README.md", "text")[0]
+    assert invoke("ask", question) == (0, blocks("README.md", "text")[0])
 
 
 def test_ci_runs_the_readmes_test_command():
@@ -117,7 +129,7 @@ def test_the_examples_run_and_print_what_is_shown(page, beside_its_files):
         assert [line for line in expected if line not in printed.splitlines()] == [], command
     for words in command_lines("".join(blocks(page, "sh"))):
         if is_runnable(words):
-            assert invoke(*words)[0] == 0, words
+            assert invoke(*map(shortened, words))[0] == 0, words
 
 
 @each_page
