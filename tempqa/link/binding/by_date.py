@@ -55,8 +55,10 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
             fit_of(fact.words, (fact.time,)).same, context.fit(fact.words, usual or "").same
         )
         features = timing.own_time(context, sample.entities, "verb")
-        if by_itself >= PLAUSIBLE and "undated_name" not in features:
+        # A person is born, and does not start: "appointed" and "joined" are of something else.
+        if by_itself >= PLAUSIBLE and not features.keys() & {"undated_name", "own_time=life verb"}:
             features |= {"way=own time": 1.0, "relation_misfit": surprise(by_itself)}
+            features["own_time_of_an_object"] = origin.role == "object"
             yield Binding((), features, origin.node)
 
 

@@ -15,13 +15,14 @@ from tempqa.link.binding.kinds import kind_fits, narrowing, only_people
 from tempqa.link.binding.site import Site
 from tempqa.link.binding.titles import Titles
 from tempqa.link.routes import Route
-from tempqa.logic import Call, Node, Text, Var, call
+from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call
 from tempqa.result import Link
 
 _ROUTES = 4
 #: A route whose fit is under this share of the best one's is not followed.
 _SHARE_OF_BEST = 0.2
 _UNSPOKEN_ROUTES = 8
+_EDITIONS_READ = 3
 _MARGIN = 1.5
 _MOST_OUTSAID = 3.0
 
@@ -68,9 +69,10 @@ class _FromOrigin:
             )
             routes = [route for route in routes if self._fits(route).words]
         else:
-            routes = context.routes(
-                self._sample.entities, context.named_relations(fact.words, *site.nouns)
-            )
+            shortlist = context.named_relations(fact.words, *site.nouns)
+            routes = context.routes(self._sample.entities, shortlist)
+            if more := self._of_its_editions(routes):
+                routes = context.routes(self._sample.entities, (*shortlist, *more))
         if not (self._others or fact.words):  # "who succeeded X": in one of X's series
             routes = [route for route in routes if any(edge.dated for edge in route.edges)]
         fits = [self._fits(route) for route in routes]
@@ -101,6 +103,19 @@ class _FromOrigin:
             for route, own in followed:
                 for end in ends.of(route, far, is_spoken=max(own) >= least):
                     yield from self._along(route, own, far, end, rest)
+
+    def _of_its_editions(self, routes: Sequence[Route]) -> list[str]:
+        """The relations of a series' editions that the words fit but do not name: "lifted"."""
+        context, series = self._context, self._marks.series
+        if any(route.middles and self._fits(route).words >= GOOD_FIT for route in routes):
+            return []
+        incoming = (route for route in routes if not (route.last.forward or route.middles))
+        editions = [end for r in incoming if r.last.relation in series for end in r.ends]
+        if not (editions and self._fact.words):
+            return []
+        relations = {e.relation for e in context.facts_of(editions[:_EDITIONS_READ]) if e.entity}
+        context.kb.lexicon.entries(relations)
+        return [r for r in sorted(relations) if context.fit(self._fact.words, r).same >= PLAUSIBLE]
 
     def _wealth(self, route: Route) -> int:
         """How many facts it has that could serve."""
@@ -142,14 +157,21 @@ class _FromOrigin:
         if route.middles:
             dated_by = {"edition": (Var(f"{fact.handle}_edition"), tuple(route.middles))}
         elif far is None:  # the date of something that is left unnamed is no answer
-            dated_by = {}
+            is_an_occasion = self._is_an_occasion(route, fits, end.things)
+            dated_by = {"occasion": (end.node, end.things)} if is_an_occasion else {}
+        if route.middles and fact.time == "now":
+            atoms = (*atoms, self._of_the_latest_edition(atoms[0]))
         dated = sum(edge.dated for edge in route.edges) / len(route.edges)
         by_kind = fits.kind * fact.is_a_noun
-        narrowed = narrowing(context, fact, end.node, end.things) if by_kind else Binding()
+        is_a_kind = by_kind or (is_sought and self._names_their_kind(route))
+        narrowed = narrowing(context, fact, end.node, end.things) if is_a_kind else Binding()
         hops = (Link("", step.relation, "", 1.0) for step in route.steps[:-1])
         links = (*hops, Link(fact.words, route.last.relation, "", fits.words))
         shape = self._shape(route, far, end.things)
         outsaid = self._outsaid(fits) if far and not self._side else 0.0
+        mentions = end.binding.names.values()
+        is_one_of_many = any("name_one_of_many" in mention.features for mention in mentions)
+        is_all_named = bool(far and fact.words) and not (site.open or fact.may_fail)
         is_one, of_origin = len(self._sample.entities) == 1, f"time_of={sides[0]}"
 
         for timed, by_date in timing.timings(context, fact, route.last.relation, dated, dated_by):
@@ -162,6 +184,8 @@ class _FromOrigin:
                 "said_by_kind": fits.kind > max(fits.words, fits.noun),
                 "said_by_date": by_date > max(fits.words, by_kind) and fits.words < GOOD_FIT,
                 "time_of_the_named": is_sought and is_one and bool(timed.features.get(of_origin)),
+                "reads_one_of_many": is_one_of_many and fact.is_read,
+                "misfit_of_the_dated": surprise(best) * (is_all_named and bool(fact.time)),
                 **shape,
             }
             whole = merged(Binding(atoms, features, relations=links), end.binding, timed, narrowed)
@@ -170,6 +194,27 @@ class _FromOrigin:
             if is_sought and site.parts.sorts.get(end.node) == "who":
                 for only in only_people(context, fact, end.node, end.things):
                     yield from further_slots(site, merged(whole, only), rest, route, *about)
+
+    def _names_their_kind(self, route: Route) -> bool:
+        """A band's "albums" speak of the relation, and are still not its singles."""
+        marks, (relation, forward) = self._marks, route.last
+        is_a_role = relation in (*marks.posts, *marks.partnerships, *marks.traits)
+        if forward or is_a_role or not (self._fact.is_a_noun and self._fact.words):
+            return False
+        return kind_fits(self._context, self._fact.words, [route.ends])[0] >= GOOD_FIT
+
+    def _is_an_occasion(self, route: Route, fits: _Fits, things: Sequence[str]) -> bool:
+        """Whether the fact is recorded on the event at which it happened, as on an election."""
+        is_said = self._fact.time and fits.words >= GOOD_FIT and not route.last.forward
+        return bool(is_said and self._context.share_with(things, [self._marks.moment]))
+
+    def _of_the_latest_edition(self, to_its_series: Call) -> Call:
+        """A title is held until the next edition."""
+        _, edition, series = to_its_series.args
+        own, other, time = (Var(f"{self._fact.handle}_{x}") for x in ("any", "other", "held"))
+        editions = Lambda(other, Call(to_its_series.name, (own, other, series)))
+        dates = Lambda(other, Lambda(time, call("interval", time, other)))
+        return call("among", edition, call("argmax", editions, dates, Number(0), Number(1)))
 
     def _outsaid(self, fits: _Fits) -> float:
         """To "direct" a film is not to act in it, since the KB has a relation for just that."""
@@ -193,6 +238,14 @@ class _FromOrigin:
         )
         return start, (*atoms, *within)
 
+    def _is_fixed(self, route: Route) -> bool:
+        """Who made a work, or where someone was born, needs no date and has no other values."""
+        marks, facts = self._marks, self._context.facts_of(self._sample.entities)
+        is_of_a_work = any(edge.relation == marks.release for edge in facts)
+        is_dated = any(edge.dated for edge in route.edges)
+        places = (marks.birthplace, marks.deathplace)
+        return not is_dated and (is_of_a_work or route.last.relation in places)
+
     def _shape(self, route: Route, far: Slot | None, things: Sequence[str]) -> dict[str, float]:
         context, fact, marks, origin = self._context, self._fact, self._marks, self._origin
         relation, forward = route.last
@@ -207,6 +260,13 @@ class _FromOrigin:
             "post_by_its_body": marks.posts.get(relation) == "subject",
             "trait_as_a_relation": relation in marks.traits and not forward,
         }
+        if not fact.time and is_sought and forward:
+            features["fixed_for_good"] = self._is_fixed(route)
+        if fact.time == "now" and route.middles:
+            features["latest_edition"] = 1.0
+        if fact.time == "end" and not fact.mark and relation in marks.partnerships:
+            pair = (self._sample.entities, things)[:: 1 if forward else -1]
+            features["ended_by_death"] = timing.is_ended_by_death(context, fact, relation, *pair)
         if fact.time == "now" and self._site.is_named(origin.node):
             ends = (marks.death, marks.dissolution)
             features["now_of_the_ended"] = context.share_with(self._sample.entities, ends)

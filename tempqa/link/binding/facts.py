@@ -10,6 +10,7 @@ from tempqa.logic.operators import OPERATORS, ROLES
 from tempqa.logic.types import Constant
 
 _CLAIMS = ("exists", "not", "or")
+_USES = {"under": "head", **dict.fromkeys(("teenager", "child", "aged"), "age")}
 
 
 class Slot(Struct, frozen=True):
@@ -47,7 +48,7 @@ class Fact(Struct, frozen=True):
 class Parts(Struct, frozen=True):
     expression: Node
     facts: tuple[Fact, ...]
-    #: The names that stand outside any fact, each with the use of its time, or "head", or "".
+    #: The names that stand outside any fact, each with the use of its time, "age", "head" or "".
     names: Mapping[Text, str]
     #: The variables that range over things which the question names, or over another query.
     domains: Mapping[Node, Node]
@@ -73,7 +74,7 @@ def parts_of(expression: Node, sorts: Mapping[Node, str]) -> Parts:
     date_parts = {one.args[0] for one in calls if one.name == "date_part"}
     for one in (one for one in calls if date_parts.isdisjoint(one.args)):
         for name in _names_in(one):
-            use = {"interval": time_of(name, calls), "under": "head"}.get(one.name, "")
+            use = {"interval": time_of(name, calls), **_USES}.get(one.name, "")
             names[name] = names.get(name) or use
     domains = dict(_domains(calls))
     aged = [one.args[1] for one in calls if one.name == "old"]

@@ -8,6 +8,7 @@ from itertools import combinations
 from msgspec import Struct
 
 from tempqa.copying import replace
+from tempqa.errors import InputError
 from tempqa.link.binding import rivals, timing
 from tempqa.link.binding.bindings import Binding, Bound, merged
 from tempqa.link.binding.by_date import by_date
@@ -21,7 +22,7 @@ from tempqa.link.binding.settled import samples_of_linked
 from tempqa.link.binding.site import Site, meanings
 from tempqa.link.binding.writing import Empty, candidate
 from tempqa.link.candidates import Candidate
-from tempqa.logic import Node, Text, Var
+from tempqa.logic import Node, Text, Var, check
 
 _BEAM = 5
 #: How far behind the best a partly bound reading may fall.
@@ -74,8 +75,11 @@ def bind(context: Context, parts: Parts, floor: float) -> list[Candidate] | Stuc
         beam = grown(None, partial(_own_time, context, parts, thing)) or beam
     found = []
     for bound in beam:
-        with suppress(Empty):
-            found.append(candidate(context, parts, bound))
+        with suppress(Empty, InputError):
+            written = candidate(context, parts, bound)
+            if "way=restating" in bound.features:  # what it restates may be in another query
+                check(written.expression)
+            found.append(written)
     return found
 
 
@@ -109,6 +113,7 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
         own = replace(fact, slots=(Slot("subject", owners[0].node),), is_a_noun=False)
         mark = Binding(features={"owner_as_subject": 1.0})
         found += [merged(one, mark) for one in _ways(Site(context, own, bound, parts))]
+    found = [one for way in found for one in _with_its_years(parts, way)]
     if fact.mark:
         found = [merged(one, timing.fit_of_mark(context, fact, one)) for one in found]
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
@@ -137,6 +142,18 @@ def _ways(site: Site) -> list[Binding]:
     return found
 
 
+def _with_its_years(parts: Parts, binding: Binding) -> Iterator[Binding]:
+    """A date may be part of a name. It is likely to be if the KB has just that name."""
+    for name, mention in binding.names.items():
+        if (sort := parts.sorts.get(name)) in ("date", "edition"):
+            if mention.features.get("name_shortened"):
+                return
+            is_whole = not mention.features.get("name_partial")
+            if is_whole and _UNMET.isdisjoint(binding.features):
+                binding = merged(binding, Binding(features={f"whole_name={sort}": 1.0}))
+    yield binding
+
+
 def _with_names_joined(context: Context, fact: Fact) -> Iterator[Fact]:
     """Two names in one role may be one: "Nobel Prize" and "physics"."""
     for one, other in combinations(fact.slots, 2):
@@ -162,6 +179,7 @@ def _name(context: Context, parts: Parts, name: Text, bound: Bound) -> Iterator[
             features = {"heads_nothing": 1 - context.share_with(mention.entities, [holds])}
         elif use:
             features = timing.own_time(context, mention.entities, parts.sorts.get(name, use))
+            features["beside_a_life"] = parts.has_sides and "own_time=life whole" in features
         else:
             features = {"name_apart": bool(near) and mention not in met}
         yield Binding(features=features, names={name: mention})

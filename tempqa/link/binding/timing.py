@@ -8,6 +8,7 @@ from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.logic import Node, Var
 from tempqa.result import Link
+from tempqa.text import content, fold
 
 #: The things at one end of a fact: what stands for them in λ, and a sample.
 End = tuple[Node, Sequence[str]]
@@ -57,6 +58,23 @@ def fit_of_mark(context: Context, fact: Fact, binding: Binding) -> Binding:
     fits = [context.fit(fact.mark, link.iri).same for link in binding.relations]
     best = max([fit_of(fact.mark, (fact.time,)).same, *fits])
     return Binding(features={"mark_misfit": surprise(best)})
+
+
+def is_ended_by_death(
+    context: Context, fact: Fact, relation: str, subjects: Sequence[str], partners: Sequence[str]
+) -> bool:
+    """Whether a death is recorded as what ended each of them, though the words speak of none."""
+    death = context.marks.death
+    own = [e for e in context.facts_of(subjects) if e.relation == relation and e.entity in partners]
+    if not (death and own) or context.fit(fact.words, death).same >= GOOD_FIT:
+        return False
+    causes = context.kb.labels({value for edge in own for _, value in edge.qualifiers})
+    deaths = {iri for iri, label in causes.items() if _is_of(context, label, death)}
+    return all(any(value in deaths for _, value in edge.qualifiers) for edge in own)
+
+
+def _is_of(context: Context, label: str, relation: str) -> bool:
+    return any(context.fit(word, relation).same >= GOOD_FIT for word in content(fold(label)))
 
 
 def speaks_of_a_date(context: Context, fact: Fact) -> bool:

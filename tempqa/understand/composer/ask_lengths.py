@@ -15,6 +15,7 @@ _SIDES = ("before", "after", "since", "between", "until", *NEIGHBOURS)
 
 
 def ask_length(own: Conjunction, root: Branch) -> Node:
+    root = _with_limits_placed(root)
     unit, anchors = unit_of(own, root), own.modifiers.anchors
     figure = next((one.tag for one in own.draft.take(root, FIGURES)), None)
     by_birth = own.draft.take(root, ("oldest", "youngest"))
@@ -58,6 +59,18 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
     return own.query(ANSWER)
 
 
+def _with_limits_placed(root: Branch) -> Branch:
+    """ "How long was she mayor after 1990" limits her term. "How long after 1990" is a gap."""
+    events = root.tagged(EVENTS)
+    if [one.tag for one in events] != ["noun"] or _has_an_aspect(term := events[0]):
+        return root
+    sides = root.tagged(("before", "after"))
+    limits = [one for one in sides if one.children and one.words.start > term.words.start]
+    if not (limits and shape.subjects(term)):
+        return root
+    return shape.along_with(shape.without(root, [term, *limits]), [shape.along_with(term, limits)])
+
+
 def _with_its_pair(own: Conjunction, event: Branch, *, is_a_gap: bool) -> list[Branch]:
     """In "between her two terms", one noun or verb stands for both."""
     for mark in event.tagged("number"):
@@ -81,7 +94,8 @@ def ask_age(own: Conjunction, root: Branch) -> Node:
     unit, anchors = unit_of(own, root), own.modifiers.anchors
     is_average = any(one.tag == "average" for one in own.draft.take(root, FIGURES))
     own.draft.take(root, "now")
-    people = [one for one in root.tagged((*THINGS, *NEIGHBOURS)) if not shape.subjects(one)]
+    things = root.tagged((*THINGS, *NEIGHBOURS))
+    people = [one for one in things if one.tag == "name" or not shape.subjects(one)]
     events = [one for one in root.tagged(EVENTS) if one not in people]
     if len(people) > 1 and people[0].tag == "name":  # "how old was Ada as mayor"
         people, events = people[:1], [*events, *people[1:]]

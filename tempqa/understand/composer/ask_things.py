@@ -5,13 +5,14 @@ from tempqa.logic import Lambda, Node, Var, call, conjoin
 from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.ask_when import ask_when
+from tempqa.understand.composer.ask_whether import ask_whether
 from tempqa.understand.composer.asked import ANSWER, unit_of
 from tempqa.understand.composer.clause import Clause, fact, text
 from tempqa.understand.composer.draft import Unsayable
 from tempqa.understand.composer.links import EVENTS, MODIFIERS
 from tempqa.understand.composer.orders import Order, picked
 from tempqa.understand.composer.phrases import Conjunction
-from tempqa.understand.spans.tree import THINGS, VERBS, Branch
+from tempqa.understand.spans.tree import BOUNDS, THINGS, VERBS, Branch
 
 
 def ask_things(own: Conjunction, root: Branch) -> Node:
@@ -91,10 +92,15 @@ def _beside(own: Conjunction, root: Branch, clause: Clause, other: Branch) -> Va
 
 
 def ask_of_a_verb(own: Conjunction, root: Branch) -> Node:
-    """It chooses between alternatives, or else asks when."""
+    """It chooses between alternatives, is a claim, lacks its subject, or else asks when."""
     for group in (shape.subjects(root), shape.objects(root)):
         if shape.are_alternatives(group):
             options = tuple(replace(one, is_object=False) for one in group)
             verb = replace(shape.without(root, group), is_object=group[0].is_object)
             return own.members(Branch(root.words, "who", False, (*options, verb)), ANSWER)
-    return ask_when(own, Branch(replace(root.words, text=""), "when", False, (root,)))
+    unsaid, has_a_subject = replace(root.words, text=""), bool(shape.subjects(root))
+    if root.tag == "exist" and has_a_subject and root.tagged(("date", "during")):
+        return ask_whether(own, Branch(unsaid, "whether", False, (root,)))
+    if not has_a_subject and root.tagged(("number", "more", "less", *BOUNDS)):  # "won it twice"
+        return own.members(Branch(unsaid, "who", False, (root,)), ANSWER)
+    return ask_when(own, Branch(unsaid, "when", False, (root,)))

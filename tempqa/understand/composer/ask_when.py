@@ -11,6 +11,9 @@ from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import THINGS, VERBS, Branch
 
+#: The edge of a period that each of these signals speaks of.
+_EDGES = {"since": "start", "until": "end"}
+
 
 def ask_when(own: Conjunction, root: Branch) -> Node:
     is_unusual = any(one.tag in ("not", "same", "except") for one in root.walk())
@@ -20,7 +23,7 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
     part = values.date_part_of(root.words.text)
     if part and (orders := root.tagged(("more", "less"))):
         return _busiest(own, root, orders[0], part)
-    events = events_of(root)
+    events = events_of(_with_its_edge(root))
     if len(marks := [one for one in root.children if shape.is_a_mark(one)]) > 1:
         events = [shape.along_with(event, [mark]) for event in events for mark in marks]
     if not events:
@@ -34,6 +37,18 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))
     return _dated(own, events[0], part).query(ANSWER)
+
+
+def _with_its_edge(root: Branch) -> Branch:
+    """A lone mark on a name is a verb, so that its words have to fit: a wedding is no birth."""
+    marks, names = list(filter(shape.is_a_mark, root.children)), root.tagged("name")
+    if len(marks) == len(names) == 1 and len(root.tagged(EVENTS)) == 2:
+        verb = shape.along_with(marks[0], [replace(names[0], is_object=False)])
+        return shape.along_with(shape.without(root, [*marks, *names]), [verb])
+    side = _EDGES.get(root.words.text.lower().partition(" ")[0])
+    if side and not any(one.tag in ("start", "end") for one in root.walk()):  # "until when"
+        return shape.along_with(root, [Branch(replace(root.words, text=side), side)])
+    return root
 
 
 def _as_a_column(root: Branch) -> Branch:

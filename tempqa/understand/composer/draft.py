@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from tempqa.errors import InputError
 from tempqa.logic import Amount, Call, Node, Number, Text, Var, Words
 from tempqa.understand.spans import values
-from tempqa.understand.spans.tree import Branch, Tree
+from tempqa.understand.spans.tree import Branch
 
 Option = TypeVar("Option")
 #: Dates the anchor of a signal by documents: an `occasion`, or None. The text is whom "he" means.
@@ -116,11 +117,27 @@ def _with_cells(draft: Draft, branch: Branch) -> Branch:
     return Branch(branch.words, branch.tag, branch.is_object, children)
 
 
+def _named_dates(root: Branch) -> Iterator[Text]:
+    """Dates that can only be cells, and titles that read as dates: "Summer of 1976"."""
+    for branch in root.walk():
+        said = branch.words.text
+        is_a_cell = branch.tag == "date" and not values.stated_times(said)
+        if is_a_cell or (branch.tag == "name" and " " in said and _reads_as_a_date(said)):
+            yield Text(said)
+
+
+def _reads_as_a_date(name: str) -> bool:
+    try:
+        return bool(values.stated_times(name))
+    except InputError:
+        return False
+
+
 def every_reading(
-    tree: Tree, write: Callable[[Draft, Branch], Node], from_text: FromText | None
+    root: Branch, write: Callable[[Draft, Branch], Node], from_text: FromText | None
 ) -> list[Composed]:
     """One for each way of choosing that uses every span. Raises Unsayable if there is none."""
-    root, paths = tree.root, [tuple[int, ...]()]
+    paths = [tuple[int, ...]()]
     found: dict[tuple[Node, int], Composed] = {}
     faults = []
     for tried, path in enumerate(paths):
@@ -131,9 +148,7 @@ def every_reading(
             expression = write(draft, _with_cells(draft, root))
             if unused := [branch for branch in root.walk() if branch.words not in draft.used]:
                 raise Unsayable(*unused)
-            dates = (span.words for span in tree.spans if span.tag == "date")
-            cells = {Text(words.text) for words in dates if not values.stated_times(words.text)}
-            draft.sorts.update(dict.fromkeys(cells, "date"))
+            draft.sorts.update(dict.fromkeys(_named_dates(root), "date"))
             reading = Composed(expression, tuple(draft.choices), draft.sorts)
             found.setdefault((expression, len(draft.sorts)), reading)
         except Unsayable as fault:

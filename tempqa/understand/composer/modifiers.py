@@ -191,7 +191,11 @@ class Modifiers:
     def _nearest(self, signal: Branch, clause: Clause, written: int) -> None:
         counts = signal.tagged("number")
         order = placed(self._draft, clause.time, signal.tag == "previous", counts)
-        is_in_terms = any(self._draft.quantity(count).unit == "times" for count in counts)
+        is_in_terms = any(
+            self._draft.quantity(count).unit == "times"
+            or clause.branch.words.end < count.words.start < signal.words.start  # "two before"
+            for count in counts
+        )
         if not (is_in_terms and isinstance(term := clause.handle, Var)):
             self.order = order
             return

@@ -123,7 +123,8 @@ class Conjunction:
         branch = shape.along_with(
             shape.without(branch, marks), (c for mark in marks for c in mark.children)
         )
-        branch = self._without_its_place(branch)
+        branch = shape.with_its_owners_time(self.draft, self._without_its_place(branch))
+        branch = shape.with_a_dated_neighbour(branch)
         roles = self._roles(branch, gap)
         clause = self._stating(branch, roles, aspect)
         clause.described, clause.mark = described, next((mark.words for mark in marks), None)
@@ -192,12 +193,20 @@ class Conjunction:
     def _name(self, branch: Branch) -> Text:
         self.draft.use(branch)
         name = text(branch.words)
+        dates = branch.tagged("date")
         for noun in branch.tagged("noun"):
+            is_dated = [one.tag for one in noun.children] == ["date"]
+            if is_dated and self.draft.choose("year", noun, ("own", "apart")) == "own":
+                dates, noun = [*dates, *noun.children], replace(noun, children=())
             if noun.children:
                 self.clauses(noun, ("subject", name))
             else:
                 self.draft.use(noun)
                 self.atoms.append(_type(self.draft.var("k"), name, text(noun.words)))
+        for date in dates:  # "the 2018 film" says which of its namesakes is meant
+            self.draft.sorts[name] = "dated"
+            own_time = Clause(self.draft, self.atoms, branch, name).whole
+            self.atoms.append(call("overlap", own_time, self.modifiers.anchors.stated(date)))
         for other in branch.tagged("name"):
             self.atoms.append(
                 fact(self.draft.var("k"), None, ("subject", name), ("object", self._name(other)))

@@ -12,6 +12,7 @@ from tempqa.understand.composer.draft import Composed, Draft, FromText, Unsayabl
 from tempqa.understand.composer.links import NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.composer.reshaping import with_measures
+from tempqa.understand.composer.stranded import with_stranded_words
 from tempqa.understand.spans.tree import FIGURES, VERBS, Branch, Tree
 
 
@@ -19,7 +20,7 @@ def compose(tree: Tree, from_text: FromText | None = None) -> list[Composed]:
     """The readings of a tree, the plainest first. Raises Unsayable if it has none."""
     if unknown := [branch for branch in tree.root.walk() if branch.tag == "other"]:
         raise Unsayable(*unknown)
-    return every_reading(tree, _question, from_text)
+    return every_reading(with_stranded_words(tree), _question, from_text)
 
 
 def _question(draft: Draft, root: Branch) -> Node:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tempqa.copying import replace
-from tempqa.logic import Words
+from tempqa.logic import Text, Words
 from tempqa.understand.composer.draft import Draft
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
 from tempqa.understand.spans.tree import THINGS, VERBS, Branch
@@ -77,14 +77,38 @@ def with_lifted_modifiers(draft: Draft, branch: Branch) -> Branch:
     for child in branch.children:
         own = child.tagged(MODIFIERS) if child.tag == "name" and child.is_object else []
         dates = child.tagged("date") if child.tag == "name" else []
-        if len(dates) == 1 and draft.choose("year", child, ("apart", "named")) == "named":
-            draft.use(child, dates[0])
+        ways = ("apart", "named", "own") if len(dates) == 1 else ("apart",)
+        if (way := draft.choose("year", child, ways)) != "apart":
             own = [one for one in own if one != dates[0]]
+        if way == "named":
+            draft.use(child, dates[0])
             child = replace(without(child, dates), words=joined(child.words, dates[0].words))
-        else:
+            draft.sorts[Text(child.words.text)] = "edition"
+        elif way == "apart":
             own += [date for date in dates if date not in own]
         children += [without(child, own), *own]
     return replace(branch, children=tuple(children))
+
+
+def with_its_owners_time(draft: Draft, branch: Branch) -> Branch:
+    """ "The wife of the mayor in 1990" may be only his wife of that year."""
+    if branch.tag != "noun" or branch.tagged(MODIFIERS):
+        return branch
+    for owner in (one for one in objects(branch) if one.tag == "noun"):
+        times = owner.tagged(("date", "during"))
+        if times and draft.choose("owner's time", owner, ("its own", "shared")) == "shared":
+            return along_with(branch, times)
+    return branch
+
+
+def with_a_dated_neighbour(branch: Branch) -> Branch:
+    """ "The previous mayor in 1990" came before the mayor of 1990."""
+    bare = [one for one in branch.tagged(NEIGHBOURS) if not one.children]
+    dates = branch.tagged("date")
+    if branch.tag != "noun" or not (bare and dates and objects(branch)) or subjects(branch):
+        return branch
+    holder = replace(branch, is_object=True, children=(*objects(branch), *dates))
+    return along_with(without(branch, [bare[0], *dates]), [along_with(bare[0], [holder])])
 
 
 def with_one_anchor(branch: Branch) -> Branch:

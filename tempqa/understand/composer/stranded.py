@@ -1,0 +1,53 @@
+"""Words that the tagger left as filler, though each is the very name of a tag."""
+
+import re
+
+from tempqa.copying import replace
+from tempqa.logic import Words
+from tempqa.understand.composer import reshaping as shape
+from tempqa.understand.composer.links import NEIGHBOURS
+from tempqa.understand.spans.tree import SIGNALS, VERBS, Branch, Tree
+
+_SIDES = ("before", "after", "since", "until")
+_WORD = re.compile(r"\w+")
+
+
+def with_stranded_words(tree: Tree) -> Branch:
+    """The tree's root, with a span for each such word that changes the answer."""
+    filler = [
+        Words(word[0].lower(), *word.span())
+        for word in _WORD.finditer(tree.question)
+        if not any(one.words.start <= word.start() < one.words.end for one in tree.spans)
+    ]
+    sides = {word.end + 1: word for word in filler if word.text in _SIDES}
+    root = _with_sides(tree.root, sides)
+    if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
+        for who in (word for word in filler if word.text.removesuffix("m") == "who"):
+            verb = replace(root, is_object=bool(shape.subjects(root)))
+            return Branch(who, "who", False, (verb,))
+    return root
+
+
+def _with_sides(branch: Branch, sides: dict[int, Words]) -> Branch:
+    """`sides` are by the place where the next word starts."""
+    children = []
+    for child in (_with_sides(child, sides) for child in branch.children):
+        side = sides.get(child.words.start)
+        is_free = branch.tag not in (*SIGNALS, "first", "last", "name")
+        if side and child.tag == "date" and is_free and not branch.tagged(SIGNALS):
+            children.append(Branch(side, side.text, False, (replace(child, is_object=True),)))
+        elif child.tag in NEIGHBOURS and (dates := _far_dates(child, branch, sides)):
+            children += [shape.without(child, dates), *dates]
+        else:
+            children.append(child)
+    return replace(branch, children=tuple(children))
+
+
+def _far_dates(neighbour: Branch, noun: Branch, sides: dict[int, Words]) -> list[Branch]:
+    """With no word for a side, the date of "the previous mayor in 1990" is not its anchor."""
+    return [
+        replace(date, is_object=False)
+        for date in neighbour.tagged("date")
+        if noun.tag == "noun" and date.words.start not in sides
+        if neighbour.words.start < noun.words.start < date.words.start
+    ]
