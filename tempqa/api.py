@@ -19,7 +19,10 @@ from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import Documents, Source, open_documents, open_source
 from tempqa.store import suspecting_damage
 from tempqa.tables.sources import TableOptions
-from tempqa.understand.loading import load_tagger
+from tempqa.understand.loading import load_models
+
+#: With any of these given, the question's words are not read.
+_IN_PLACE_OF_WORDS = frozenset({"amr", "lambda", "kb-lambda", "sparql"})
 
 
 class Pipeline:
@@ -90,9 +93,9 @@ class Pipeline:
             if isinstance(self._kb, KnowledgeBase):
                 words = request.question if is_in_words else ""
                 view = self._kb.for_question(words, budget := settings.budget())
-                if is_in_words and not request.given:
+                if is_in_words and _IN_PLACE_OF_WORDS.isdisjoint(request.given):
                     with budget.paused():
-                        load_tagger()
+                        load_models()
                 result = answer(request, view, settings, self._equipment)
             elif request.from_outside:
                 raise InputError("Documents are asked in words: they have no λ, links or SPARQL.")

@@ -12,7 +12,7 @@ def collect_seldom() -> None:
 
 @contextmanager
 def no_collecting() -> Iterator[None]:
-    """Cells and triples form no cycles, and looking for some among millions doubles the time."""
+    """For making many objects that all last. Looking for garbage among them doubles the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

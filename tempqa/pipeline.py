@@ -20,7 +20,7 @@ from tempqa.result import Result, Steps
 from tempqa.settings import Settings
 from tempqa.supplied import Stage, Supplied, load_stage
 from tempqa.understand.parser import NotUnderstood, parse_question
-from tempqa.understand.written import Readings, kb_specific, supplied_readings
+from tempqa.understand.written import Readings, encodable, kb_specific, supplied_readings
 from tempqa.weights.decision import Decisions, load_decisions
 
 
@@ -80,6 +80,7 @@ def _by_stages(
         candidates = anchors.weighed(candidates, model) if anchors else candidates
         model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
         ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
+        ranked = anchors.unless_the_kb_dates(ranked) if anchors else ranked
         ranked = reranked(ranked, supplied)
         result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not
     except NotUnderstood as fault:
@@ -103,7 +104,7 @@ def _understood(
     from_text = anchors.from_text if anchors else None
     try:
         readings = supplied_readings(supplied) or Readings(
-            parse_question(question, kb.lexicon.whole_names, from_text)
+            parse_question(encodable(question), kb.lexicon.whole_names, from_text)
         )
     except NotUnderstood:
         if not (own := kb_specific(supplied, Steps())):  # a user's class may need no reading

@@ -3,11 +3,10 @@
 import gc
 import io
 import json
-import subprocess
-import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
+import launcher
 import pytest
 
 from tempqa.kb.wikidata.vocabulary import PREFIXES, WD
@@ -90,8 +89,7 @@ def shown(result):
 
 
 def cli(*args, **options):
-    command = [sys.executable, "-m", "tempqa", *map(str, args)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+    done = launcher.run(list(map(str, args)), **options)
     assert "Traceback" not in done.stderr
     return done
 

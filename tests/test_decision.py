@@ -172,10 +172,10 @@ def test_released_weights_open_with_the_shipped_decision(folder):
     assert "weights.json@" in ask(folder, RELEASED).provenance.weights
 
 
-def test_released_weights_keep_their_wordings(folder, tmp_path):
-    old = json.loads(RELEASED.read_text()) | {"wordings": {"gaffer": {"insurer": 0.7}}}
-    (path := tmp_path / "old.json").write_text(json.dumps(old))
-    assert shown(ask(folder, path)) == [INSURERS[-1]]
+def test_released_weights_keep_their_wordings(sample):
+    question, file = "Who is the gaffer of Jaws?", RELEASED.with_stem("weights-with-wordings")
+    assert shown(sample.ask(question)) == []
+    assert shown(tempqa.ask(question, "sample", weights=file)) == ["Steven Spielberg"]
 
 
 def test_weights_for_tables_or_documents_alone_open(tmp_path):

@@ -1,11 +1,10 @@
 """Anchors that the KB cannot date are dated from documents. The cases are model-labelled."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from support import cli
 
 import tempqa
 from tempqa.passages.anchors.occasions import Occasion, date_anchor
@@ -371,11 +370,11 @@ def test_bad_documents_are_bad_input(tmp_path, backed):
 def test_a_run_records_its_documents(tmp_path, notes):
     (tmp_path / "q.txt").write_text(f"{WHO}during the ferry blockade?\n" * 2)
     kb, out = TESTS / "world" / "world-plain.ttl", tmp_path / "out.jsonl"
-    run = [sys.executable, "-m", "tempqa", "run", tmp_path / "q.txt", "--kb", kb, "--out", out]
-    subprocess.run([*run, "--docs", notes, "--jobs", "2"], check=True, capture_output=True)
+    run = ["run", tmp_path / "q.txt", "--kb", kb, "--out", out]
+    assert cli(*run, "--docs", notes, "--jobs", 2).returncode == 0
     row = json.loads(out.read_text().splitlines()[0])
     assert (row["status"], row["provenance"]["docs"]) == ("answered", str(notes))
-    resumed = subprocess.run([*run, "--resume"], check=False, capture_output=True, text=True)
+    resumed = cli(*run, "--resume")
     assert resumed.returncode == 2
     assert "its docs is" in resumed.stderr
 

@@ -44,10 +44,11 @@ SLOW = 3  # seconds for one input
 TESTS = ROOT / "tests"
 DOCUMENTS = TESTS / "documents/valdoria"
 EXAMPLES = [tomllib.loads(p.read_text("utf-8")) for p in sorted(ROOT.glob("queries/*.toml"))]
+DATED = ROOT / "training/questions/dated-tables"
 TABLE_QUESTIONS = [
-    (TESTS / "tables" / folder / row["table"], row["question"])
-    for folder in ("cases", "dated", "scientific")
-    for row in rows(TESTS / "tables" / folder / "questions.jsonl")
+    (folder / row["table"], row["question"])
+    for folder in (TESTS / "tables/cases", DATED, ROOT / "training/questions/scientific-tables")
+    for row in rows(folder / "questions.jsonl")
 ]
 DATES = listed(
     "1998|1998-03|-0043-03-15|4 March 1933|March 4th, 1933|4/3/1797|15 March 44 BC|the 1930s"
@@ -137,7 +138,11 @@ def ask(pipeline, question, **options):
     ("kb", "docs", "examples"),
     [
         ("sample", None, [example["question"] for example in EXAMPLES]),
-        (WORLD, DOCUMENTS, questions("world/wordings.jsonl", "documents/valdoria.jsonl")),
+        (
+            WORLD,
+            DOCUMENTS,
+            questions("../training/questions/world.jsonl", "documents/valdoria.jsonl"),
+        ),
         (DOCUMENTS, None, questions("documents/valdoria.jsonl", "world/questions.jsonl")),
     ],
     ids=["sample", "backed", "documents"],
@@ -176,7 +181,7 @@ def test_dates():
 @pytest.mark.parametrize("kb", ["sample", "sample-freebase", "table", "reasoning"])
 def test_lambda(kb):
     if kb == "table":
-        pipeline = opened(table := TESTS / "tables/dated/mayors.csv")
+        pipeline = opened(table := DATED / "mayors.csv")
         asked = [question for own, question in TABLE_QUESTIONS if own == table]
         asked += ["how many mayors were there", "which party had the most mayors"]
         examples = [text for one in asked if (text := pipeline.ask(one).steps.kb_lambda)]
@@ -297,6 +302,9 @@ def test_amrs_that_once_crashed(amr):
 
 
 def test_other_input_that_once_crashed():
+    ask(opened("sample"), "which Fr\ud800nch films did Spielberg direct in \ud800?")
+    with pytest.raises(InputError, match="lone surrogate"):
+        opened("sample").execute('lambda a. direct-01(d, a, "\\ud800")')
     with pytest.raises(InputError, match="no day 0"):
         opened("sample").ask("who was US president on 0 October 1990?")
     with pytest.raises(InputError):

@@ -1,5 +1,6 @@
 """A command starts fast by importing only what it needs."""
 
+import os
 import subprocess
 import sys
 
@@ -11,8 +12,10 @@ import tempqa
 HEAVY = {
     *("bm25s", "fastapi", "filelock", "huggingface_hub", "jinja2", "lark", "lxml", "markdown_it"),
     *("numpy", "onnxruntime", "openpyxl", "penman", "rdflib", "requests", "rich"),
-    *("scipy", "SPARQLWrapper", "tenacity", "tokenizers", "uvicorn"),
+    *("scipy", "spacy", "SPARQLWrapper", "tenacity", "tokenizers", "uvicorn"),
 }
+#: A question in words needs these.
+FOR_WORDS = {"numpy", "onnxruntime", "spacy", "tokenizers"}
 FOR_OTHER_KBS = {"tempqa.kb.layout", "tempqa.kb.rdf_files", "tempqa.kb.table.book"}
 
 
@@ -39,4 +42,19 @@ def test_ask_imports_nothing_heavy(tmp_path, is_stored):
     if is_stored:
         tempqa.load([WORLD], tmp_path / "store")
         arguments = ["who was president of valdoria in 1962", "--kb", tmp_path / "store"]
-    assert not imported_by("ask", *arguments) & {*HEAVY, *FOR_OTHER_KBS, "tempqa.evaluate"}
+    assert imported_by("ask", *arguments) & {*HEAVY, *FOR_OTHER_KBS, "tempqa.evaluate"} <= FOR_WORDS
+
+
+def test_a_program_that_has_asked_can_use_all_of_spacy_and_can_fork():
+    script = """
+import os, sys, tempqa
+from tempqa.understand.loading import load_models
+load_models()
+import spacy
+assert spacy.info is spacy.cli.info and callable(spacy.cli.download)
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+if hasattr(os, "fork") and os.fork():
+    os.wait()
+"""
+    environment = {name: value for name, value in os.environ.items() if "ORT_" not in name}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=120)

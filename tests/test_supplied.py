@@ -41,7 +41,7 @@ def test_a_given_lambda_is_shown_as_it_was_written(valdoria):
     )
     result = valdoria.ask("", given={"lambda": written})
     assert result.steps.lambda_ == written
-    assert shown(result) == shown(valdoria.ask("who leads valdoria")) != []
+    assert shown(result) == ["Davor Lenz"]
     assert result.provenance.given == ("lambda",)
 
 

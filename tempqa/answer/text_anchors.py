@@ -1,12 +1,13 @@
 """Documents behind a KB, as one more resolver of anchors.
 
-An anchor that they date becomes `occasion("its words", start, end)`, in a reading that competes
-with the KB's own.
+An anchor that they date becomes `occasion("its words", start, end)`, in a reading of its own. That
+gives way if the KB dates the same words, and competes with whatever is only like them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice
 
+from tempqa.answer.ranked import Ranked
 from tempqa.copying import replace
 from tempqa.kb.lexicon import Lexicon
 from tempqa.link.candidates import Candidate
@@ -25,6 +26,8 @@ from tempqa.weights.decision import Decision
 #: The feature of such a reading, as the composer names it.
 _BY_TEXT = "dated by=text"
 _MISFITS = ("name_misfit", "relation_misfit")
+#: A misfit that is no greater by more than this is that of an alias.
+_AS_CLOSE = 0.3
 _MOST_READINGS_OF_WRITTEN = 7
 
 
@@ -64,6 +67,10 @@ class TextAnchors:
             features = {**one.features, "looser_than_text": excess}
             found.append(replace(one, features=features) if excess > 0 else one)
         return sorted(found, key=lambda one: -model.score(one.features))
+
+    def unless_the_kb_dates(self, ranked: Sequence[Ranked]) -> list[Ranked]:
+        """Without those that take a date from the text where the KB has its own."""
+        return [one for one in ranked if not any(_overrules(other, one) for other in ranked)]
 
     def annotated(self, result: Result, threshold: float, lexicon: Lexicon) -> Result:
         """With the paragraphs that date its anchors, or with why there are none."""
@@ -125,6 +132,24 @@ class TextAnchors:
 
 def _misfit(candidate: Candidate) -> float:
     return sum(candidate.features.get(name, 0.0) for name in _MISFITS)
+
+
+def _overrules(rival: Ranked, ranked: Ranked) -> bool:
+    """Whether `rival` is the same reading, with an anchor that the KB has named and dated."""
+    own, other = ranked.candidate, rival.candidate
+    if rival.outcome is None or (rival.outcome.is_blocked and not rival.answers):
+        return False
+    return (
+        other.tree == own.tree
+        and _occasions(other) < _occasions(own)
+        and len(other.ignored) <= len(own.ignored)
+        and _misfit(other) - _misfit(own) <= _AS_CLOSE
+    )
+
+
+def _occasions(candidate: Candidate) -> int:
+    calls = (node for node in walk(candidate.expression) if isinstance(node, Call))
+    return sum(one.name == "occasion" for one in calls)
 
 
 def _is_dated_by_kb(anchor: Anchor, steps: Steps, lexicon: Lexicon) -> bool:

@@ -12,9 +12,10 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.reason import Outcome
 from tempqa.reason.describing import describe_query
-from tempqa.result import Result, Steps, answered_if_sure
+from tempqa.result import Link, Result, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
+from tempqa.text import fold
 from tempqa.understand.parser import Parse
 from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Decision
@@ -35,8 +36,8 @@ def verdict(
     assert outcome is not None
     steps = Steps(
         lambda_=str(best.candidate.neutral),
-        entities=best.candidate.entities,
-        relations=best.candidate.relations,
+        entities=_folded(best.candidate.entities),
+        relations=_folded(best.candidate.relations),
         kb_lambda=str(best.candidate.expression),
         sparql=outcome.sparql,
         anchor_sparql=tuple(outcome.other_sparql),
@@ -58,9 +59,15 @@ def not_understood(question: str, message: str, tree: Tree | None) -> Result:
 
 
 def not_linked(question: str, gap: Unlinked, parses: Sequence[Parse], kb: KnowledgeBase) -> Result:
-    result = replace(gap, message=gap.message + _columns(kb)).as_result(question)
+    gap = replace(gap, message=gap.message + _columns(kb), entities=_folded(gap.entities))
+    result = gap.as_result(question)
     tree = next((parse.tree for parse in parses if parse.expression == gap.neutral), None)
     return replace(result, steps=with_spans(result.steps, tree, gap.neutral))
+
+
+def _folded(links: Sequence[Link]) -> tuple[Link, ...]:
+    """A link's words have no case, accents or punctuation, however the question had them."""
+    return tuple(replace(link, words=" ".join(fold(link.words))) for link in links)
 
 
 def _columns(kb: KnowledgeBase) -> str:

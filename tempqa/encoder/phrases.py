@@ -13,6 +13,8 @@ from tempqa.text import content, fold, stem
 
 Words = tuple[str, ...]
 
+MEANING = "meaning.onnx"
+
 _MOST_WORDS = 10
 _MOST_PIECES = 24
 _LONGEST_TEXT = 300
@@ -74,7 +76,7 @@ def _meaning(words: Words) -> Vectors:
     table = pieces()
     ids = [piece for word in words for piece in table.ids(word)][:_MOST_PIECES]
     vectors = table.vectors([table.cls, *ids, table.sep])
-    (states,) = session("meaning.onnx").run(None, {"vectors": vectors[np.newaxis]})
+    (states,) = session(MEANING).run(None, {"vectors": vectors[np.newaxis]})
     return _unit(states[0].mean(axis=0))
 
 

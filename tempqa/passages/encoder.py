@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.encoder.session import runtime
 from tempqa.errors import InputError
 from tempqa.seal import crc_of
 from tempqa.weights.network import Matrix
@@ -29,9 +30,9 @@ class Embedded(NamedTuple):
 
 class Encoder:
     def __init__(self, model: str, vocabulary: str) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
+        onnxruntime = runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # --jobs and the server have a process for each core
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

@@ -2,12 +2,18 @@
 
 from functools import cache
 
+from tempqa.encoder.phrases import MEANING
+from tempqa.encoder.pieces import pieces
 from tempqa.encoder.session import session
+from tempqa.memory import no_collecting
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.tokens import tokens
 
 
 @cache
-def load_tagger() -> None:
+@no_collecting()
+def load_models() -> None:
     tokens("")
+    pieces()
     session(tagger.FILE)
+    session(MEANING)

@@ -55,7 +55,7 @@ def read_amr(penman: str) -> Readings:
     from tempqa.understand.amr.spans import tree_of  # penman is slow to import
 
     # Its spans are in no question, so there is nothing to show them in.
-    return Readings([replace(one, tree=None) for one in parses_of([tree_of(penman)])])
+    return Readings([replace(one, tree=None) for one in parses_of([tree_of(encodable(penman))])])
 
 
 def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
@@ -66,6 +66,7 @@ def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
     for place, text in enumerate(texts, 1):
         try:
             check(written := parse(text))
+            _check_texts(written)
             frames = Frames(written)
             check(expression := frames.as_facts())
         except InputError as fault:
@@ -78,6 +79,17 @@ def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
     if not parses:
         raise faults[0]
     return Readings(parses, as_written)
+
+
+def _check_texts(expression: Node) -> None:
+    for node in walk(expression):
+        if isinstance(node, Text) and encodable(node.value) != node.value:
+            raise InputError(f"Malformed λ: {node.value[:80]!a} has a lone surrogate.")
+
+
+def encodable(text: str) -> str:
+    """With "?" for each lone surrogate, which a command line can hold and a query cannot."""
+    return text.encode(errors="replace").decode()
 
 
 def _sortings(expression: Node, are_nouns: Mapping[Node, bool]) -> Iterator[dict[Node, str]]:

@@ -13,7 +13,7 @@ from tempqa.evaluate.batch import Setup
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.settings import Settings, load_settings
 from tempqa.sources.opening import open_source
-from tempqa.understand.loading import load_tagger
+from tempqa.understand.loading import load_models
 from tempqa.web.examples import examples
 from tempqa.web.limits import RESULT_BYTES, Refusal
 
@@ -62,7 +62,7 @@ class Desk:
             )
             for name, kb in self._kbs.items()
         }
-        load_tagger()  # the server counts all of a job's time and memory against its limits
+        load_models()  # the server counts all of a job's time and memory against its limits
 
     def __call__(self, job: Job) -> str:
         """Raises Refusal."""

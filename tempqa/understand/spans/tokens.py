@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from tempqa.logic import Words
+from tempqa.understand.spans.spacy_import import import_spacy
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -41,26 +40,21 @@ def tokens(text: str) -> tuple[Words, ...]:
 
 @cache
 def _tokenizer() -> Callable[[str], Doc]:
-    with _without_torch():
-        import spacy
+    """Not `spacy.blank`'s, which would first work out a thousand special cases in vain."""
+    import_spacy()
+    from spacy.lang.en import English
+    from spacy.tokenizer import Tokenizer
+    from spacy.util import compile_prefix_regex, compile_suffix_regex
+    from spacy.vocab import Vocab
 
-    tokenizer: Any = spacy.blank("en").tokenizer  # its class has no type stubs
+    english: Any = English.Defaults
     # Abbreviations keep their stop. The other special cases would split "id" and "Wed".
-    kept = [text for text in tokenizer.rules if text[0].isalpha() and text.endswith(".")]
-    tokenizer.rules = {text: [{"ORTH": text}] for text in (*kept, "'s", "’s", "'S", "’S")}
-    tokenizer.infix_finditer = re.compile("|".join(_INFIXES)).finditer
-    tokenizer.url_match = None
+    kept = [text for text in english.tokenizer_exceptions if text[0].isalpha() and text[-1] == "."]
+    tokenizer = Tokenizer(
+        Vocab(),
+        rules={text: [{"ORTH": text}] for text in (*kept, "'s", "’s", "'S", "’S")},
+        prefix_search=compile_prefix_regex(english.prefixes).search,
+        suffix_search=compile_suffix_regex(english.suffixes).search,
+        infix_finditer=re.compile("|".join(_INFIXES)).finditer,
+    )
     return cast("Callable[[str], Doc]", tokenizer)
-
-
-@contextmanager
-def _without_torch() -> Iterator[None]:
-    """spaCy imports PyTorch wherever it is installed, which takes seconds and is not needed."""
-    if "torch" in sys.modules:
-        yield
-        return
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        del sys.modules["torch"]
