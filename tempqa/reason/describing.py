@@ -41,6 +41,13 @@ def describe(plan: Plan, kb: KnowledgeBase) -> str:
     return " | ".join([*inner, *kb.labels(iris + classes).values(), *within])
 
 
+def with_its_kinds(plan: Plan, kb: KnowledgeBase) -> str:
+    """For a query that found nothing, which may be for want of things of that kind."""
+    kinds = ([one.value for one in trait.values if isinstance(one, Iri)] for trait in plan.traits)
+    plainest = (min(kb.labels(own).values(), key=len) for own in kinds if own)
+    return " | ".join([describe(plan, kb), *dict.fromkeys(plainest)])
+
+
 def describe_query(query: Query, kb: KnowledgeBase) -> str:
     if plan := leading_plan(query):
         return describe(plan, kb)

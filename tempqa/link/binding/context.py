@@ -9,9 +9,9 @@ from tempqa.encoder.similarity import Fit, fit
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
 from tempqa.link.binding.bindings import Binding
-from tempqa.link.binding.names import Names
+from tempqa.link.binding.placed_names import PlacedNames
 from tempqa.link.binding.settled import Settled, links_for
-from tempqa.link.routes import Route, find_routes
+from tempqa.link.routes import Route, find_routes, of_any_member
 from tempqa.logic import Call, Name, Node
 from tempqa.text import content, fold
 from tempqa.weights.decision import Decision
@@ -22,7 +22,7 @@ PLAUSIBLE, GOOD_FIT = 0.1, 0.5
 READ, GLANCED = 12, 40
 NO_FIT = Fit(0.0, 0.5)
 _SHORTLISTED = 6
-_SUPPLIED_FIT = 0.9
+_SUPPLIED_FIT = _SURE_FIT = 0.9
 
 
 class Context:
@@ -31,10 +31,12 @@ class Context:
     def __init__(self, kb: KnowledgeBase, model: Decision, settled: Settled) -> None:
         self.kb, self.marks, self.settled = kb, kb.schema.landmarks, settled
         self.model, self.score = model, model.score
-        self.names = Names(kb, settled.entities)
+        self.names = PlacedNames(kb, settled.entities)
         self.traits = [r for r in (*self.marks.traits, self.marks.holds_office) if r]
         #: What a way of binding found, for the readings that ask it the same again.
         self.found: dict[Hashable, list[Binding]] = {}
+        #: The route that led to each sample of which only some are read.
+        self._sources: dict[tuple[str, ...], Route] = {}
         lifetimes = (date for pair in self.marks.lifetimes for date in pair)
         self._glanced = [*self.traits, *sorted(set(filter(None, lifetimes)))]
         self.fit, self.named_relations = cache(self._fit), cache(self._named_relations)
@@ -50,7 +52,11 @@ class Context:
 
     def routes(self, origins: Sequence[str], shortlist: tuple[str, ...]) -> list[Route]:
         """Those to things and to numbers. Dates have a way of their own."""
-        return self._routes(tuple(origins[:READ]), shortlist)
+        found = self._routes(tuple(origins[:READ]), shortlist)
+        source = self._sources.get(tuple(origins))
+        if source and {route.last.relation for route in found}.isdisjoint(shortlist):
+            return found + self._usable(of_any_member(self.kb, source, shortlist))
+        return found
 
     def facts_of(self, things: Sequence[str]) -> list[Edge]:
         return list(chain(*self.kb.outgoing(things[:READ]).values()))
@@ -106,15 +112,23 @@ class Context:
         learned = [label for phrase in phrases for label in self.model.labels_for(phrase)]
         names = [*filter(None, phrases), *learned, *words]
         found = self.kb.lexicon.relations(names) if words else []
+        marks, said = self.marks, phrases[0] if phrases else ""
+        usual = filter(None, (marks.birthplace, marks.deathplace, *marks.partnerships))
+        meant = [relation for relation in usual if self.fit(said, relation).same >= _SURE_FIT]
         chosen = (link.iri for link in self.settled.relations)
         supplied = sorted(self.settled.only_relations or ())
-        return tuple(dict.fromkeys([*supplied, *chosen, *found[:_SHORTLISTED]]))
+        return tuple(dict.fromkeys([*supplied, *chosen, *found[:_SHORTLISTED], *meant]))
 
     def _find_routes(self, origins: tuple[str, ...], shortlist: tuple[str, ...]) -> list[Route]:
+        found = self._usable(find_routes(self.kb, origins, shortlist))
+        self._sources |= {tuple(route.ends): route for route in found if len(route.ends) > READ}
+        return found
+
+    def _usable(self, routes: Iterable[Route]) -> list[Route]:
         kb = self.kb
         found = [
             route
-            for route in find_routes(kb, origins, shortlist, ())
+            for route in routes
             if self.allows(relation := route.last.relation) and relation not in kb.date_relations
             if not (kb.is_scaffolding(relation) or kb.is_of_a_row(relation))
         ]

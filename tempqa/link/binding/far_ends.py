@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from tempqa.copying import replace
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged
-from tempqa.link.binding.context import READ
+from tempqa.link.binding.context import GLANCED, READ
 from tempqa.link.binding.facts import Slot
+from tempqa.link.binding.hosts import hosts_of, leads_to_a_place
 from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
-from tempqa.link.venues import places_around
+from tempqa.link.venues import is_a_place, places_around
 from tempqa.logic import Node, Text, Var, call
 
 _NAMESAKES = 3
+_PROBED = 6
 
 
 class FarEnd(NamedTuple):
@@ -45,11 +47,10 @@ class FarEnds:
             yield FarEnd(
                 Var(f"{site.fact.handle}_value"), ends, Binding(features={"unnamed_end": 1})
             )
+        elif isinstance(far.node, Var) and self._stops_short(route):
+            return
         elif far in site.open:
-            sort = site.parts.sorts.get(far.node)
-            if not sort or bool(ends) != (sort == "amount"):
-                sample = Sample(ends, route.last.relation, is_literal=not ends)
-                yield FarEnd(far.node, ends, Binding(samples={far.node: sample}))
+            yield from self._sought(route, far.node)
         elif ends and self._is_a_new_name(far.node):
             assert isinstance(far.node, Text)
             yield from self._named(route, far, far.node, is_spoken)
@@ -69,6 +70,40 @@ class FarEnds:
     def _lack(self) -> str:
         return "no_such_fact" if self._site.fact.may_fail else "unmet"
 
+    def _stops_short(self, route: Route) -> bool:
+        """Whether it leads just one step into a named place that has more below."""
+        context, site, marks = self._context, self._site, self._context.marks
+        relation, forward = route.last
+        leads_in = relation in marks.containment and forward == (relation in marks.contents)
+        is_named = any(site.is_named(slot.node) for slot in site.fact.slots)
+        if not (leads_in and is_named and not route.middles):
+            return False
+        return is_a_place(context.kb, self._origins.entities[0]) and any(
+            is_a_place(context.kb, end) for end in route.ends[:_PROBED]
+        )
+
+    def _sought(self, route: Route, thing: Node) -> Iterator[FarEnd]:
+        context, site, ends = self._context, self._site, tuple(route.ends)
+        sort, marks = site.parts.sorts.get(thing), context.marks
+        are_editions = not route.last.forward and route.last.relation in marks.series
+        if sort and (bool(ends) == (sort == "amount") or (sort == "where" and are_editions)):
+            return
+        nouns = (
+            fact.words
+            for fact in site.parts.facts
+            if fact.is_a_noun and fact != site.fact and Slot("subject", thing) in fact.slots
+        )
+        if marks.instance_of and (hosts := hosts_of(context, route, next(nouns, ""))):
+            venue, kind = Var(f"{site.fact.handle}_place"), Var(f"{site.fact.handle}_host")
+            atoms = (
+                call("within", venue, thing),
+                context.atom(marks.instance_of, kind, thing, context.term(hosts.classes)),
+            )
+            yield FarEnd(venue, ends, Binding(atoms, samples={thing: Sample(hosts.places)}))
+        else:
+            sample = Sample(ends, route.last.relation, is_literal=not ends)
+            yield FarEnd(thing, ends, Binding(samples={thing: sample}))
+
     def _is_a_new_name(self, node: Node) -> bool:
         return isinstance(node, Text) and node not in self._site.bound.names
 
@@ -84,24 +119,27 @@ class FarEnds:
                 yield FarEnd(
                     each, mention.entities, replace(own, atoms=(call("among", each, name),))
                 )
+            elif self._lies_in(route, mention):
+                yield self._inside(route, name, mention, is_met=True)
             else:
                 yield FarEnd(name, mention.entities, own)
         is_surely_met = any(not mention.features.get("name_outdone") for mention in met)
         for mention in [] if is_surely_met else others[:2]:
             yield self._unmet(route, name, mention)
 
+    def _lies_in(self, route: Route, place: Mention) -> bool:
+        if not leads_to_a_place(self._context, route):
+            return False
+        return place.entities[0] in places_around(self._context.kb, route.ends[:GLANCED])
+
+    def _inside(self, route: Route, name: Text, mention: Mention, *, is_met: bool) -> FarEnd:
+        place, features = Var(f"{self._site.fact.handle}_place"), {self._lack: float(not is_met)}
+        own = Binding((call("within", place, name),), features, names={name: mention})
+        return FarEnd(place, tuple(route.ends), own)
+
     def _unmet(self, route: Route, name: Text, mention: Mention) -> FarEnd:
-        marks, relation = self._context.marks, route.last.relation
-        if route.last.forward and relation in (
-            marks.birthplace,
-            marks.deathplace,
-            *marks.containers,
-        ):
-            place = Var(f"{self._site.fact.handle}_place")
-            is_around = mention.entities[0] in places_around(self._context.kb, route.ends[:READ])
-            features = {self._lack: float(not is_around)}
-            own = Binding((call("within", place, name),), features, names={name: mention})
-            return FarEnd(place, tuple(route.ends), own)
+        if leads_to_a_place(self._context, route):
+            return self._inside(route, name, mention, is_met=self._lies_in(route, mention))
         features = {self._lack: 1.0, "unlike_ends": not self._is_alike(route, mention.entities)}
         return FarEnd(name, mention.entities, Binding(features=features, names={name: mention}))
 

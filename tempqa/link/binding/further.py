@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from tempqa.kb.schema import Edge
 from tempqa.link.binding.bindings import Binding, Sample, merged
-from tempqa.link.binding.context import READ, Context
+from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact, Slot
+from tempqa.link.binding.hosts import leads_to_a_place
+from tempqa.link.binding.places import lies_in, places_named
 from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
-from tempqa.link.venues import places_around
 from tempqa.logic import Node, Text, Var, call
 from tempqa.result import Link
 
@@ -43,7 +44,8 @@ def further_slots(
         options += context.found[key]
         has_both_ends = len(fact.slots) - len(slots) >= 2
         is_a_date = site.parts.sorts.get(slot.node) == "date"
-        if not options and has_both_ends and not (fact.may_fail or is_a_date):
+        may_be_a_place = route is not None and leads_to_a_place(context, route)
+        if not options and has_both_ends and not (fact.may_fail or is_a_date or may_be_a_place):
             options = [Binding(features={"ignored_name": 1.0}, ignored=(slot.node.value,))]
     else:
         options = []
@@ -66,17 +68,22 @@ def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sampl
             held = context.kb.incoming((mention.entities[0], r) for r in context.traits)
             known = {edge.relation for edge in edges}
             relations = Counter({r: len(own) for (_, r), own in held.items() if own and r in known})
+        may_be_a_place = marks.containment and (not is_met or set(relations) & {*marks.containment})
+        is_inside = may_be_a_place and lies_in(context, sample, mention)
+        # A sample may miss the few that lie there, and a place is never dropped.
+        if is_inside or (may_be_a_place and is_sought and mention in places_named(context, name)):
+            atoms = (call("within", about, name),) * is_sought
+            features = {"way=within": 1.0, "unmet_place": float(not is_inside)}
+            # What the KB does not put in a place is not known to lie outside it.
+            if not (is_sought and fact.may_fail):
+                found.append(Binding(atoms, features, names={name: mention}))
+            # One step would miss what lies deeper.
+            relations = Counter({r: n for r, n in relations.items() if r not in marks.containment})
         for relation, _ in relations.most_common(1):
             atoms = (context.atom(relation, handle, about, name),) * is_sought
             features = {"way=beside": 1.0, "unmet_in_sample": float(not is_met)}
             links = (Link("", relation, "", 1.0),) * is_sought
             found.append(Binding(atoms, features, names={name: mention}, relations=links))
-        may_be_a_place = marks.containment and (not is_met or set(relations) & {*marks.containment})
-        if may_be_a_place and mention.entities[0] in places_around(
-            context.kb, sample.entities[:READ]
-        ):
-            atoms = (call("within", about, name),) * is_sought
-            found.append(Binding(atoms, {"way=within": 1.0}, names={name: mention}))
     return found
 
 

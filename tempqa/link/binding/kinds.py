@@ -1,4 +1,4 @@
-"""Binds a noun to what its subject is: a type, an occupation, a sex."""
+"""Binds a noun to what its subject is: a type, an occupation, a sex, a thing in some place."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,10 +8,12 @@ from tempqa.kb.knowledge_base import INCOMING_SAMPLE
 from tempqa.kb.lexicon import Hit
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
+from tempqa.link.binding.classes import class_fit, is_a_type, look_above
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.names import BY_ALIAS, misfit
+from tempqa.link.binding.places import by_place, enclosing, foreseen, lies_in
 from tempqa.link.binding.site import Site
 from tempqa.logic import Call, Node, Var, call
 from tempqa.result import Link
@@ -19,7 +21,6 @@ from tempqa.text import fold, stems
 
 _COMMONEST = 16
 _SURVEYED = 4
-_PARENTS, _BY_A_PARENT = 4, 0.9
 _CLASSES = 4
 
 _Holders = Mapping[tuple[str, str], set[str]]
@@ -27,11 +28,16 @@ _Holders = Mapping[tuple[str, str], set[str]]
 
 def by_kind(site: Site) -> Iterator[Binding]:
     context, fact = site.context, site.fact
+    if not fact.is_a_noun:
+        yield from by_place(site)
     if not (fact.words and fact.is_a_noun and len(subjects := fact.filling("subject")) == 1):
         return
     thing, owners = subjects[0].node, fact.filling("owner")
     options: list[tuple[Sample, Binding]] = []
     if site.open == subjects:
+        if placed := list(_in_a_place(site, thing)):
+            yield from placed
+            return
         options = [(one.samples[thing], one) for one in _by_their_class(context, fact, thing, None)]
     elif isinstance(thing, Var) or fact.is_a_kind or fact.may_fail:
         for sample, settled in site.meanings(thing):
@@ -49,11 +55,11 @@ def kind_fits(context: Context, words: str, samples: Sequence[Sequence[str]]) ->
     """How well the words describe some of each sample."""
     context.glance_at_once(thing for sample in samples for thing in sample[:_SURVEYED])
     types = [
-        {e.entity for e in context.glance(sample[:_SURVEYED]) if _is_a_type(context, e.relation)}
+        {e.entity for e in context.glance(sample[:_SURVEYED]) if is_a_type(context, e.relation)}
         for sample in samples
     ]
-    _look_above(context, sorted(filter(None, set().union(*types))))
-    return [max((_class_fit(context, words, t) for t in own if t), default=0.0) for own in types]
+    look_above(context, sorted(filter(None, set().union(*types))))
+    return [max((class_fit(context, words, t) for t in own if t), default=0.0) for own in types]
 
 
 def narrowing(context: Context, fact: Fact, thing: Node, things: Sequence[str]) -> Binding:
@@ -68,13 +74,28 @@ def only_people(context: Context, fact: Fact, thing: Node, things: Sequence[str]
     """A prize may be recorded as won by an actor and by her film, and "who" asks for her."""
     marks, edges = context.marks, context.glance(things)
     people = {edge.subject for edge in edges if edge.relation == marks.birth}
-    typed = context.holders(edge for edge in edges if _is_a_type(context, edge.relation))
+    typed = context.holders(edge for edge in edges if is_a_type(context, edge.relation))
     kinds = sorted(kind for (_, kind), held in typed.items() if held & people)
     people = people.union(*(held for (_, kind), held in typed.items() if kind in kinds))
     if not (marks.instance_of and kinds and any(held - people for held in typed.values())):
         return []
     atom = context.atom(marks.instance_of, Var(f"{fact.handle}_who"), thing, context.term(kinds))
     return [Binding((atom,), {"who=only people": 1.0})]
+
+
+def _in_a_place(site: Site, thing: Node) -> Iterator[Binding]:
+    """If another fact finds the things, "Swiss cities" only filters them."""
+    context, fact = site.context, site.fact
+    others = [slot.node for slot in fact.slots if slot.node != thing]
+    if len(others) != 1 or fact.is_read or fact.may_fail:
+        return
+    if (filters := enclosing(context, thing, others[0])) and (sample := foreseen(site, thing)):
+        # The other fact may yet find other things, so the kind is stated even if these all have it.
+        stated = _of_known(context, replace(fact, may_fail=True), thing, sample)
+        for own in filters:
+            is_met = any(lies_in(context, sample, place) for place in own.names.values())
+            mark = Binding(features={"kind_of_a_place": 1.0, "unmet_in_sample": not is_met})
+            yield from (merged(kind, own, mark) for kind in stated)
 
 
 def _of_known(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:
@@ -99,26 +120,40 @@ def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Bi
         having = set().union(*(held for (r, _), held in holders.items() if r == relation))
         fitting = set().union(*(holders[relation, value] for value in values))
         # Nothing is known of a thing with no type, but one with no sex is not known to be female.
-        others = (having if _is_a_type(context, relation) else set(things)) - fitting
+        others = (having if is_a_type(context, relation) else set(things)) - fitting
         if fact.may_fail or (is_sought and others):
             atom = context.atom(relation, fact.handle, thing, context.term(values))
             features["kind_excludes"] = len(others) / len(things)
-            value, link = Mention(fact.words, values, {}), Link("", relation, "", 1.0)
+            labels = context.kb.labels(values)
+            plainest_first = tuple(sorted(values, key=lambda value: len(labels[value])))
+            value, link = Mention(fact.words, plainest_first, {}), Link("", relation, "", 1.0)
             options.append(Binding((atom,), features, values=(value,), relations=(link,)))
         else:
             options.append(Binding(features=features))
+    is_typed = any(is_a_type(context, relation) for relation, _ in holders)
     narrows = any(one.atoms and one.features["kind_misfit"] < surprise(GOOD_FIT) for one in options)
     if is_sought and sample.via and (fit := context.fit(fact.words, sample.via).same) >= PLAUSIBLE:
         label, said = context.kb.labels([sample.via])[sample.via], stems(fact.words)
         if set(said) <= set(stems(label)):  # whatever is an "award received" is an award
             return [Binding(features={"way=restated": 1.0})]
         features = {"way=restated": 1.0, "kind_misfit": surprise(fit), "kind_passed_over": narrows}
+        # A band's "films" are not its albums, though both have performers.
+        if not options:
+            features["restated_against_types"] = _doubt(context, fact.words, sample, fit, is_typed)
         options.append(Binding(features={**features, f"restates={' '.join(said)}": narrows}))
-    is_typed = any(_is_a_type(context, relation) for relation, _ in holders)
     if not (options or fact.may_fail or (is_typed and is_sought)):
         feature = "kind_contradicted" if is_typed else "kind_unchecked"
         options.append(Binding(features={feature: 1.0}, ignored=(fact.words,)))
     return options
+
+
+def _doubt(context: Context, words: str, sample: Sample, fit: float, is_typed: bool) -> float:
+    """That things are what the words say, when only the relation that found them speaks for it."""
+    things = sample.entities[:_SURVEYED]
+    # A relation is named for its values: what has a "winner" need not be a medal.
+    if any(edge.relation == sample.via for edge in context.facts_of(things[:1])):
+        return surprise(min(fit, max(context.fit(words, thing).same for thing in things)))
+    return surprise(fit) if is_typed else 0.0
 
 
 def _described(
@@ -130,11 +165,11 @@ def _described(
     spelled = {hit.entity for hit in hits}
     commonest = sorted(holders, key=lambda pair: (-len(holders[pair]), pair))[:_COMMONEST]
     tried = [pair for pair in holders if pair in commonest or pair[1] in spelled]
-    _look_above(context, [value for relation, value in tried if _is_a_type(context, relation)])
+    look_above(context, [value for relation, value in tried if is_a_type(context, relation)])
     for relation in dict.fromkeys(relation for relation, _ in tried):
         fits = {
-            value: _class_fit(context, words, value)
-            if _is_a_type(context, relation)
+            value: class_fit(context, words, value)
+            if is_a_type(context, relation)
             else context.fit(words, value).same
             for own, value in tried
             if own == relation
@@ -156,32 +191,12 @@ def _described(
             )
 
 
-def _is_a_type(context: Context, relation: str) -> bool:
-    return relation == context.marks.instance_of
-
-
-def _look_above(context: Context, classes: Sequence[str]) -> dict[str, list[str]]:
-    above = context.kb.glance(classes, list(filter(None, [context.marks.subclass_of])))
-    parents = {
-        own: [e.entity for e in edges if e.entity][:_PARENTS] for own, edges in above.items()
-    }
-    context.kb.lexicon.entries({*classes, *(one for own in parents.values() for one in own)})
-    return parents
-
-
-def _class_fit(context: Context, words: str, value: str) -> float:
-    """A class also has the names of those just above it."""
-    if (fit := context.fit(words, value).same) >= GOOD_FIT:
-        return fit
-    parents = _look_above(context, [value])[value]
-    return max([fit, *(_BY_A_PARENT * context.fit(words, parent).same for parent in parents)])
-
-
 def _by_their_class(
     context: Context, fact: Fact, thing: Node, known: Sample | None
 ) -> Iterator[Binding]:
-    """The noun is the name of a class, or of another trait's value."""
-    traits, key = context.marks.traits, " ".join(fold(fact.words))
+    """The noun is the name of a class, of another trait's value, or of a series."""
+    marks, key = context.marks, " ".join(fold(fact.words))
+    traits = marks.traits if known else (*marks.traits, *sorted(marks.series))
     hits = [hit for hit in context.kb.lexicon.find([key])[key] if hit.quality >= BY_ALIAS]
     if known:
         traits = tuple(one for one in traits if context.share_with(known.entities, [one]))

@@ -127,7 +127,10 @@ class Selection:
         reached = self._joined_to(atom)
         joined = [one for one in starts if one in reached]
         ordinary = [one for one in joined if self._kb.expand(one.name) not in traits]
-        return atom != (ordinary or joined)[0]
+        # "Cities in Europe" are far more than the editions that they hosted.
+        placed = {arg for one in self._atoms if one.name == "within" for arg in one.args}
+        unplaced = [one for one in joined if one.args[1] not in placed]
+        return atom != (ordinary or unplaced or joined)[0]
 
     def _sharing(self, handle: Node) -> int:
         """TempQA-WD gives several facts one variable."""

@@ -10,7 +10,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.amounts import Range
 from tempqa.reason.anchors import anchor_of, is_now, lacks_a_date
 from tempqa.reason.arithmetic import amount_of
-from tempqa.reason.describing import describe, describe_query, with_its_dates
+from tempqa.reason.describing import describe, describe_query, with_its_dates, with_its_kinds
 from tempqa.reason.outcome import Given, Match, Outcome, Selected
 from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.queries import Query
@@ -184,7 +184,8 @@ class Selector:
             return Selected(plan, (), sparql, failure, tuple(unlimited))
         everything = self._timeless(plan, known) if plan.conditions else _Found(sparql, [])
         if not (rivals := [match for match in everything.matches if match.witnesses]):
-            return Selected(plan, (), sparql, f"The KB has no facts for {about}.")
+            failure = f"The KB has no facts for {with_its_kinds(plan, self._kb)}."
+            return Selected(plan, (), sparql, failure)
         is_undated = all(m.periods[c.time.clock] is None for m in rivals for c in plan.conditions)
         if is_undated and everything.is_cut:
             raise self._too_many(plan, rivals)
