@@ -4,20 +4,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.copying import replace
+from tempqa.encoder.similarity import fit as fit_of
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE
 from tempqa.kb.lexicon import Hit
+from tempqa.kb.matching import variants
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
 from tempqa.link.binding.classes import class_fit, is_a_type, look_above
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.further import further_slots
+from tempqa.link.binding.hosts import Hosts
 from tempqa.link.binding.names import BY_ALIAS, misfit
 from tempqa.link.binding.places import by_place, enclosing, foreseen, lies_in
 from tempqa.link.binding.site import Site
 from tempqa.logic import Call, Node, Var, call
 from tempqa.result import Link
-from tempqa.text import fold, stems
+from tempqa.text import content, fold, stems
 
 _COMMONEST = 16
 _SURVEYED = 4
@@ -89,13 +92,30 @@ def _in_a_place(site: Site, thing: Node) -> Iterator[Binding]:
     others = [slot.node for slot in fact.slots if slot.node != thing]
     if len(others) != 1 or fact.is_read or fact.may_fail:
         return
-    if (filters := enclosing(context, thing, others[0])) and (sample := foreseen(site, thing)):
+    if (filters := enclosing(context, thing, others[0])) and (seen := foreseen(site, thing)):
         # The other fact may yet find other things, so the kind is stated even if these all have it.
-        stated = _of_known(context, replace(fact, may_fail=True), thing, sample)
+        if isinstance(seen, Hosts):
+            sample, stated = Sample(seen.places), [_of_classes(context, fact, thing, seen.classes)]
+        else:
+            sample, stated = seen, _of_known(context, replace(fact, may_fail=True), thing, seen)
         for own in filters:
             is_met = any(lies_in(context, sample, place) for place in own.names.values())
             mark = Binding(features={"kind_of_a_place": 1.0, "unmet_in_sample": not is_met})
             yield from (merged(kind, own, mark) for kind in stated)
+
+
+def _of_classes(context: Context, fact: Fact, thing: Node, classes: tuple[str, ...]) -> Binding:
+    relation = context.marks.instance_of
+    assert relation
+    atom = context.atom(relation, fact.handle, thing, context.term(classes))
+    value, link = _mention(context, fact.words, classes), Link("", relation, "", 1.0)
+    return Binding((atom,), {"way=kind": 1.0}, values=(value,), relations=(link,))
+
+
+def _mention(context: Context, words: str, values: Sequence[str]) -> Mention:
+    """It is shown by the first, so that is the plainest: "city", not "city of Japan"."""
+    labels = context.kb.labels(values)
+    return Mention(words, tuple(sorted(values, key=lambda value: len(labels[value]))), {})
 
 
 def _of_known(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:
@@ -124,9 +144,7 @@ def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Bi
         if fact.may_fail or (is_sought and others):
             atom = context.atom(relation, fact.handle, thing, context.term(values))
             features["kind_excludes"] = len(others) / len(things)
-            labels = context.kb.labels(values)
-            plainest_first = tuple(sorted(values, key=lambda value: len(labels[value])))
-            value, link = Mention(fact.words, plainest_first, {}), Link("", relation, "", 1.0)
+            value, link = _mention(context, fact.words, values), Link("", relation, "", 1.0)
             options.append(Binding((atom,), features, values=(value,), relations=(link,)))
         else:
             options.append(Binding(features=features))
@@ -152,7 +170,9 @@ def _doubt(context: Context, words: str, sample: Sample, fit: float, is_typed: b
     things = sample.entities[:_SURVEYED]
     # A relation is named for its values: what has a "winner" need not be a medal.
     if any(edge.relation == sample.via for edge in context.facts_of(things[:1])):
-        return surprise(min(fit, max(context.fit(words, thing).same for thing in things)))
+        labels = context.kb.labels(things).values()
+        said = {word for label in labels for word in content(fold(label)) if word.isalpha()}
+        return surprise(min(fit, max(fit_of(words, (one,)).same for one in (*labels, *said))))
     return surprise(fit) if is_typed else 0.0
 
 
@@ -197,7 +217,9 @@ def _by_their_class(
     """The noun is the name of a class, of another trait's value, or of a series."""
     marks, key = context.marks, " ".join(fold(fact.words))
     traits = marks.traits if known else (*marks.traits, *sorted(marks.series))
-    hits = [hit for hit in context.kb.lexicon.find([key])[key] if hit.quality >= BY_ALIAS]
+    hits = [
+        hit for hit in context.kb.lexicon.find(_inflections(key))[key] if hit.quality >= BY_ALIAS
+    ]
     if known:
         traits = tuple(one for one in traits if context.share_with(known.entities, [one]))
     uses = context.kb.incoming((hit.entity, r) for hit in hits[:_CLASSES] for r in traits)
@@ -218,6 +240,13 @@ def _by_their_class(
                 relations=(Link("", relation, "", 1.0),),
             )
             yield own if known else _timed(context, fact, own, thing, things)
+
+
+def _inflections(noun: str) -> list[str]:
+    """An endpoint finds only exact names, and a class has its name in the singular."""
+    *first, last = noun.split() or [noun]
+    forms = (word for word in variants(last) if stems(word) == stems(last))
+    return [" ".join((*first, word)) for word in forms]
 
 
 def _membership(

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, Context
-from tempqa.link.binding.hosts import hosts_of
+from tempqa.link.binding.hosts import Hosts, hosts_of
 from tempqa.link.binding.site import Site
+from tempqa.link.routes import Route
 from tempqa.link.venues import is_a_place, places_around
 from tempqa.logic import Call, Node, Text, Var, call
 from tempqa.result import Link
 
 _NAMESAKES = 2
+#: Of the routes that fit nearly as well as the best, the richest is the likeliest.
+_NEARLY = 0.9
 
 
 def places_named(context: Context, name: Text) -> list[Mention]:
@@ -61,9 +64,9 @@ def by_place(site: Site) -> Iterator[Binding]:
         yield from (merged(way, own) for way in ways)
 
 
-def foreseen(site: Site, thing: Node) -> Sample | None:
+def foreseen(site: Site, thing: Node) -> Hosts | Sample | None:
     """What a fact that is yet to be bound will probably find for the thing."""
-    context, best = site.context, (GOOD_FIT, Sample(()))
+    context, fits = site.context, list[tuple[float, Route]]()
     for fact in site.parts.facts:
         nodes = [slot.node for slot in fact.slots]
         if fact == site.fact or fact.may_fail or thing not in nodes:
@@ -71,15 +74,14 @@ def foreseen(site: Site, thing: Node) -> Sample | None:
         shortlist = context.named_relations(fact.words)
         names = (node for node in nodes if site.is_named(node))
         for origin, _ in (one for name in names for one in site.meanings(name)[:_NAMESAKES]):
-            for route in context.routes(origin.entities, shortlist):
-                if (
-                    route.ends
-                    and (fit := context.fit(fact.words, route.last.relation).same) > best[0]
-                ):
-                    hosts = hosts_of(context, route, site.fact.words)
-                    ends = Sample(tuple(route.ends), route.last.relation)
-                    best = fit, Sample(hosts.places) if hosts else ends
-    return best[1] if best[1].entities else None
+            routes = (one for one in context.routes(origin.entities, shortlist) if one.ends)
+            fits += [(context.fit(fact.words, one.last.relation).same, one) for one in routes]
+    least = max(GOOD_FIT, _NEARLY * max((fit for fit, _ in fits), default=0.0))
+    if not (fitting := [route for fit, route in fits if fit >= least]):
+        return None
+    route = max(fitting, key=lambda one: len(one.ends))
+    hosts = hosts_of(context, route, site.fact.words)
+    return hosts or Sample(tuple(route.ends), route.last.relation)
 
 
 def _sayings(site: Site, thing: Var) -> Iterator[Binding]:

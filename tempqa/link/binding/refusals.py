@@ -7,7 +7,7 @@ from tempqa.link.binding.facts import Fact, parts_of
 from tempqa.link.binding.places import places_named
 from tempqa.link.binding.search import Stuck
 from tempqa.link.failures import NO_SUCH_NAME, Unlinked
-from tempqa.logic import Call, Text
+from tempqa.logic import Call, Node, Text
 from tempqa.result import Link
 from tempqa.text import content, fold
 from tempqa.understand.parser import Parse
@@ -22,6 +22,7 @@ def refusal(context: Context, parse: Parse, stuck: Stuck | None) -> Unlinked:
     names = _names_in(part)
     # A name that is not found is the cause, though the search gave up before it came to that.
     later = [n for fact in parts.facts if fact not in bound.facts for n in _names_in(fact)]
+    later += [name for choice in parts.domains.values() for name in _names_in(choice)]
     sought = [n for n in dict.fromkeys(names + later) if parts.sorts.get(Text(n)) != "date"]
     found = {name: own[0] for name in sought if (own := context.names.of_a_place(name))}
     found |= {mention.words: mention for mention in bound.names.values()}
@@ -41,7 +42,7 @@ def refusal(context: Context, parse: Parse, stuck: Stuck | None) -> Unlinked:
     return Unlinked(message, parse.expression, entities=links)
 
 
-def _names_in(part: Fact | Text) -> list[str]:
+def _names_in(part: Fact | Node) -> list[str]:
     nodes = [slot.node for slot in part.slots] if isinstance(part, Fact) else [part]
     choices = (x.args if isinstance(x, Call) and x.name == "any" else (x,) for x in nodes)
     return [node.value for node in chain(*choices) if isinstance(node, Text)]
