@@ -157,7 +157,9 @@ def mentions(
 
     def features(hit: Hit) -> dict[str, float]:
         is_partial = hit.quality < BY_ALIAS
-        among_its_like = behind(hit, (x for x in good if (x.quality < BY_ALIAS) == is_partial))
+        # A surname is as usual a way to name someone as a town's whole name is to name that.
+        alike = (one for one in good if (one.quality < BY_ALIAS) == is_partial)
+        among_its_like = behind(hit, alike if len(fold(phrase)) == 1 else good)
         # "The Beatles" may be written bare, so an article tells only between two such names.
         agreeing = (one for one in good if one.has_article == has_article)
         differs = hit.has_article != has_article and behind(hit, agreeing) > -_NEARLY

@@ -48,9 +48,10 @@ class Titles:
                     "title_misfit": misfit(hit),
                     "title_says_more": bool(owner) and hit.quality < BY_ALIAS,
                     "post_obscurity": 1 - hit.popularity,
-                    "post_namesake": lag(hit, posts[0].merit),
+                    "post_namesake": 0.0 if hit in famous else lag(hit, posts[0].merit),
                     "post_misfit": surprise(fit),
                     "post=best known": hit in famous,
+                    "post_of_nowhere": bool(famous) and hit.quality >= BY_ALIAS,
                 },
                 hit.quality >= BY_ALIAS,
             )
