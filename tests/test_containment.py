@@ -391,6 +391,15 @@ def test_a_stadium_stands_for_its_city(open_world):
     assert {("Lake Arena", "Corvau"), ("Corvau", "Switzerland")} < facts(result.answers[-1])
 
 
+def test_a_host_of_a_narrower_class_is_kept_beside_a_stadium(open_world):
+    world = in_wikidata().add("Lake Arena", "P31", "stadium").add("Lake Arena", "P131", "Corvau")
+    world.add("Hollow", "P31", "city of Switzerland").add("Hollow", "P17", "Switzerland")
+    for year, venue in (("1940", "Lake Arena"), ("1944", "Hollow")):
+        world.add(edition := f"{year} Harvest Games", "P179", "Harvest Games")
+        world.add(edition, "P585", year).add(edition, "P276", venue)
+    assert hosts(open_world(world), "Swiss") == ["Aldbach", "Brunnwil", "Corvau", "Hollow"]
+
+
 def test_a_country_on_two_continents(open_world):
     world = in_wikidata().add("Valdoria", "P30", "Africa").add("Dunmere", "P30", "Europe")
     assert hosts(open_world(world), "African") == ["Eskholm?"]

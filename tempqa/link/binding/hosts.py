@@ -42,7 +42,7 @@ def hosts_of(context: Context, route: Route, noun: str) -> Hosts | None:
 
     venues = route.ends[:GLANCED]
     look_above(context, sorted(own := members(venues)))
-    fitting = {kind for kind in own if class_fit(context, noun, kind) >= _SYNONYM}
+    fitting = spelled(own) | {kind for kind in own if class_fit(context, noun, kind) >= _SYNONYM}
     others = [venue for venue in venues if not any(venue in own[kind] for kind in fitting)]
     around = members(sorted(places_around(kb, others)))
     # A "country" may be called a state, but not where the KB has both.
