@@ -19,6 +19,7 @@ from tempqa.request import Request
 from tempqa.result import Result, Steps
 from tempqa.settings import Settings
 from tempqa.supplied import Stage, Supplied, load_stage
+from tempqa.text import fold
 from tempqa.understand.parser import NotUnderstood, parse_question
 from tempqa.understand.written import Readings, encodable, kb_specific, supplied_readings
 from tempqa.weights.decision import Decisions, load_decisions
@@ -80,7 +81,7 @@ def _by_stages(
         candidates = anchors.weighed(candidates, model) if anchors else candidates
         model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
         ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
-        ranked = anchors.unless_the_kb_dates(ranked) if anchors else ranked
+        ranked = anchors.unless_the_kb_dates(ranked, model) if anchors else ranked
         ranked = reranked(ranked, supplied)
         result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not
     except NotUnderstood as fault:
@@ -101,13 +102,18 @@ def _understood(
     question: str, supplied: Supplied, kb: KnowledgeBase, anchors: TextAnchors | None
 ) -> Readings:
     """From the question's words, unless a λ or an AMR is supplied."""
-    from_text = anchors.from_text if anchors else None
     try:
-        readings = supplied_readings(supplied) or Readings(
-            parse_question(encodable(question), kb.lexicon.whole_names, from_text)
-        )
+        readings = supplied_readings(supplied) or _from_words(question, kb, anchors)
     except NotUnderstood:
         if not (own := kb_specific(supplied, Steps())):  # a user's class may need no reading
             raise
         readings = own
     return replace(readings, parses=anchors.with_written(readings.parses)) if anchors else readings
+
+
+def _from_words(question: str, kb: KnowledgeBase, anchors: TextAnchors | None) -> Readings:
+    from_text = anchors.from_text if anchors else None
+    parses = parse_question(encodable(question), kb.lexicon.whole_names, from_text)
+    if not fold(question):  # the tagger finds a role even for a lone mark
+        raise NotUnderstood(())
+    return Readings(parses)

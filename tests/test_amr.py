@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from support import WORLD, cli, shared, shown
@@ -6,6 +7,7 @@ from support import WORLD, cli, shared, shown
 from tempqa import InputError
 from tempqa.evaluate.lambdas import are_equivalent
 from tempqa.evaluate.parts import parsed
+from tempqa.understand.parser import NotUnderstood
 from tempqa.understand.written import read_amr
 
 
@@ -123,8 +125,9 @@ def test_a_fault_is_named(amr, cause):
 
 def test_tempqa_wds_amrs_give_its_lambdas():
     rows = json.loads(shared("questions/tempqa-wd/dev.json").read_text(encoding="utf-8"))
-    pairs = [(read_amr(row["AMR"]).parses, parsed(row["LAMBDA"])) for row in rows]
-    assert sum(bool(own) for own, _ in pairs) >= 173
-    assert (
-        sum(are_equivalent(own[0].expression, gold) for own, gold in pairs if own and gold) >= 100
-    )
+    pairs = []
+    for row in rows:
+        with suppress(NotUnderstood):
+            pairs.append((read_amr(row["AMR"]).parses[0].expression, parsed(row["LAMBDA"])))
+    assert len(pairs) >= 173
+    assert sum(are_equivalent(own, gold) for own, gold in pairs if gold) >= 100

@@ -119,7 +119,8 @@ def test_coarse_dates_are_fuzzy_and_open_ends_are_open(page):
 
 def test_the_steps(page, served):
     visit(page, question := "Who led France when the Wall fell?")
-    expect(page.locator("mark > span")).to_have_text(["led", "France", "Wall", "fell"])
+    expect(page.locator("#spans mark > span")).to_contain_text(["led", "France", "Wall", "fell"])
+    expect(page.locator("#links mark > span")).to_contain_text(["France", "Wall", "fell"])
     expect(page.locator(".graph .entity")).to_have_text(["President of France", "Berlin Wall"])
     wall = page.locator("#evidence").get_by_role("link", name="Berlin Wall")
     expect(wall).to_have_attribute("href", "http://www.wikidata.org/entity/Q5086")

@@ -26,8 +26,8 @@ from tempqa.weights.decision import Decision
 #: The feature of such a reading, as the composer names it.
 _BY_TEXT = "dated by=text"
 _MISFITS = ("name_misfit", "relation_misfit")
-#: A misfit that is no greater by more than this is that of an alias.
-_AS_CLOSE = 0.3
+#: The most that an anchor lowers a score if the KB has it in so many words.
+_PLAIN_ANCHOR = 1.5
 _MOST_READINGS_OF_WRITTEN = 7
 
 
@@ -68,9 +68,9 @@ class TextAnchors:
             found.append(replace(one, features=features) if excess > 0 else one)
         return sorted(found, key=lambda one: -model.score(one.features))
 
-    def unless_the_kb_dates(self, ranked: Sequence[Ranked]) -> list[Ranked]:
+    def unless_the_kb_dates(self, ranked: Sequence[Ranked], model: Decision) -> list[Ranked]:
         """Without those that take a date from the text where the KB has its own."""
-        return [one for one in ranked if not any(_overrules(other, one) for other in ranked)]
+        return [one for one in ranked if not any(_overrules(x, one, model) for x in ranked)]
 
     def annotated(self, result: Result, threshold: float, lexicon: Lexicon) -> Result:
         """With the paragraphs that date its anchors, or with why there are none."""
@@ -134,7 +134,7 @@ def _misfit(candidate: Candidate) -> float:
     return sum(candidate.features.get(name, 0.0) for name in _MISFITS)
 
 
-def _overrules(rival: Ranked, ranked: Ranked) -> bool:
+def _overrules(rival: Ranked, ranked: Ranked, model: Decision) -> bool:
     """Whether `rival` is the same reading, with an anchor that the KB has named and dated."""
     own, other = ranked.candidate, rival.candidate
     if rival.outcome is None or (rival.outcome.is_blocked and not rival.answers):
@@ -143,7 +143,7 @@ def _overrules(rival: Ranked, ranked: Ranked) -> bool:
         other.tree == own.tree
         and _occasions(other) < _occasions(own)
         and len(other.ignored) <= len(own.ignored)
-        and _misfit(other) - _misfit(own) <= _AS_CLOSE
+        and model.score(other.features) >= model.score(own.features) - _PLAIN_ANCHOR
     )
 
 

@@ -15,6 +15,7 @@ from tempqa.drawing.timeline import Timeline, period_text, with_eras
 from tempqa.drawing.timeline_html import timeline_css, timeline_html
 from tempqa.link.failures import NO_SUCH_NAME
 from tempqa.text import visible
+from tempqa.understand.spans.tree import SIGNALS
 from tempqa.web.marks import marked, tagged
 
 _Row = Mapping[str, Any]
@@ -58,10 +59,20 @@ def stopped_at(row: _Row) -> str | None:
         return "Time" if steps["candidates"] else "Retrieval"
     if steps["sparql"] or steps["kb_lambda"]:
         return "Query" if steps["sparql"] else "Anchor"
-    if not steps["lambda"] or "hinge on" in row["message"]:
+    if not steps["lambda"]:
         return "Reading"
     is_unnamed = row["message"].startswith(NO_SUCH_NAME) or not steps["entities"]
-    return "Entities" if is_unnamed else "Relations"
+    if is_unnamed:
+        return "Entities"
+    return "Anchor" if _lacks_an_anchors_date(row) else "Relations"
+
+
+def _lacks_an_anchors_date(row: _Row) -> bool:
+    message, spans = row["message"], row["steps"]["spans"]
+    below = (one for one in spans if one["head"] is not None)
+    anchors = [one["words"] for one in below if spans[one["head"]]["tag"] in SIGNALS]
+    is_quoted = '"' not in message or any(f'"{words}"' in message for words in anchors)
+    return message.startswith("The KB has no date") and bool(anchors) and is_quoted
 
 
 def _steps_of(row: _Row) -> dict[str, str]:

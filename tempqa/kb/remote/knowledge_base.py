@@ -17,7 +17,7 @@ from tempqa.kb.remote.action_api import ActionApi
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
 from tempqa.kb.remote.lexicon import RemoteLexicon
 from tempqa.kb.remote.name_list import MOST_NAMES, NameList
-from tempqa.kb.remote.rounds import Rounds
+from tempqa.kb.remote.rounds import Rounds, each_with_its_rows
 from tempqa.kb.schema import Edge, Run, Schema
 from tempqa.kb.wikidata.bounded import TRIPLES_READ
 from tempqa.kb.wikidata.vocabulary import OF_ARTICLES
@@ -63,7 +63,8 @@ class Remote:
 class RemoteKB(KnowledgeBase):
     def __init__(self, remote: Remote, question: str = "", budget: Budget | None = None) -> None:
         self.remote, self.budget = remote, budget
-        self._rounds = rounds = Rounds(self.run)
+        self._rounds = rounds = Rounds(self._send)
+        self._rows = rounds.shelf(each_with_its_rows, list[Row]())
         self.names = RemoteLexicon(remote.schema, remote.index, rounds, self._search, question)
         self.names.know(remote.texts)
         self._endpoint = engine = EndpointEngine(remote.endpoint, budget)
@@ -76,6 +77,8 @@ class RemoteKB(KnowledgeBase):
         self._sizes = rounds.shelf(self._fetch_sizes, 0)
         self._classes = rounds.shelf(self._fetch_classes, None)
         self._trait_names = rounds.shelf(self._fetch_trait_names, None)
+        dates = remote.date_relations
+        self._expect_names(dates - remote.index.entries(dates).keys())
 
     def rename(self, name: str) -> None:
         self.name, self.remote = name, replace(self.remote, name=name)
@@ -84,6 +87,11 @@ class RemoteKB(KnowledgeBase):
         return RemoteKB(self.remote, question, budget or Budget())
 
     def run(self, query: Select) -> Iterator[Row]:
+        if self._rounds.is_deferring:
+            return iter(self._rows.get([query])[query])
+        return self._send(query)
+
+    def _send(self, query: Select) -> Iterator[Row]:
         return self.engine.select(self.text(query))  # each request keeps to the deadline
 
     #: Its look at a relation has to be one that Blazegraph can stop early.
@@ -97,9 +105,6 @@ class RemoteKB(KnowledgeBase):
 
     def settle(self) -> None:
         self._rounds.settle()
-
-    def at_once(self, work: Callable[[], Done]) -> Done:
-        return self._rounds.at_once(work)
 
     def outgoing(self, entities: Iterable[str]) -> dict[str, list[Edge]]:
         return self.subjects.get(entities)

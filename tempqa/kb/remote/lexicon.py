@@ -13,7 +13,7 @@ from tempqa.kb.remote import names
 from tempqa.kb.remote.names import Named
 from tempqa.kb.remote.rounds import Rounds
 from tempqa.kb.schema import Naming, Run, Schema
-from tempqa.text import content, fold
+from tempqa.text import STOPWORDS, content, fold
 
 _MOST_SEARCHES = 3  # phrases, for one question
 _FAMOUS = 0.7
@@ -63,7 +63,7 @@ class RemoteLexicon:
             is_famous = any(h.quality >= WHOLE and h.popularity > _FAMOUS for h in hits[phrase])
             # Other readings of the question cut the same name longer, or shorter.
             is_recut = any(words <= own or own <= words for own in map(_words, wanted))
-            if not (is_famous or is_recut or any(words <= own for own in known)):
+            if not (is_famous or is_recut or any(words <= own for own in (*known, STOPWORDS))):
                 wanted.append(phrase)
         new = [p for p in dict.fromkeys([*wanted, *titles]) if p not in self._searched.items]
         spent = len(self._searched.items) + len(self._searched.lacking)

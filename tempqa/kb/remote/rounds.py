@@ -6,6 +6,7 @@ number of requests is the depth to which one look-up depends on another, and not
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -27,7 +28,7 @@ class _Lacking(BaseException):
 
 class Rounds:
     def __init__(self, run: Run) -> None:
-        self._run, self._is_deferring = run, False
+        self._run, self.is_deferring = run, False
         self._shelves: list[Shelf[Any, Any]] = []
 
     def shelf(
@@ -38,7 +39,7 @@ class Rounds:
 
     def in_rounds(self, work: Callable[[], Done]) -> Done:
         """`work` is repeated, so it must leave nothing behind from a try that lacked something."""
-        was_deferring, self._is_deferring = self._is_deferring, True
+        was_deferring, self.is_deferring = self.is_deferring, True
         try:
             while True:
                 try:
@@ -52,24 +53,15 @@ class Rounds:
                         raise
                 self._fetch()
         finally:
-            self._is_deferring = was_deferring
+            self.is_deferring = was_deferring
 
     def settle(self) -> None:
         """Begin the work again, if it has lacked anything so far."""
-        if self._is_deferring and self._lacks():
+        if self.is_deferring and self._lacks():
             raise _Lacking
 
-    def at_once(self, work: Callable[[], Done]) -> Done:
-        """Within `in_rounds`, do work whose results are kept, and so have to be right."""
-        self.settle()
-        was_deferring, self._is_deferring = self._is_deferring, False
-        try:
-            return work()
-        finally:
-            self._is_deferring = was_deferring
-
     def noted(self) -> None:
-        while not self._is_deferring and self._lacks():
+        while not self.is_deferring and self._lacks():
             self._fetch()
 
     def _lacks(self) -> bool:
@@ -119,6 +111,17 @@ class Shelf(Generic[Key, Item]):
 
     def fill(self, run: Run, keys: list[Key]) -> None:
         self.items = dict.fromkeys(keys, self._empty) | dict(self._fetch(run, keys)) | self.items
+
+
+def each_with_its_rows(run: Run, queries: list[Select]) -> dict[Select, list[Row]]:
+    """A shelf's `fetch`, for queries of any kind. They are all sent with the same round."""
+    found: dict[Select, list[Row]] = {}
+    for query in queries:
+        with suppress(_Lacking):
+            found[query] = list(run(query))
+    if len(found) < len(queries):
+        raise _Lacking
+    return found
 
 
 def _finishes(job: Callable[[], None]) -> bool:
