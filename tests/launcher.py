@@ -14,11 +14,17 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from functools import cache
 from pathlib import Path
 
 SECONDS = 600
 _STREAMS = ("stdin", "stdout", "stderr")
+#: They load the models, and encode the names of the relations that most tests meet.
+_WARMING = {
+    "who was US president when Jaws was released?": "sample",
+    "who was president of valdoria in 1980?": Path(__file__).parent / "world/world-wikidata.ttl",
+}
 _busy = threading.Lock()
 
 
@@ -69,20 +75,29 @@ def _launcher():
 
 
 def _load():
-    """Only what no setting of a test bears on. It must start no thread."""
-    import tempqa.api
-    import tempqa.cli.main
+    """Only what no setting of a test bears on. It must leave no thread."""
+    from typer.main import get_command
+
     import tempqa.evaluate.experiment
     import tempqa.kb.remote.opening
+    from tempqa.cli.main import app
     from tempqa.logic import parse
-    from tempqa.understand.loading import load_models
+    from tempqa.workers.guarded import _shared_pool
 
     gc.disable()
-    load_models()
+    get_command(app)
     parse("now()")
-    tempqa.pipeline.load_decisions()
+    with tempfile.TemporaryDirectory() as cache_folder:
+        os.environ["XDG_CACHE_HOME"] = cache_folder
+        for question, kb in _WARMING.items():
+            tempqa.ask(question, kb)
+    _shared_pool(os.getpid()).close()
+    deadline = time.monotonic() + 30
+    while len(os.listdir("/proc/self/task")) > 1:  # the workers' readers end with them
+        assert time.monotonic() < deadline, "A fork would wait for ever for this thread."
+        time.sleep(0.01)
+    gc.collect()
     gc.freeze()
-    assert len(os.listdir("/proc/self/task")) == 1
 
 
 def _next_job():
