@@ -117,3 +117,15 @@ def test_a_fact_of_another_relation_does_not_stand_in_for_the_one_asked(ask):
 )
 def test_words_of_time_that_need_more_than_one_test(ask, line, expected):
     assert shown(ask(line)) == expected
+
+
+def test_a_marriage_that_a_death_ended_has_no_divorce(ask):
+    couple = "[When|when] did [Ivo Carmody|name>{0}] and [Frieda Nyland|name>>{0}]"
+    assert not ask(f"{couple} [divorce|end>When]?".format("divorce")).answers
+    ended = f"{couple} [marriage|verb>When] [end|end>marriage]?".format("marriage")
+    assert shown(ask(ended)) == ["1988-10-27"]
+
+
+def test_a_mark_on_a_person_is_not_their_birth(ask):
+    assert not ask("[Milo Standish|name>date] [wedding|start>date] [date|when]").answers
+    assert not ask("[When|when] was [Inès Calloway|name>hired] [hired|start>When]?").answers

@@ -30,7 +30,7 @@ def compared(question, *kbs, id_map=None):
 def test_three_layouts_side_by_side():
     kbs = [part for layout in ("wikidata", "freebase", "plain") for part in ("--kb", world(layout))]
     done = cli("compare", "who was president of valdoria in 1998?", *kbs)
-    assert done.returncode == 0 and done.stdout.count("have-org-role-91") == 1
+    assert done.returncode == 0 and done.stdout.count('fact(e, "president"') == 1
     assert any(line.count("Ilse Marchetti") == 3 for line in done.stdout.splitlines())
     assert done.stdout.count("SELECT") == 3 and done.stdout.endswith("The KBs agree.\n")
 

@@ -125,3 +125,43 @@ def test_what_a_superlative_is_said_on_is_its_measure():
 def test_when_the_last_holder_began_is_never_read_as_an_end():
     line = "[When|when] did the [last|last>mayor] [mayor|noun>When] [take over|start>mayor]?"
     assert not any("end(" in reading for reading in readings(line))
+
+
+@pytest.mark.parametrize(
+    ("line", "alike"),
+    [
+        (
+            "[How long|length] was [Ada|name>mayor] [mayor|noun>long] after [2015|date>long]?",
+            "[How long|length] was [Ada|name>mayor] [mayor|noun>long] [after|after>mayor] "
+            "[2015|date>>after]?",
+        ),
+        (
+            "[Until when|when] was [Ada|name>mayor] [mayor|noun>when]?",
+            "[When|when] did [Ada|name>mayor] [stop|end>mayor] being [mayor|noun>When]?",
+        ),
+        (
+            "[Ada|name>>marriage]'s [second|nth>marriage] [marriage|verb] was to whom?",
+            "[Ada|name>>marriage]'s [second|nth>marriage] [marriage|verb>whom] was to [whom|who]?",
+        ),
+        (
+            "[Ada|name>alive] [alive|exist] in [1990|date>alive]?",
+            "[Was|whether] [Ada|name>alive] [alive|exist>Was] in [1990|date>alive]?",
+        ),
+        (
+            "[won|verb] the [Booker|name>>won] [twice|number>won]",
+            "[Who|who] [won|verb>Who] the [Booker|name>>won] [twice|number>won]",
+        ),
+        (
+            "[mayor|noun] [two|number>before] [before|previous>mayor] [Ada|name>>before]",
+            "[mayor|noun] [two terms|number>before] [before|previous>mayor] [Ada|name>>before]",
+        ),
+    ],
+    ids=["after", "until when", "whom", "a claim", "no subject", "two before"],
+)
+def test_a_terse_tree_means_what_the_full_one_does(line, alike):
+    assert readings(line)[0] == readings(alike)[0]
+
+
+def test_the_year_of_a_named_work_is_its_own():
+    line = "[Who|who] [made|verb>Who] the [2018|date>film] [film|noun>Dusk] [Dusk|name>>made]?"
+    assert 'interval(i, "Dusk")' in readings(line)[0]

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from functools import cache
 
 import pyoxigraph as ox
 import pytest
@@ -53,6 +54,14 @@ def kb_on_engine(request, files):
     return request.getfixturevalue("urls").get
 
 
+@cache
+def linked_cases(layout):
+    """Those that have an answer, each with the λ that gives it on the built-in engine."""
+    pipeline = tempqa.Pipeline(world(layout), as_of=AS_OF)
+    own = (row for row in cases(layout) if has_its_turn(row["question"], layout, row["layouts"]))
+    return [(row, pipeline.ask(row["question"]).steps.kb_lambda) for row in own if row["answers"]]
+
+
 def has_its_turn(question, layout, layouts):
     """These engines are slow, so each is asked a question in just one of its layouts."""
     return IS_FULL or layout == list(layouts)[len(question) % len(layouts)]
@@ -64,17 +73,16 @@ def test_every_example_has_the_same_answers(kb_on_engine, kb):
     for example in map(examples.read_example, examples.EXAMPLES):
         if not has_its_turn(example["question"], kb, examples.KBS):
             continue
-        result = pipeline.ask(example["question"])
+        result = pipeline.execute(example[kb]["kb_lambda"])
         assert (shown(result), result.warnings) == (examples.answers_on(example, kb), ())
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_an_answer_is_right_or_warns_of_the_engines_bug(kb_on_engine, layout):
     pipeline = tempqa.Pipeline(kb_on_engine(layout), as_of=AS_OF)
-    for row in cases(layout):
-        if not has_its_turn(row["question"], layout, row["layouts"]):
-            continue
-        result = pipeline.ask(row["question"])
+    assert shown(pipeline.ask(IN_1962)) == ["Maren Oskel"]  # linking has queries of its own
+    for row, expression in linked_cases(layout):
+        result = pipeline.execute(expression)
         if "ashkar" in row["question"]:
             assert "BCE" in result.warnings[0]
         else:

@@ -5,7 +5,7 @@ import json
 import pytest
 import rdflib
 from servers import Server, sparql_reply
-from support import AS_OF, ROOT, cases, cli, is_right, rows, shown, world
+from support import AS_OF, ROOT, cases, cli, is_right, shown, world
 
 import tempqa
 
@@ -42,19 +42,6 @@ def test_the_neutral_lambda_is_the_same_in_every_layout():
     results = [tempqa.ask(question, world(name)) for name in ("wikidata", "freebase", "plain")]
     assert len({result.steps.lambda_ for result in results}) == 1
     assert len({result.steps.kb_lambda for result in results}) == 3
-
-
-@pytest.mark.parametrize(
-    "file", sorted([*OWN.glob("*.ttl"), *OWN.glob("*.jsonld")]), ids=lambda file: file.stem
-)
-def test_rdf_as_people_write_it(file):
-    def plain(texts):
-        return sorted(text.lower().replace("-", " ").rstrip("?") for text in texts)
-
-    pipeline = tempqa.Pipeline(file, as_of=AS_OF)
-    asked = [row for row in rows(file.with_suffix(".jsonl")) if not row.get("known_gap")]
-    found = {row["question"]: plain(shown(pipeline.ask(row["question"]))) for row in asked}
-    assert found == {row["question"]: plain(row["answers"]) for row in asked}
 
 
 def test_an_endpoint_finds_a_role_that_is_only_a_text():

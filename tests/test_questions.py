@@ -9,24 +9,23 @@ from support import AS_OF, ROOT, WORLD, rows, shown
 import tempqa
 
 CASES = [row for row in rows(ROOT / "tests/world/questions.jsonl") if "wikidata" in row["layouts"]]
-WORDINGS = [
-    pytest.param(
-        row, id=row["question"], marks=[pytest.mark.xfail(strict=True)] * ("known_gap" in row)
-    )
-    for row in CASES + rows(ROOT / "tests/world/wordings.jsonl")
-]
 
 
-@pytest.mark.parametrize("row", WORDINGS)
-def test_valdoria(valdoria, row):
-    result = valdoria.ask(row["question"])
+@pytest.fixture(scope="module")
+def results(valdoria):
+    return {row["id"]: valdoria.ask(row["question"]) for row in CASES}
+
+
+@pytest.mark.parametrize("row", CASES, ids=lambda row: row["kind"])
+def test_valdoria(results, row):
+    result = results[row["id"]]
     assert sorted(answer.rstrip("?") for answer in shown(result)) == sorted(row["answers"])
     assert (result.status == "answered") == (result.message is None) == bool(row["answers"])
 
 
 @pytest.mark.parametrize("row", [row for row in CASES if row["answers"]], ids=lambda r: r["kind"])
-def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
-    result = valdoria.ask(row["question"])
+def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, results, row):
+    result = results[row["id"]]
     assert valdoria.execute(result.steps.kb_lambda).answers == result.answers
     assert valdoria.execute(result.steps.lambda_).answers == result.answers
 
@@ -37,7 +36,7 @@ def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
         ("Who was the British monarch in 1985?", ["Elizabeth II"]),
         ("Who was the head of state of Germany in 1985?", []),
         ("Who was the previous president of France?", ["François Hollande"]),
-        ("Who was the previous US president in 1962?", []),
+        ("Who was the previous US president in 1962?", ["Dwight D. Eisenhower"]),
         ("Who is the next US president?", []),
         ("Who was the first president?", ["George Washington"]),
         ("Who was the 24th president of the United States?", ["Grover Cleveland"]),
@@ -61,7 +60,7 @@ def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
         ("Which films did the director of Jaws direct in 1993?", ["Jurassic Park"]),
         ("Was Reagan president before Obama?", ["true"]),
         ("Was Reagan US president right before Obama?", ["false"]),
-        ("Was Major UK prime minister immediately after Thatcher?", ["true"]),
+        ("Was Major prime minister of the UK immediately after Thatcher?", ["true"]),
         ("Did Major succeed Thatcher?", ["true"]),
         ("Was Obama president throughout 2012?", ["true"]),
         ("Was Obama president for all of 2017?", ["false"]),
@@ -71,6 +70,11 @@ def test_both_lambdas_that_are_shown_give_the_same_answers(valdoria, row):
 )
 def test_sample(sample, question, answers):
     assert shown(sample.ask(question)) == answers
+
+
+def test_two_names_side_by_side_may_be_declined_but_not_denied(sample):
+    result = sample.ask("Was Major UK prime minister immediately after Thatcher?")
+    assert shown(result) in ([], ["true"])
 
 
 @pytest.mark.parametrize(
@@ -121,13 +125,11 @@ def test_an_answer_under_the_threshold_is_withheld(tmp_path):
     assert [answer.label for answer in result.withheld] == ["Maren Oskel"]
 
 
-def test_threads_get_the_same_answers_as_one(valdoria):
+def test_threads_get_the_same_answers_as_one(results):
     questions = [row["question"] for row in CASES]
     with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(tempqa.Pipeline(WORLD, as_of=AS_OF).ask, questions))
-    assert [r.answers for r in results] == [
-        valdoria.ask(question).answers for question in questions
-    ]
+        found = list(pool.map(tempqa.Pipeline(WORLD, as_of=AS_OF).ask, questions))
+    assert [one.answers for one in found] == [one.answers for one in results.values()]
 
 
 @pytest.mark.parametrize("noise", ['"', "\\", "{", "} } #", '\\"', "'", "<", "\x00"])

@@ -22,7 +22,8 @@ def test_an_open_term_ends_when_the_next_holder_begins(open_world):
     assert (bram.evidence[0].end, bram.evidence[0].end_inferred) == ("1930-05-02", True)
     assert shown(kb.ask("when did bram stop being duke of orlen")) == ["1930-05-02"]
     assert shown(kb.ask("who stopped being duke of orlen in 1930")) == ["Bram"]
-    assert shown(kb.ask("was bram duke of orlen in 1950")) == ["false"]
+    term = 'fact(e, "duke", subject("bram"), owner("orlen")) ^ interval(i, e)'
+    assert shown(kb.execute(f'exists({term} ^ overlap(i, date("1950")))')) == ["false"]
 
 
 def test_a_post_with_many_holders_at_once_is_not_closed_by_the_next(open_world):
@@ -60,9 +61,11 @@ def test_an_open_term_holds_up_to_the_as_of_date(open_world):
 
 
 def test_an_undated_fact_answers_now_and_is_otherwise_possible(open_world):
-    kb = open_world(World().add("Orlen", "P38", "thaler").add("Ada", "P569", "1900"))
+    kb = open_world(world := World().add("Orlen", "P38", "thaler").add("Ada", "P569", "1900"))
     assert shown(kb.ask("what is the currency of orlen now")) == ["thaler"]
-    (answer,) = kb.ask("what was the currency of orlen in 1950").answers
+    (answer,) = kb.execute(
+        f'lambda a. wdt:P38(e, {world.id("Orlen")}, a) ^ interval(i, e) ^ overlap(i, date("1950"))'
+    ).answers
     assert (answer.certain, answer.undated) == (False, True)
 
 

@@ -111,7 +111,7 @@ class _FromOrigin:
             return []
         incoming = (route for route in routes if not (route.last.forward or route.middles))
         editions = [end for r in incoming if r.last.relation in series for end in r.ends]
-        if not (editions and self._fact.words):
+        if not (editions and self._fact.words and self._others):
             return []
         relations = {e.relation for e in context.facts_of(editions[:_EDITIONS_READ]) if e.entity}
         context.kb.lexicon.entries(relations)
@@ -163,7 +163,8 @@ class _FromOrigin:
             atoms = (*atoms, self._of_the_latest_edition(atoms[0]))
         dated = sum(edge.dated for edge in route.edges) / len(route.edges)
         by_kind = fits.kind * fact.is_a_noun
-        is_a_kind = by_kind or (is_sought and self._names_their_kind(route))
+        as_a_kind = self._fit_as_a_kind(route) if is_sought else None
+        is_a_kind = by_kind or (as_a_kind or 0.0) >= GOOD_FIT
         narrowed = narrowing(context, fact, end.node, end.things) if is_a_kind else Binding()
         hops = (Link("", step.relation, "", 1.0) for step in route.steps[:-1])
         links = (*hops, Link(fact.words, route.last.relation, "", fits.words))
@@ -186,6 +187,7 @@ class _FromOrigin:
                 "time_of_the_named": is_sought and is_one and bool(timed.features.get(of_origin)),
                 "reads_one_of_many": is_one_of_many and fact.is_read,
                 "misfit_of_the_dated": surprise(best) * (is_all_named and bool(fact.time)),
+                "ends_of_another_kind": as_a_kind is not None and as_a_kind < PLAUSIBLE,
                 **shape,
             }
             whole = merged(Binding(atoms, features, relations=links), end.binding, timed, narrowed)
@@ -195,13 +197,17 @@ class _FromOrigin:
                 for only in only_people(context, fact, end.node, end.things):
                     yield from further_slots(site, merged(whole, only), rest, route, *about)
 
-    def _names_their_kind(self, route: Route) -> bool:
+    def _fit_as_a_kind(self, route: Route) -> float | None:
         """A band's "albums" speak of the relation, and are still not its singles."""
-        marks, (relation, forward) = self._marks, route.last
+        context, marks, (relation, forward) = self._context, self._marks, route.last
         is_a_role = relation in (*marks.posts, *marks.partnerships, *marks.traits)
         if forward or is_a_role or not (self._fact.is_a_noun and self._fact.words):
-            return False
-        return kind_fits(self._context, self._fact.words, [route.ends])[0] >= GOOD_FIT
+            return None
+        if context.are_people(route.ends) or not context.share_with(
+            route.ends, [marks.instance_of]
+        ):
+            return None
+        return kind_fits(context, self._fact.words, [route.ends])[0]
 
     def _is_an_occasion(self, route: Route, fits: _Fits, things: Sequence[str]) -> bool:
         """Whether the fact is recorded on the event at which it happened, as on an election."""
@@ -273,7 +279,7 @@ class _FromOrigin:
         if fact.is_a_noun and fact.words and far and marks.posts.get(relation) == "subject":
             holders = things if forward else self._sample.entities
             features["titled_otherwise"] = Titles(context, fact.words).share_without(holders)
-        elif fact.words and not far and relation == marks.holds_office:
+        elif fact.words and (fact.is_a_noun or not far) and relation == marks.holds_office:
             features["title_is_another"] = Titles(context, fact.words).is_a_title()
         if self._site.is_named(origin.node) and not route.middles:
             having = {edge.subject if forward else edge.entity for edge in route.edges}

@@ -132,7 +132,8 @@ def _ways(site: Site) -> list[Binding]:
     if (key := site.key) not in known:
         known[key] = [*by_date(site), *by_relation(site), *by_kind(site)]
     found = [*known[key], *by_post(site)]
-    if same := by_restating(site):  # then it is not some other fact of that relation
+    # Some unnamed fact of a relation that is already used would leave its words unheeded.
+    if (same := by_restating(site)) or site.fact.is_a_noun:
         used = {link.iri for one in site.bound.facts.values() for link in one.relations}
         found = same + [
             one
