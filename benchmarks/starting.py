@@ -19,12 +19,18 @@ specs = lambda: ((name, getattr(own, "__spec__", None)) for name, own in list(sy
 atexit.register(lambda: print(*(name for name, spec in specs() if spec), file=sys.stderr))
 runpy.run_module("tempqa", run_name="__main__")
 """
+_AS_TEMPQA_IMPORTS = """
+import os, sys, types
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+sys.modules.update({"torch": None, "spacy.cli.info": types.SimpleNamespace(info=None)})
+"""
 
 
 def cold_ask(kb: str | Path = "sample", question: str = QUESTION) -> tuple[float, float]:
     """Seconds for `ask`, and for importing every module outside tempqa that it loads."""
     arguments = ("ask", question, "--kb", str(kb))
-    floor = ("-c", "\n".join(f"__import__({name!r})" for name in libraries(*arguments)))
+    imports = (f"__import__({name!r})" for name in libraries(*arguments))
+    floor = ("-c", "\n".join([_AS_TEMPQA_IMPORTS, *imports]))
     runs = [(_seconds("-m", "tempqa", *arguments), _seconds(*floor)) for _ in range(RUNS)]
     return min(ours for ours, _ in runs), min(bare for _, bare in runs)
 

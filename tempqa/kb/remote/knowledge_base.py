@@ -64,6 +64,7 @@ class RemoteKB(KnowledgeBase):
     def __init__(self, remote: Remote, question: str = "", budget: Budget | None = None) -> None:
         self.remote, self.budget = remote, budget
         self._rounds = rounds = Rounds(self._send)
+        self._replies: dict[tuple[str, int | None], list[Row]] = {}
         self._rows = rounds.shelf(each_with_its_rows, list[Row]())
         self.names = RemoteLexicon(remote.schema, remote.index, rounds, self._search, question)
         self.names.know(remote.texts)
@@ -98,7 +99,9 @@ class RemoteKB(KnowledgeBase):
     most_unnamed = 999
 
     def run_guarded(self, query: str, most: int | None = None) -> list[Row]:
-        return list(islice(self.engine.select(query), most))
+        if (query, most) not in self._replies:  # a question's candidates share many queries
+            self._replies[query, most] = list(islice(self.engine.select(query), most))
+        return list(self._replies[query, most])
 
     def in_rounds(self, work: Callable[[], Done]) -> Done:
         return self._rounds.in_rounds(work)
