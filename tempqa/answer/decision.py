@@ -22,6 +22,7 @@ from tempqa.weights.decision import Decision
 MARGIN = 2.0
 #: Begins the name of a feature that is known only once its candidate has run.
 OUTCOME = "ran:"
+_TIMES = ("date", "during")
 _PLURAL = re.compile(r"\w\w[^\Wsui]s\b|(people|men|children)\b", re.IGNORECASE)
 
 
@@ -98,8 +99,8 @@ def number_asked(tree: Tree | None) -> str:
 
 
 def _has_only_a_date_to_ask(tree: Tree | None) -> bool:
-    """Keywords with a verb and a date want something else than that verb's date."""
-    return tree is not None and tree.root.tag in VERBS and bool(tree.root.tagged("date"))
+    """Keywords with a verb and its time want something else than that verb's date."""
+    return tree is not None and tree.root.tag in VERBS and bool(tree.root.tagged(_TIMES))
 
 
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:

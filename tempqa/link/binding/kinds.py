@@ -186,7 +186,9 @@ def _described(
     commonest = sorted(holders, key=lambda pair: (-len(holders[pair]), pair))[:_COMMONEST]
     tried = [pair for pair in holders if pair in commonest or pair[1] in spelled]
     look_above(context, [value for relation, value in tried if is_a_type(context, relation)])
-    for relation in dict.fromkeys(relation for relation, _ in tried):
+    for relation, label in context.kb.labels(sorted({one for one, _ in tried})).items():
+        if not is_a_type(context, relation) and set(stems(words)) <= set(stems(label)):
+            continue  # a member of a party is no party
         fits = {
             value: class_fit(context, words, value)
             if is_a_type(context, relation)

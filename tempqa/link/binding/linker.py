@@ -52,8 +52,7 @@ def link(
             least = max(best - _MARGIN, model.none - _BELOW_NONE)
             if (floor := least - score(parse.features)) > 0 and parse is not ranked[0]:
                 break
-            # An option that suits a table's rows may be far-fetched on a graph.
-            options = {f"graph {name}": 1.0 for name in parse.features if "=" in name}
+            options = _on_a_graph(parse)
             if isinstance(bound := bind(context, parts, floor - score(options)), Stuck):
                 stuck.append((parse, bound))
                 bound = []
@@ -65,12 +64,18 @@ def link(
                     found[candidate.expression] = own, whole
             kb.settle()  # a reading that failed for want of a fetch is no reason for the next
         if not found:
+            stuck.sort(key=lambda pair: -score(pair[0].features) - score(_on_a_graph(pair[0])))
             # An anchor that documents date is not what the KB lacks.
             stuck.sort(key=lambda pair: _BY_TEXT not in pair[0].features)
             raise refusal(context, *stuck[0] if stuck else (ranked[0], None))
         return [one for _, one in sorted(found.values(), key=lambda pair: -pair[0])]
 
     return kb.in_rounds(afresh)
+
+
+def _on_a_graph(parse: Parse) -> dict[str, float]:
+    """An option that suits a table's rows may be far-fetched on a graph."""
+    return {f"graph {name}": 1.0 for name in parse.features if "=" in name}
 
 
 def _names(parts: Parts) -> list[str]:

@@ -37,6 +37,9 @@ def timings(
                 value = Var(f"{fact.handle}_date")
                 atom = context.atom(date, Var(f"{fact.handle}_time"), node, value)
                 features = {**passed_over, "undated_share": 1 - share, "time_misfit": surprise(fit)}
+                if side == "edition" and date in (marks.moment, marks.start):
+                    yield Binding((), features, node), fit  # some have the one, some the other
+                    continue
                 link = Link(fact.words, date, "", fit)
                 yield Binding((atom,), features, value, relations=(link,)), fit
         is_made = side == "subject" and not dated and is_dated_by_words
