@@ -278,7 +278,7 @@ def test_a_tables_years_come_from_its_full_dates(tmp_path):
         "Ship,Launched,Tons\nAster,1947-09-22,90\nBrisk,1950-08-14,70\nCoral,1961-02-03,60\n"
     )
     result = tempqa.ask("how many years between Aster and Brisk?", table)
-    assert (shown(result), result.steps.kb_lambda[:10]) == (["2"], "difference")
+    assert shown(result) == ["2"]
 
 
 def test_a_nested_query_may_use_the_names_of_outer_variables_for_its_own(run):

@@ -41,6 +41,12 @@ Winter Post,Cy Marsh,25
 2003,Ada Orlo,11,Did not qualify
 2004,Bo Lenk,16,Final
 """,
+    "driver": """Year,Partner,Race,Poles,Position
+1991,B. L. Orlo,200 km sprint,0,14th
+1992,Bo Lenk,500 km classic,3,6th
+1993,Cy Marsh,300 km sprint,1,2nd
+1994,Di Quist,400 km sprint,0,9th
+""",
     "results": """Model,Dev BLEU,Test BLEU,Test TER
 Lexa,21.5,20.9,58.1
 Duonet,25.2,24.4,52.6
@@ -60,6 +66,7 @@ MEANINGS = {
         "the [venue|noun] of the [last|last>game] [game|noun>>venue] in [2011|date>game]": "Gate Park",
         "[how many|count] [games|noun>many] did they [win|verb>>games]": "3",
         "[how many|count] [games|noun>many] [before|before>games] [Oakford|name>>before]": "2",
+        "the [opponent|noun] [after|next>opponent] [10 September 2011|date>>after]": "Oakford",
         "[when|when] did they [play|verb>when] [Oakfrod|name>>play]": "1 October 2011",
         "which [opponent|noun] had the [highest|more>opponent] [attendance|noun>highest]": "Stonegate",
         "[total|sum] [attendance|noun>total] at [Mill Lane|name>>attendance]": "12400",
@@ -80,6 +87,11 @@ MEANINGS = {
         "[how many times|times] did they [not|not>qualify] [qualify|verb>times]": "2",
         "[how many|count] [seasons|noun>many] had [over|more>seasons] [10|number>>over] [wins|noun>over]": "3",
     },
+    "driver": {
+        "[how many|count] [seasons|noun>many] had [poles|noun>>seasons]": "2",
+        "[which year|when] had the [best|more>year] [position|noun>best]": "1993",
+        "the [year|noun] of [B.L. Orlo|name>>year]": "1991",
+    },
     "results": {
         "the [test BLEU|noun] of [Duonet|name>>BLEU]": "24.4",
         "the [BLEU|noun] of [Lexa|name>>BLEU] on [dev|name>>BLEU]": "21.5",
@@ -94,6 +106,12 @@ def opened(folder: Path, name: str) -> KnowledgeBase:
     kb = open_source(path)
     assert isinstance(kb, KnowledgeBase)
     return kb
+
+
+@pytest.fixture(scope="module")
+def tables(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cells")
+    return {name: opened(folder, name) for name in TABLES}
 
 
 def ranked(kb: KnowledgeBase, tree: str, **settled: tuple[Link, ...]) -> list[Ranked]:
@@ -111,8 +129,8 @@ def labels(one: Ranked) -> list[str]:
     ("table", "tree", "answer"),
     [(table, *case) for table, cases in MEANINGS.items() for case in cases.items()],
 )
-def test_meaning(tmp_path, table, tree, answer):
-    assert labels(ranked(opened(tmp_path, table), tree)[0]) == [answer]
+def test_meaning(tables, table, tree, answer):
+    assert labels(ranked(tables[table], tree)[0]) == [answer]
 
 
 @pytest.mark.parametrize(

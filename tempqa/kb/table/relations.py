@@ -54,6 +54,8 @@ def _of_terms(sheet: Sheet, key: Field) -> Iterator[Relation]:
             usual, meaning = meanings.usual(field.name)
             meaning *= meaning in ("partnerships", "traits")
             ways = between(key.relation, field.relation)
+            if meanings.date_meaning(field.name) in ("birth", "death"):  # those are in no term
+                ways = (Way(Arm(key.relation), Arm(field.relation)),)
             yield Relation(tab.PAIR + field.slug, (field.name,), ways, usual, meaning=meaning)
 
 

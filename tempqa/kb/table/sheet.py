@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from urllib.parse import quote
 
+from tempqa.kb.layout.meanings import date_meaning
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces
@@ -37,6 +38,12 @@ class Field:
         texts = {cell.text for cell in self.column.cells} - {""}
         iris = {text: tab.cell_iri(text, is_name=is_name) for text in texts}
         return [joined.get(iri := iris.get(cell.text, ""), iri) for cell in self.cells]
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether the RDF has facts of the same relation."""
+        names = (self.slug, date_meaning(self.name) if self.kind == "date" else self.slug)
+        return any(tab.PAIR + name in self._sheet.joined for name in names)
 
     @cached_property
     def texts(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from tempqa.link.binding.bindings import Features, combined
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Parts
 from tempqa.link.candidates import Candidate
-from tempqa.link.cells import columns, naming, timing
+from tempqa.link.cells import columns, naming, timing, whole
 from tempqa.link.cells.anchors import with_anchors_bound
 from tempqa.link.cells.choices import Choice, Chosen, Cues, Site
 from tempqa.link.cells.index import index_of
@@ -100,7 +100,7 @@ def _steps(site: Site) -> Iterator[Step]:
     is_tested = any(atom.name in TESTS for atom in layout.atoms)
     if is_tested or not all(map(layout.timed, layout.keys)):
         yield DIRECTION, partial(columns.for_direction, site)
-    yield "whole", partial(columns.for_the_whole, site)
+    yield "whole", partial(whole.for_the_whole, site)
 
 
 def _effect(site: Site, key: Hashable, before: Chosen, after: Chosen) -> Features:

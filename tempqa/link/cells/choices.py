@@ -113,7 +113,7 @@ class Site:
         """Two values of one column cannot both hold, so "A and B" is either."""
         found: list[Cells] = []
         for key in self.keys_in(row):
-            if key not in chosen or chosen[key].way in ("denied", "anywhere", "everywhere"):
+            if key not in chosen or chosen[key].way in ("denied", "anywhere"):
                 continue
             for cells in chosen[key].cells:
                 rival = next((one for one in found if _exclude(one, cells)), None)

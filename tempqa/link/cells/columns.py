@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from tempqa.kb.table.words import pieces
 from tempqa.link.binding.bindings import combined
-from tempqa.link.cells.choices import Choice, Chosen, Naming, Site, columns_used
+from tempqa.link.cells.choices import Choice, Chosen, Naming, Site
 from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import TIMES
 from tempqa.link.cells.spelling import keywords
 from tempqa.logic import Call, Var
+from tempqa.text import STOPWORDS, fold
+from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import ORDERS
 
 _HEADER_WORDS = 3
@@ -61,7 +63,18 @@ def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[
             len(o.said) > len(best.said) for o in others.values()
         ),
     }
-    if not best.said:
+    rivals = [one for one, o in others.items() if len(o.said) > len(best.said)]
+    if rivals and not any(one.head in site.said for one in rivals):  # "Game site", for a game
+        features[f"row {use} outdone=by a modifier"] = 1.0
+    if best.said:
+        title = {*fold(column.title)}
+        features["row header=verbatim"] = any(title <= {*fold(text)} for text in texts)
+        unsaid = [word for word in column.header if word not in site.said][:_HEADER_WORDS]
+        left = [word for word in keywords(texts[0]) if word not in best.said]
+        features |= flags(*(f"row {word}={own}" for word in left for own in unsaid))
+    else:
+        small = STOPWORDS.intersection(pieces(column.title)[-1:])  # "Moving to"
+        features["row header=particle"] = any(small.intersection(pieces(t)) for t in texts)
         for text in texts:
             features |= flags(*(f"row {head_of(text)}={w}" for w in column.header[:_HEADER_WORDS]))
     return features
@@ -79,11 +92,6 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
     is_in_one_row = sum(var in row.variables for row in layout.rows) == 1
     if use == "link" and is_in_one_row and query and query.order and layout.timed(query.order.key):
         return  # "the first game" is a row
-    for name in (chosen[name] for row in layout.rows for name in row.names if use == "answer"):
-        if name.way in ("anywhere", "everywhere") and len(name.cells) == 2:
-            said = (f"row opposite={head_of(text)}" for text in (*nouns, *(v for _, v in verbs)))
-            features = flags(f"row answer=opposite {name.way}", *said)
-            yield Choice(features, "", name.cells[0].column, name.cells, way="opposite")
     for column in site.columns:
         if (use == "number" or sort == "amount") and not column.has_numbers:
             continue
@@ -93,8 +101,11 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
             continue  # it is as good as the row
         if any(site.forbids(text, column) for text in nouns or (text for _, text in verbs)):
             continue
+        # "July 2019" may be a row and a column.
+        dates = [text for text in site.cues.tagged("date") if _has_all_of(site, text, column)]
+        texts = [*nouns, *dates] if column.kind == "number" else nouns
         features = combined(
-            spoken(site, use, column, nouns) if nouns else {},
+            spoken(site, use, column, texts) if texts else {},
             _by_its_verbs(site, column, verbs, is_alone=not nouns),
             _by_its_cells(site, column, use, sort, nouns),
             _beside_the_names(site, var, column, chosen),
@@ -102,9 +113,17 @@ def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:
         if use == "answer" and not nouns:
             asking = " ".join((site.cues.asking, *(text for _, text in verbs[:1])))
             features["row answer=near"] = site.nearness(asking, column)
+        if use == "answer" and any(
+            _has_all_of(site, text, column) for text in layout.other_nouns(var)
+        ):
+            features[f"row answer=another's {sort} {bool(nouns)}"] = 1.0
         if use == "counted":
             features |= flags(*(f"row distinct filler={word}" for word in site.cues.filler))
         yield Choice(features, next(iter(nouns or (text for _, text in verbs)), ""), column)
+
+
+def _has_all_of(site: Site, text: str, column: Column) -> bool:
+    return site.naming(text, column).share == 1
 
 
 def _is_anothers(site: Site, column: Column, texts: Sequence[str]) -> bool:
@@ -163,6 +182,8 @@ def _by_its_cells(
         f"row {use} unnamed in cells={in_cells}",
         f"row {use} unnamed {column.kind} heading={in_a_heading}",
         f"row {use} unnamed shape={column.shape}",
+        f"row {use} unnamed {sort} key={column.is_key}",
+        *(f"row {use} unnamed header={own}" for own in column.header[:_HEADER_WORDS]),
         *(f"row asks={word} shape={column.shape}" for word in asks),
         *(f"row asks={word} kind={column.kind}" for word in asks),
         *(f"row asks={word} key" for word in asks if column.is_key),
@@ -224,6 +245,8 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
             and not any(site.naming(t, column).said for t in own)
         ):
             features["row_tally_passed_over"] = not _is_always_one(site, atom, chosen)
+        features[f"row {use} unit={bool(values.unit_of(column.title))}"] = 1.0
+        features[f"row {use} shape={column.shape}"] = 1.0
         if is_a_time:
             time = layout.definitions.get(atom.args[1])
             edge = time.name if time else ""
@@ -242,7 +265,7 @@ def _is_always_one(site: Site, tally: Call, chosen: Chosen) -> bool:
     return is_unique or row in (layout.row_of.get(var) for var in layout.heads)
 
 
-def _compared(site: Site, chosen: Chosen) -> list[Column]:
+def compared(site: Site, chosen: Chosen) -> list[Column]:
     """The columns whose numbers are computed with."""
     layout = site.layout
     read = (layout.key_of(var) for row in layout.rows for var in row.variables)
@@ -254,42 +277,23 @@ def _compared(site: Site, chosen: Chosen) -> list[Column]:
 def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
     """The best place is the least number."""
     yield Choice()
-    for column in _compared(site, chosen)[:1]:
+    for column in compared(site, chosen)[:1]:
         headings = (cells.said for one in chosen.values() for cells in one.cells)
         header = column.header or [word for said in headings for word in said]
         for word in site.cues.words(*ORDERS)[:1]:
             lexical = (f"row reversed {word}={own}" for own in header[:_HEADER_WORDS])
             general = (f"row reversed header={own}" for own in header[:_HEADER_WORDS])
-            said = f"row reversed says={word}", f"row reversed kind={column.kind}"
             nouns = (f"row reversed {word}={own}" for own in site.cues.words("noun"))
-            features = flags("row_reversed", *said, *lexical, *general, *nouns)
+            tags = (f"row reversed {tag}={word}" for tag in ORDERS if site.cues.tagged(tag))
+            features = flags(
+                "row_reversed",
+                f"row reversed says={word}",
+                f"row reversed kind={column.kind}",
+                f"row reversed ordinals={column.has_ordinals}",
+                f"row reversed {word} ordinals={column.has_ordinals}",
+                *(*lexical, *general, *nouns, *tags),
+            )
             # A caption may say that lower is better.
             about = (own for sentence in site.index.sentences for own in sentence if own.isalpha())
             features |= {f"row reversed {word} caption={own}": _FAINT for own in about}
             yield Choice(features, way="reversed")
-
-
-def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
-    """A reading that meets no word of the table is hardly about it."""
-    used = columns_used(chosen)
-    has_cells = any(one.cells for one in chosen.values())
-    unused = [one for one in site.columns if one not in used and site.said_share(one) == 1]
-    features: dict[str, float] = {
-        "row_untouched": not has_cells and not any(map(site.said_share, used)),
-        "row_header_unused": min(len(unused), _HEADER_WORDS),
-    }
-    layout = site.layout
-    read = (layout.key_of(var) for row in layout.rows for var in row.variables)
-    answers = [chosen[key].column for key in read if key[0] == "answer"]
-    features["row_answer_is_its_measure"] = any(one in answers for one in _compared(site, chosen))
-    for row in layout.rows:
-        size = site.size_of(row, chosen)
-        extent = "one" if size == 1 else "all" if size == site.index.size else "some"
-        if not layout.is_limited(row):
-            is_filled = any(chosen[phrase].column for phrase in row.phrases)
-            is_denied = any(name.is_denied for name in row.names)
-            is_unsaid = not (site.cells_of(row, chosen) or is_filled or is_denied)
-            if layout.purpose_of(row) == "not" and is_unsaid and extent == "all":
-                return  # the negation would deny nothing
-            features[f"row {layout.purpose_of(row)}={extent}"] = 1.0
-    yield Choice(features)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from decimal import Decimal
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
@@ -13,11 +14,12 @@ from tempqa.encoder.phrases import phrase, words_of
 from tempqa.encoder.pieces import Vectors
 from tempqa.kb.table.sheet import Field, Sheet
 from tempqa.kb.table.unfolding import FIGURE, HEADING
-from tempqa.kb.table.words import pieces
+from tempqa.kb.table.words import PIECE, pieces
 from tempqa.link.cells.spelling import Spelling, keywords
 from tempqa.memory import no_collecting
 from tempqa.temporal import MONTHS, Precision
 from tempqa.text import STOPWORDS, fold
+from tempqa.understand.spans import values
 
 #: One truth for each record.
 Mask = NDArray[np.bool_]
@@ -26,7 +28,7 @@ _MONTHS = {name.lower()[:size] for name in MONTHS for size in (3, None)}
 _SAMPLE = 200
 _MOST_READ = 20_000  # characters
 _PROSE = 45  # characters to a cell
-_MOST_OUTCOMES = _MANY_WORDS = 4
+_MOST_OUTCOMES = _MANY_WORDS = _FEW = 4
 
 
 class Column:
@@ -39,6 +41,7 @@ class Column:
         self.numbers = np.array([np.nan if n is None else n for n in field.amounts], float)
         self.filled = int((self.codes >= 0).sum())
         self.has_numbers = 2 * int((~np.isnan(self.numbers)).sum()) > self.filled
+        self.has_zeros = self.has_numbers and bool((self.numbers == 0).any())
         self.is_heading = sheet.is_unfolded and field.name.startswith(HEADING)
         self.is_figure = sheet.is_unfolded and field.name == FIGURE
         is_headed = bool(field.column.levels)
@@ -82,6 +85,26 @@ class Column:
         return max(shapes, key=shapes.__getitem__, default="")
 
     @cached_property
+    def scale(self) -> Decimal:
+        """What its header says that each of its numbers stands for."""
+        said = (values.quantity(f"1 {word.removesuffix('s')}") for word in fold(self.title))
+        scale = max((one.value for one in said if one), default=Decimal(1))
+        return scale if np.nanmax(self.numbers, initial=0) < scale else Decimal(1)
+
+    @cached_property
+    def has_ordinals(self) -> bool:
+        sample = [PIECE.match(cell.text) for cell in self.field.cells[:_SAMPLE] if cell.text]
+        return 2 * sum(bool(found and found["ordinal"]) for found in sample) > len(sample)
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        if self.field.kind == "text":
+            texts = [cell.text.casefold() for cell in self.field.cells[:_SAMPLE] if cell.text]
+            return len(self.things) > _FEW and texts == sorted(texts)
+        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
+        return len(steps) >= _FEW and bool((steps >= 0).all() or (steps <= 0).all())
+
+    @cached_property
     def meaning(self) -> Vectors:
         cells = (" ".join(text.split()[:3]) for text in islice(self.field.texts.values(), 3))
         return phrase(words_of(" ".join((self.title, *cells))) or (str(self.place),)).meaning
@@ -103,7 +126,7 @@ class Column:
 
 
 def _shape(text: str) -> str:
-    marks = "".join(mark for mark in '",:' if mark in text) + "0" * any(map(str.isdigit, text))
+    marks = "".join(mark for mark in '",:%' if mark in text) + "0" * any(map(str.isdigit, text))
     return f"{min(len(text.split()), _MANY_WORDS)}{'A' if text.istitle() else 'a'}{marks}"
 
 

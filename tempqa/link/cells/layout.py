@@ -132,6 +132,11 @@ class Layout:
         """The facts that it has a role in."""
         return [(r, fact) for fact in self.facts.values() for r, own in fact.slots if own == node]
 
+    def other_nouns(self, var: Var) -> list[str]:
+        """Those that describe other things than it."""
+        facts = (fact for fact in self.facts.values() if fact.fillers[:1] != [var])
+        return [fact.phrase.text for fact in facts if fact.phrase and fact.phrase.is_a_noun]
+
     def use_of(self, var: Var) -> str:
         """ "number", if it is computed with; else "answer", "counted" or "link"."""
         query = self.heads.get(var)

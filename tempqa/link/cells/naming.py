@@ -1,9 +1,6 @@
 """What a name, a noun or a verb says of a row; and the cost of the words that say nothing."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import reduce
-
-import numpy as np
 
 from tempqa.copying import replace
 from tempqa.encoder.similarity import fit
@@ -23,7 +20,7 @@ _MOST_CELLS = 3
 #: From here on, words are taken to say the same as a header.
 _GOOD_FIT = 0.5
 _YEAR = 4  # figures
-_NEARLY_ALL = 0.95
+_SHORT = 3  # letters, or words
 #: Below this, a word that has another initial is not tried as a cell.
 _LEAST_FIT = 0.2
 
@@ -60,7 +57,7 @@ def _spread(
     while left and len(taken) < _MOST_CELLS:
         columns = [cells.column for cells in taken]
         others = (one for one in _matches(site, text, left) if one.column not in columns)
-        others = (one for one in others if _stands_alone(one) and _stands_alone(first))
+        others = (x for x in others if x.is_exact and _stands_alone(x) and _stands_alone(first))
         if not (more := next((one for one in others if (one.mask & mask).any()), None)):
             break
         taken, mask = [*taken, more], mask & more.mask
@@ -111,6 +108,8 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
             features |= flags(*(f"row {role} {verb}={word}" for word in column.header[:2]))
         part = "whole" if option.cells[0].share == 1 else "part"
         features[f"row {role} of {kind_of(fact)}={part} {column.is_key}"] = 1.0
+        features[f"row cell after={site.cues.before(option.words)}"] = 1.0
+        features |= flags(*(f"row {role} of {kind_of(fact)} in={w}" for w in column.header[:2]))
         features["row names=one column"] = any(
             cells.column is column for one in chosen.values() for cells in one.cells
         )
@@ -136,17 +135,15 @@ def _may_do(site: Site, option: Choice) -> bool:
 
 
 def _in_any_column(site: Site, options: Sequence[Choice], is_labelled: bool) -> Iterator[Choice]:
-    """A team may be at home or away. One that is in every row is what the table is about."""
+    """A team may be at home or away."""
     plain = [one for one in options if len(one.cells) == 1 and not one.left]
     by_column = {one.cells[0].column: one for one in reversed(plain)}
     found = [one for column, one in by_column.items() if column.kind in ("text", "figured")][::-1]
     if len(found) < 2 or site.index.is_unfolded:
         return
     cells = tuple(one.cells[0] for one in found)
-    is_everywhere = reduce(np.logical_or, (one.mask for one in cells)).mean() >= _NEARLY_ALL
-    way = "everywhere" if is_everywhere else "anywhere"
-    features = {**found[0].features, **flags(f"row name={way}", f"row name={way} {is_labelled}")}
-    yield Choice(features, found[0].words, cells=cells, way=way)
+    own = flags("row name=anywhere", f"row name=anywhere {is_labelled}")
+    yield Choice(found[0].features | own, found[0].words, cells=cells, way="anywhere")
 
 
 def kind_of(fact: Fact) -> str:
@@ -167,8 +164,8 @@ def _for_any(site: Site, texts: Sequence[str]) -> list[Choice]:
     found = []
     for column in site.columns:
         each = [[one for one in in_cells(site, t) if one.cells[0].column is column] for t in texts]
-        if all(each):
-            best = [own[0] for own in each]
+        best = [own[0] for own in each if own]
+        if len({one.cells[0].codes for one in best}) == len(texts):
             codes = dict.fromkeys(code for one in best for code in one.cells[0].codes)
             cells = Cells(column, list(codes), share=min(one.cells[0].share for one in best))
             features = combined(*(one.features for one in best))
@@ -187,10 +184,15 @@ def _outside_the_cells(
         return
     if any(site.naming(text, column).said for column in site.columns):
         yield Choice(flags("row name=header"), text, left=words, way="header")
+    for column in site.columns:
+        if _may_lack(site, column) and site.naming(text, column).extent == "all":
+            yield Choice(flags(f"row name=filled {column.has_zeros}"), text, column, way="filled")
     rows = [one for one in layout.rows if name in one.names]
     is_only_an_anchor = not any(map(layout.is_asked, rows)) and len(row.names) == 1
     if name.is_a_number or (is_only_an_anchor and not layout.is_limited(row)):
         return
+    if site.cues.asks == "whether" and any(not one.left for one in options):
+        return  # without it, any row would bear the claim out
     if index.in_titles.issuperset(words):
         elsewhere = sum(not index.is_only_in_titles(word) for word in words) / len(words)
         yield Choice({"row name=caption": 1.0, "row_caption_for_cell": elsewhere}, text)
@@ -216,6 +218,11 @@ def _outside_the_cells(
     features[f"row ignored={role} fit"] = max((one.fit for one in namings), default=0.0)
     features["row_ignored_with_caption"] = len(index.titles) > 1
     yield Choice(features, text, ignored=(text,))
+
+
+def _may_lack(site: Site, column: Column) -> bool:
+    """Whether it says anything of a row that it has some of what the column is."""
+    return column.filled < site.index.size or column.has_zeros
 
 
 def for_leftovers(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
@@ -273,30 +280,81 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
     if left and text in site.cues.tagged("next", "previous"):  # only a column records that
         yield from (Choice() for one in used[:1] if site.naming(text, one).fit > _GOOD_FIT)
         return
+    use = site.layout.use_of_phrase(phrase)
+    named_cells = in_cells(site, text, left) if left else []
+    options = [
+        *(_as_cells(site, phrase, option, used) for option in named_cells),
+        *(() if phrase.is_a_noun else _as_denied_cells(site, phrase, named_cells, used)),
+        *_by_a_column(site, phrase, chosen, left),
+    ]
+    for option in options:
+        own = flags(f"row {kind} {use} as={option.way}")
+        yield replace(option, features=option.features | own)
     is_claimed = phrase.is_a_noun and site.cues.asks == "whether"
     if not (is_claimed and left and site.index.in_cells.issuperset(left)):  # "is Ada a Green"
-        yield _unsaid(site, phrase, left, used)
-    for option in in_cells(site, text, left):
-        first = option.cells[0]
-        own = flags(
-            f"row {kind}=cell",
-            f"row {kind}=cell {first.column.kind} {first.share == 1}",
-            f"row {kind}=cell read={first.column in used}",
-            f"row {kind}=cell head={head_of(text) in first.said}",
-            f"row cell says={first.said[0]}",
+        rest = _unsaid(site, phrase, left, used)
+        passed_over = flags(*(f"row {kind} {use} passes={one.way}" for one in options if left))
+        is_a_cell = any(
+            one.cells[0].share == 1 and len(one.cells[0].said) > 1 for one in named_cells
         )
-        rest = _unsaid(site, phrase, option.left, [*used, first.column])
-        features = combined(option.features, own, rest.features)
-        yield Choice(features, text, cells=option.cells, ignored=rest.ignored)
+        yield replace(
+            rest, features={**rest.features, **passed_over, "row_cell_passed_over": is_a_cell}
+        )
+
+
+def _as_cells(site: Site, phrase: Phrase, option: Choice, used: Sequence[Column]) -> Choice:
+    first, kind = option.cells[0], "noun" if phrase.is_a_noun else "verb"
+    own = flags(
+        f"row {kind}=cell",
+        f"row {kind}=cell {first.column.kind} {first.share == 1}",
+        f"row {kind}=cell read={first.column in used}",
+        f"row {kind}=cell head={head_of(phrase.text) in first.said}",
+        *(f"row cell says={word}" for word in first.said[:1]),
+    )
+    own |= flags(*(f"row {kind}=cell has {word}" for word in _small_words(first)))
+    own[f"row {kind}=cell header said"] = site.said_share(first.column)
+    rest = _unsaid(site, phrase, option.left, [*used, first.column])
+    features = combined(option.features, own, rest.features)
+    way = "whole" if first.share == 1 else "part"
+    return Choice(features, phrase.text, cells=option.cells, way=way, ignored=rest.ignored)
+
+
+def _as_denied_cells(
+    site: Site, phrase: Phrase, options: Sequence[Choice], used: Sequence[Column]
+) -> Iterator[Choice]:
+    """They qualified wherever a cell does not say "did not qualify"."""
+    for option in options:
+        first, *others = option.cells
+        if not (others or first.codes[1:]) and (words := _small_words(first)):
+            own = flags("row_verb_denied", *(f"row verb=denied has {word}" for word in words))
+            own["row verb=denied header said"] = site.said_share(first.column)
+            rest = _unsaid(site, phrase, option.left, used)
+            yield replace(option, features=combined(own, rest.features), left=(), way="denied")
+
+
+def _small_words(cells: Cells) -> list[str]:
+    """The short words of a short cell that the question has not said."""
+    words = cells.column.words_of(cells.codes[0])
+    small = [word for word in words if len(word) <= _SHORT and word.isalpha()]
+    return [word for word in small if word not in cells.said] if len(words) <= _SHORT else []
+
+
+def _by_a_column(
+    site: Site, phrase: Phrase, chosen: Chosen, left: Sequence[str]
+) -> Iterator[Choice]:
+    """The rows that have something in it, or one of its outcomes."""
+    text, kind, used = phrase.text, "noun" if phrase.is_a_noun else "verb", columns_used(chosen)
+    tested = [one.cells[0].column for one in chosen.values() if one.cells]
+    is_a_question_word = text == site.cues.asking and site.cues.asks != "noun"
     for column in site.columns:
         said = site.naming(text, column).said
-        if column not in used and said and column.filled < site.index.size:
+        if column not in used and said and _may_lack(site, column):
             rest = _unsaid(site, phrase, [word for word in left if word not in said], [column])
-            features = combined(flags(f"row {kind}=filled"), rest.features)
-            yield Choice(features, text, column, way="filled", ignored=rest.ignored)
-        if (left or said) and not any(
-            one.cells and one.cells[0].column is column for one in chosen.values()
-        ):
+            own = flags(f"row {kind}=filled", f"row {kind}=filled {column.has_zeros}")
+            yield Choice(
+                combined(own, rest.features), text, column, way="filled", ignored=rest.ignored
+            )
+        if (left or said) and column not in tested and not is_a_question_word:
             yield from _as_an_outcome(site, phrase, column, left)
 
 
@@ -319,7 +377,8 @@ def _as_an_outcome(
         }
         rest = _unsaid(site, phrase, left[:-1], [column])
         cells = (having(column, word, (head,)),)
-        yield Choice(combined(own, rest.features), phrase.text, cells=cells, ignored=rest.ignored)
+        features = combined(own, rest.features)
+        yield Choice(features, phrase.text, cells=cells, way="outcome", ignored=rest.ignored)
 
 
 def _unsaid(site: Site, phrase: Phrase, left: Sequence[str], used: Sequence[Column]) -> Choice:

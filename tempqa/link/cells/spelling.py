@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import takewhile
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -32,7 +33,7 @@ class Spelling:
         self._headers = sorted(in_headers)
         self._known = {*in_headers, *in_cells}
         self._words = sorted(word for word in self._known if word.isalpha())
-        self._explained = _glossary(about, self._words)
+        self._explained = _glossary(about, self._words, self._headers)
         self.forms = lru_cache(_REMEMBERED)(self._forms)
         self.in_phrase = lru_cache(_REMEMBERED)(self._in_phrase)
 
@@ -56,6 +57,9 @@ class Spelling:
             amount = values.quantity(word)
             figure = values.ordinal(word) or (amount.value if amount and not amount.unit else 0)
             forms[stem(word)] += (str(figure),) * (figure > 0)
+        for found in (one for one in PIECE.finditer(text) if one["initials"]):
+            if (joined := piece_of(found)) in forms:  # "B.L." for "B. L."
+                forms[joined] += (joined[0],)
         for start in range(len(words)):
             for end in range(start + 2, min(len(words), start + _LONGEST_ABBREVIATION) + 1):
                 run = words[start:end]
@@ -96,7 +100,9 @@ def _abbreviates(short: str, word: str) -> bool:
     return is_skeleton and all(letter in letters for letter in short.removesuffix("s"))
 
 
-def _glossary(text: str, vocabulary: Collection[str]) -> dict[str, set[str]]:
+def _glossary(
+    text: str, vocabulary: Collection[str], headers: Collection[str]
+) -> dict[str, set[str]]:
     """For a word of the text, the table's abbreviations that it explains: "exact match (EM)"."""
     short = {word for word in vocabulary if len(word) <= _LONGEST_ABBREVIATION}
     explains: dict[str, set[str]] = defaultdict(set)
@@ -111,6 +117,9 @@ def _glossary(text: str, vocabulary: Collection[str]) -> dict[str, set[str]]:
         if word not in short:
             explains[word] |= short.intersection(word[:1])  # "BLEU" for a column "B"
             continue
+        if len(word) == 1 and word in headers:  # "C denotes recall"
+            for other in takewhile(lambda one: one not in STOPWORDS, words[at + 1 : at + 3]):
+                explains[other].add(word)
         around = words[max(0, at - _NEAR) : at] + words[at + 1 : at + 1 + _NEAR]
         near = [other for other in around if other not in STOPWORDS and len(other) > 2]
         for start in range(len(near)):

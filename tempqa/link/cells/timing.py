@@ -33,12 +33,18 @@ def for_series(site: Site, chosen: Chosen) -> Iterator[Choice]:
         DOWN: not index.runs_down,
         UP: (index.direction < 0 and not index.runs_up) or not index.is_dated,
     }
+    is_sorted = any(one.is_sorted for one in site.columns if one.field.kind != "date")
+    events = cues.tagged("verb", "start", "end")
+    dates = [column for column in site.columns if column.field.kind == "date"]
+    event = "named" if any(site.naming(t, c).said for t in events for c in dates) else bool(events)
     for way in (way for way, is_wanted in is_of_use.items() if is_wanted):
         said = [*cues.words(*_ORDERING), *cues.filler]
         features = flags(
             f"row series={way} {index.timing}",
             f"row series={way} {index.timing} runs {index.direction} {index.runs_down}",
             f"row series={way} {index.timing} {form}",
+            f"row series={way} {index.is_dated} runs {index.direction} sorted {is_sorted}",
+            f"row series={way} {index.is_dated} runs {index.direction} event {event}",
             *(f"row series={way} says={word}" for word in said),
         )
         yield Choice(features, way=way)
@@ -99,6 +105,8 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
         features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
         features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
         own = [column for column in dates if column.field.column.role]
+        fits = (site.naming(t, one).fit for t in texts for one in dates if one not in own)
+        features["row_clock_fits_a_column"] = max(fits, default=0.0)
         best = max(own, key=site.said_share, default=None)
         yield Choice(features, next(iter(texts), ""), best, way="period")
         verb = layout.speaking_for(handle).phrase

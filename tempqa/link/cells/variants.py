@@ -34,6 +34,7 @@ def variants(parse: Parse, cues: Cues) -> Iterator[Parse]:
         _length_over_rows,
         _in_the_same_row,
         _in_either_period,
+        _under_as_a_cell,
         lambda expression: _denial_as_a_cell(expression, cues),
     )
     for rule in rules:
@@ -136,6 +137,15 @@ def _in_either_period(expression: Node) -> Iterator[tuple[str, Node]]:
                 either = call("or", one, call("overlap", one.args[0], other.args[1]))
                 gone = dict.fromkeys((other, second, timed[other.args[0]]), ())
                 yield "either", replaced(expression, {**gone, one: [either]})
+
+
+def _under_as_a_cell(expression: Node) -> Iterator[tuple[str, Node]]:
+    """A row may name the head whom its holder served under."""
+    for under in _calls(expression, "under"):
+        handle, head = under.args
+        for fact in (one for one in _calls(expression, "fact") if one.args[0] == handle):
+            stated = call("fact", *fact.args, call("object", head))
+            yield "under", replaced(expression, {under: [], fact: [stated]})
 
 
 def _denial_as_a_cell(expression: Node, cues: Cues) -> Iterator[tuple[str, Node]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from tempqa.kb.table import vocabulary as tab
 from tempqa.link.cells.choices import Chosen, Site
@@ -18,7 +19,7 @@ from tempqa.link.cells.flattening import (
 from tempqa.link.cells.layout import SIDES, TESTS, Row, defines
 from tempqa.link.cells.matching import Cells
 from tempqa.link.cells.timing import ANCHOR, BY_DATES, IN_TIME, PRESENT, SERIES, UP
-from tempqa.logic import Call, Lambda, Node, Number, Var, call, conjoin, walk
+from tempqa.logic import Amount, Call, Lambda, Node, Number, Text, Var, call, conjoin, walk
 
 DIRECTION = "direction"
 
@@ -94,6 +95,9 @@ class Writer:
                 yield from (call("unequal", cell, thing) for thing in things)
             elif choice.way == "anywhere":
                 yield call("or", *(conjoin(self._having(own, cells)) for cells in choice.cells))
+            elif choice.column and choice.column.has_zeros:
+                yield self._has(choice.column.field.numbers, own, number := self._fresh("n"))
+                yield call("greater", number, Number(0))
             elif choice.column:
                 yield self._has(choice.column.field.relation, own, self._fresh("c"))
         for var in row.variables:
@@ -108,11 +112,6 @@ class Writer:
         key = self._layout.key_of(var)
         if not (column := key in self._chosen and self._chosen[key].column):
             return []
-        if (choice := self._chosen[key]).way == "opposite":
-            sides = (self._has(one.column.field.relation, row, value) for one in choice.cells)
-            things = dict.fromkeys(thing for cells in choice.cells for thing in cells.things)
-            others = (call("unequal", value, self._site.context.term([one])) for one in things)
-            return [call("or", *sides), *others]
         field = column.field
         return [self._has(field.numbers if key[0] == "number" else field.relation, row, value)]
 
@@ -140,12 +139,31 @@ class Writer:
         elif atom.name == "old" and atom.args[1] in layout.facts:
             yield call("interval", life := self._fresh("i"), atom.args[1])
             yield call("old", atom.args[0], life, *atom.args[2:])
-        elif atom.name in TESTS and self._is_reversed:
-            yield call(_OPPOSITES[atom.name], *map(self._node, atom.args))
+        elif atom.name in TESTS:
+            test = _OPPOSITES[atom.name] if self._is_reversed else atom.name
+            yield call(test, self._node(atom.args[0]), self._as_its_cells_are(*atom.args))
         elif atom.name != "current" or not chosen[PRESENT].way:
             yield call(atom.name, *map(self._node, atom.args))
+            if self._is_beside_a_day(atom):  # only a term may begin on the day that it is after
+                yield call("not", call("overlap", *atom.args))
             if rivals := layout.rivals_in(atom):
                 yield call("unequal", *(self._rows[row] for row in rivals))
+
+    def _as_its_cells_are(self, value: Node, limit: Node) -> Node:
+        """Five million is 5, under the header "Gross (millions)"."""
+        layout = self._layout
+        if not (isinstance(value, Var) and isinstance(limit, Number | Amount)):
+            return self._node(limit)
+        measures = (layout.measure_key(one) for one in layout.measures if one.args[0] == value)
+        choice = self._chosen.get(next(measures, layout.key_of(value)))
+        scale = choice.column.scale if choice and choice.column else 1
+        return Amount(limit.value / Decimal(scale)) if 1 < scale <= limit.value else limit
+
+    def _is_beside_a_day(self, atom: Call) -> bool:
+        match atom:
+            case Call("before" | "after", (_, Call("date", (Text(day),)))):
+                return day.count("-") > 1 and not self._site.index.has_ranges
+        return False
 
     def _as_a_cell(self, atom: Call) -> Iterator[Call]:
         layout, value = self._layout, atom.args[0]
