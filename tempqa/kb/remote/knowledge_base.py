@@ -126,6 +126,9 @@ class RemoteKB(KnowledgeBase):
         if not self.remote.is_indexed and self.schema.landmarks.instance_of in relations:
             self._classes.welcome.update(entities)
             self._trait_names.welcome.update(entities)
+        marks = self.schema.landmarks
+        if {*marks.containment, *marks.origins}.issuperset(relations):  # one level of many
+            self.glances.can_wait.update((entity, one) for entity in entities for one in relations)
         found = self.glances.get((entity, one) for entity in entities for one in relations)
         return {e: sorted((x for r in relations for x in found[e, r]), key=str) for e in entities}
 

@@ -44,8 +44,8 @@ class Rounds:
             while True:
                 try:
                     done = work()
-                    self.settle()
-                    return done
+                    if not self._lacks():
+                        return done
                 except _Lacking:
                     pass
                 except Exception:
@@ -56,8 +56,8 @@ class Rounds:
             self.is_deferring = was_deferring
 
     def settle(self) -> None:
-        """Begin the work again, if it has lacked anything so far."""
-        if self.is_deferring and self._lacks():
+        """Begin the work again, if it has lacked anything so far that cannot wait."""
+        if self.is_deferring and any(shelf.lacking - shelf.can_wait for shelf in self._shelves):
             raise _Lacking
 
     def noted(self) -> None:
@@ -96,6 +96,8 @@ class Shelf(Generic[Key, Item]):
         self.lacking: set[Key] = set()
         #: Likely to be asked for. They come with the next round, but are no reason for one.
         self.welcome: set[Key] = set()
+        #: The work goes on to its end without these, so that later parts of it share their round.
+        self.can_wait: set[Key] = set()
 
     def get(self, keys: Iterable[Key]) -> dict[Key, Item]:
         keys = list(keys)
