@@ -138,6 +138,7 @@ def test_meaning(tables, table, tree, answer):
     [
         "the [title|noun] [after|next>title] [Glass River|name>>after]",
         "the [writer|noun] in [1999|date>writer]",
+        "[which|who] is [first|first>which], [Tin Harbour|name>which] [or|or>Grey] [Grey Harbour|name>which]",
         "[was|whether] [Dee Quist|name>writer] a [writer|noun>was]",
     ],
 )

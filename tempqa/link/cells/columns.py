@@ -233,6 +233,8 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
             continue
         if any(site.forbids(text, column) for text in texts):
             continue
+        if atom.name == "tally" and _is_anothers(site, column, _counted(site, atom)):
+            continue
         use = "time" if is_a_time else name
         features = combined(
             spoken(site, use, column, said),
@@ -254,6 +256,14 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
         yield Choice(features, texts[0] if texts else "", column)
         if atom.name == "tally" and any(site.naming(text, column).said for text in own):
             yield Choice(features | flags("row tally=total"), own[0], column, way="total")
+
+
+def _counted(site: Site, tally: Call) -> list[str]:
+    """The "titles" of "the writer with the most titles"."""
+    fact = site.layout.facts[site.layout.handles_behind(tally.args[0])[0]]
+    owners = (node for role, node in fact.slots if role == "owner")
+    is_the_answers = any(map(site.layout.is_answer, owners))
+    return [fact.phrase.text] if fact.phrase and is_the_answers else []
 
 
 def _is_always_one(site: Site, tally: Call, chosen: Chosen) -> bool:

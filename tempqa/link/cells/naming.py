@@ -96,8 +96,11 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
     options = _for_any(site, name.texts) if name.texts[1:] else in_cells(site, name.texts[0])
     if name.is_a_number or name.is_literal:
         options = [one for one in options if not one.left]
+    has_a_row = any(_is_a_whole_key(option) for option in options)
     for option in options:
-        column = option.cells[0].column
+        column, share = option.cells[0].column, option.cells[0].share
+        if has_a_row and share < 1 and not (column.is_key or site.said_share(column)):
+            continue  # "Father of Ada" is not Ada
         if (name.is_denied and len(option.cells) > 1) or not _may_do(site, option):
             continue
         use = "value" if name.is_a_number else "name"
@@ -106,7 +109,7 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
         if fact.phrase and not fact.phrase.is_a_noun:
             verb = head_of(fact.phrase.text)
             features |= flags(*(f"row {role} {verb}={word}" for word in column.header[:2]))
-        part = "whole" if option.cells[0].share == 1 else "part"
+        part = "whole" if share == 1 else "part"
         features[f"row {role} of {kind_of(fact)}={part} {column.is_key}"] = 1.0
         features[f"row cell after={site.cues.before(option.words)}"] = 1.0
         features |= flags(*(f"row {role} of {kind_of(fact)} in={w}" for w in column.header[:2]))
@@ -117,6 +120,11 @@ def for_name(site: Site, name: Named, chosen: Chosen) -> Iterator[Choice]:
     if not (name.is_denied or name.is_literal or name.texts[1:]):
         yield from _in_any_column(site, options, bool(labels))
         yield from _outside_the_cells(site, name, role, fact, options)
+
+
+def _is_a_whole_key(option: Choice) -> bool:
+    cells, *others = option.cells
+    return cells.column.is_key and cells.share == 1 and not (others or option.left)
 
 
 def _may_do(site: Site, option: Choice) -> bool:
@@ -143,7 +151,7 @@ def _in_any_column(site: Site, options: Sequence[Choice], is_labelled: bool) -> 
         return
     cells = tuple(one.cells[0] for one in found)
     own = flags("row name=anywhere", f"row name=anywhere {is_labelled}")
-    yield Choice(found[0].features | own, found[0].words, cells=cells, way="anywhere")
+    yield Choice({**found[0].features, **own}, found[0].words, cells=cells, way="anywhere")
 
 
 def kind_of(fact: Fact) -> str:
@@ -289,7 +297,7 @@ def for_phrase(site: Site, phrase: Phrase, chosen: Chosen) -> Iterator[Choice]:
     ]
     for option in options:
         own = flags(f"row {kind} {use} as={option.way}")
-        yield replace(option, features=option.features | own)
+        yield replace(option, features={**option.features, **own})
     is_claimed = phrase.is_a_noun and site.cues.asks == "whether"
     if not (is_claimed and left and site.index.in_cells.issuperset(left)):  # "is Ada a Green"
         rest = _unsaid(site, phrase, left, used)

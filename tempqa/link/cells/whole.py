@@ -93,7 +93,4 @@ def _of_the_output(site: Site, chosen: Chosen) -> dict[str, float]:
         key = "time" if layout.timed(whole.order.key) else measure or "tally"
         words = cues.words("first", "last", "more", "less")
         features |= flags(*(f"row order {word}={key}" for word in words))
-    for column in answers[:1]:
-        features |= flags(f"row gives {cues.asks} shape={column.shape}")
-        features |= flags(*(f"row gives header={word}" for word in column.header))
-    return features
+    return features | flags(*(f"row gives header={w}" for one in answers[:1] for w in one.header))
