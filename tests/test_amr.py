@@ -6,6 +6,7 @@ from support import WORLD, cli, shared, shown
 
 from tempqa import InputError
 from tempqa.evaluate.lambdas import are_equivalent
+from tempqa.evaluate.normal_form import normal_form
 from tempqa.evaluate.parts import parsed
 from tempqa.understand.parser import NotUnderstood
 from tempqa.understand.written import read_amr
@@ -130,4 +131,5 @@ def test_tempqa_wds_amrs_give_its_lambdas():
         with suppress(NotUnderstood):
             pairs.append((read_amr(row["AMR"]).parses[0].expression, parsed(row["LAMBDA"])))
     assert len(pairs) >= 173
-    assert sum(are_equivalent(own, gold) for own, gold in pairs if gold) >= 100
+    normal = [(normal_form(own), normal_form(gold)) for own, gold in pairs if gold]
+    assert sum(are_equivalent(own, gold) for own, gold in normal) >= 100

@@ -7,6 +7,7 @@ from tempqa.evaluate.formats import Example
 from tempqa.evaluate.lambdas import are_equivalent
 from tempqa.evaluate.matching import Overlap
 from tempqa.evaluate.metrics import gerbil_macro
+from tempqa.evaluate.normal_form import normal_form
 from tempqa.evaluate.parts import Parts, parsed, parts_of, sparql_triples
 from tempqa.evaluate.runs import Prediction
 
@@ -23,6 +24,7 @@ def step_metrics(pairs: Sequence[tuple[Example, Prediction]]) -> dict[str, dict[
             found[name] = {"questions": len(marks), **gerbil_macro(marks)._asdict()}
     for stage in ("lambda", "kb-lambda"):
         both = [(parsed(e.steps.get(stage)), parsed(p.steps.get(stage))) for e, p in pairs]
+        both = [(gold and normal_form(gold), own and normal_form(own)) for gold, own in both]
         if same := [bool(own and are_equivalent(gold, own)) for gold, own in both if gold]:
             found[stage] = {"questions": len(same), "match": sum(same) / len(same)}
     return found
