@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked
 from tempqa.answer.decision import MARGIN, run_candidates
 from tempqa.answer.text_anchors import TextAnchors
-from tempqa.answer.verdict import not_linked, not_understood, verdict
+from tempqa.answer.verdict import faults_as_misreadings, not_linked, not_understood, verdict
 from tempqa.copying import replace
 from tempqa.explain import explained
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -80,7 +80,8 @@ def _by_stages(
         candidates = linked(kb, readings, model, corrections, supplied)  # KB-specific λ
         candidates = anchors.weighed(candidates, model) if anchors else candidates
         model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
-        ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
+        with faults_as_misreadings(candidates[0], settings.today):
+            ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
         ranked = anchors.unless_the_kb_dates(ranked, model) if anchors else ranked
         ranked = reranked(ranked, supplied)
         result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not

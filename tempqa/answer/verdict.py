@@ -1,6 +1,7 @@
 """The last stage: how sure the best candidate is, and the result with all its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tempqa.answer.decision import confidence
 from tempqa.answer.ranked import Ranked
@@ -10,13 +11,17 @@ from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
+from tempqa.link.candidates import Candidate
+from tempqa.logic import Call, Node, walk
+from tempqa.logic.stated import is_stated, stated_span
 from tempqa.reason import Outcome
 from tempqa.reason.describing import describe_query
 from tempqa.result import Link, Result, Steps, answered_if_sure
 from tempqa.settings import Settings
 from tempqa.supplied import Supplied
+from tempqa.temporal import Day
 from tempqa.text import fold
-from tempqa.understand.parser import Parse
+from tempqa.understand.parser import NotUnderstood, Parse
 from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Decision
 
@@ -52,6 +57,27 @@ def verdict(
         raise InputError("The stage confidence has to return a number from 0 to 1.")
     threshold = settings.threshold_or(model.threshold)
     return answered_if_sure(question, best.answers, share, threshold, steps)
+
+
+@contextmanager
+def faults_as_misreadings(best: Candidate, as_of: Day) -> Iterator[None]:
+    """A λ that tempqa wrote and cannot run is no bad input, unless its dates are at fault."""
+    try:
+        yield
+    except InputError:
+        if best.tree is None or _has_a_backward_range(best.neutral, as_of):
+            raise
+        raise NotUnderstood((), best.tree) from None
+
+
+def _has_a_backward_range(expression: Node, as_of: Day) -> bool:
+    """Raises InputError for a date that does not exist."""
+    for node in walk(expression):
+        terms = filter(is_stated, node.args if isinstance(node, Call) else ())
+        spans = [stated_span(term, as_of) for term in terms]
+        if len(spans) > 1 and spans[0].start.first > spans[-1].end.last:
+            return True
+    return False
 
 
 def not_understood(question: str, message: str, tree: Tree | None) -> Result:

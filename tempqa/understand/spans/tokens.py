@@ -43,7 +43,7 @@ def _tokenizer() -> Callable[[str], Doc]:
     """Not `spacy.blank`'s, which would first work out a thousand special cases in vain."""
     import_spacy()
     from spacy.lang.en import English
-    from spacy.tokenizer import Tokenizer
+    from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
     from spacy.util import compile_prefix_regex, compile_suffix_regex
     from spacy.vocab import Vocab
 
