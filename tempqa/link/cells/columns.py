@@ -254,8 +254,6 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
             edge = time.name if time else ""
             features[f"row {edge} role={column.field.column.role}"] = 1.0
         yield Choice(features, texts[0] if texts else "", column)
-        if atom.name == "tally" and any(site.naming(text, column).said for text in own):
-            yield Choice(features | flags("row tally=total"), own[0], column, way="total")
 
 
 def _counted(site: Site, tally: Call) -> list[str]:

@@ -170,12 +170,8 @@ class Writer:
         choice = self._chosen[layout.measure_key(atom)]
         assert choice.column and isinstance(value, Var)
         row, field = self._rows[layout.row_of[layout.handles_behind(value)[0]]], choice.column.field
-        if choice.way == "total":
-            yield self._has(field.numbers, row, each := self._fresh("n"))
-            yield call("total", value, each)
-        else:
-            is_a_number = layout.use_of(value) == "number" or value not in layout.heads
-            yield self._has(field.numbers if is_a_number else field.relation, row, value)
+        is_a_number = layout.use_of(value) == "number" or value not in layout.heads
+        yield self._has(field.numbers if is_a_number else field.relation, row, value)
 
     def _beside_cells(self, atom: Call, anchor: Sequence[Cells]) -> Iterator[Call]:
         """Before or after the rows whose cells have the date."""
