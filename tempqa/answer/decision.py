@@ -23,6 +23,7 @@ MARGIN = 2.0
 #: Begins the name of a feature that is known only once its candidate has run.
 OUTCOME = "ran:"
 _TIMES = ("date", "during")
+_PERIODS = ("date", "during", "since", "before", "after", "between", "by")
 _PLURAL = re.compile(r"\w\w[^\Wsui]s\b|(people|men|children)\b", re.IGNORECASE)
 
 
@@ -98,6 +99,11 @@ def number_asked(tree: Tree | None) -> str:
     return "plural" if _PLURAL.search(tree.root.words.text) else "singular"
 
 
+def _spans_time(tree: Tree | None) -> bool:
+    """Over a period, even "the president" may be several."""
+    return tree is not None and any(span.tag in _PERIODS for span in tree.spans)
+
+
 def _has_only_a_date_to_ask(tree: Tree | None) -> bool:
     """Keywords with a verb and its time want something else than that verb's date."""
     return tree is not None and tree.root.tag in VERBS and bool(tree.root.tagged(_TIMES))
@@ -109,6 +115,9 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
     first, plan = answers[0], outcome.lead and outcome.lead.plan
     is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
     neutral, order = str(candidate.neutral), plan.order if plan else None
+    is_one_period = first.kind == "date" and len({one.evidence for one in answers}) == 1
+    are_several = len(answers) > 1 and not (order or is_one_period)
+    asked, spans_time = number_asked(candidate.tree), _spans_time(candidate.tree)
     is_of_a_post = "way=post" in candidate.features
     is_a_choice = "any(" in neutral
     is_named = any(link.iri == first.value for link in candidate.entities)
@@ -128,7 +137,8 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
         "dated_by_year": is_timed and any(len(one.start or "") == 4 for one in first.evidence[:1]),
         "negative": first.value.startswith("-") and "difference(" in neutral,
-        f"several_answers={number_asked(candidate.tree)}": len(answers) > 1 and not order,
+        f"several_answers={asked}": are_several,
+        "several_answers_at_once": are_several and asked == "singular" and not spans_time,
         "several_in_an_order": math.log(len(answers)) if order else 0.0,
         "far_in_an_order": math.log1p(order.offset) if order else 0.0,
         "date_beside_a_date": first.kind == "date" and _has_only_a_date_to_ask(candidate.tree),

@@ -87,10 +87,6 @@ class KnowledgeBase:
     def settle(self) -> None:
         """Within `in_rounds`, fetch what has been lacking so far, and begin the work again."""
 
-    def at_once(self, work: Callable[[], Done]) -> Done:
-        """Within `in_rounds`, do work that cannot be repeated."""
-        return work()
-
     def is_crowded(self, entities: Collection[str], relation: str) -> bool:
         """Whether too many facts of a relation point at the entities for a query to read them."""
         return False

@@ -13,5 +13,5 @@ def recorded_places(kb: KnowledgeBase, adjective: str) -> list[str]:
     spellings = dict.fromkeys((adjective.title(), adjective))
     texts = (Literal(text, language=tag) for text in spellings for tag in ("en", None))
     where = t.Union(tuple(tuple(kb.schema.fact(relation, place, text, node)) for text in texts))
-    rows = kb.at_once(lambda: list(kb.run(Select((place,), (where,), distinct=True))))
+    rows = kb.run(Select((place,), (where,), distinct=True))
     return sorted(row["place"].value for row in rows if isinstance(row["place"], Iri))

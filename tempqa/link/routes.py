@@ -95,7 +95,7 @@ def of_any_member(kb: KnowledgeBase, source: Route, relations: Sequence[str]) ->
     members = source.ends
     if not source.last.forward and len(members) >= INCOMING_SAMPLE // 2:
         targets = sorted({(e.entity, e.relation) for e in source.edges if e.entity})
-        listed = kb.at_once(lambda: kb.schema.incoming(kb.run, targets, _MEMBERS_PROBED))
+        listed = kb.schema.incoming(kb.run, targets, _MEMBERS_PROBED)
         members = sorted({edge.subject for edge in listed})
     grouped = defaultdict(list)
     for edge in chain(*kb.glance(members, wanted).values()):

@@ -136,7 +136,10 @@ def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Bi
     traits = context.marks.traits
     holders = context.holders(edge for edge in context.glance(things) if edge.relation in traits)
     options = []
-    for relation, values, features in _described(context, fact.words, holders):
+    described = list(_described(context, fact.words, holders))
+    # Where a type has the very words, "films" are not those whose genre is "drama film".
+    by_type = [x for x in described if is_a_type(context, x[0]) and not x[2]["kind_unspelled"]]
+    for relation, values, features in by_type or described:
         having = set().union(*(held for (r, _), held in holders.items() if r == relation))
         fitting = set().union(*(holders[relation, value] for value in values))
         # Nothing is known of a thing with no type, but one with no sex is not known to be female.

@@ -36,7 +36,10 @@ class Titles:
         hits = [hit for hit in self._kb.lexicon.find([key])[key] if hit.quality >= _LEAST_QUALITY]
         # A bare "president" is often the best-known one.
         titled = self._with_the_title(hits) if not owner else []
-        famous = sorted(titled, key=lambda hit: -hit.popularity)[:1]
+        least = max((hit.popularity for hit in hits if hit.quality >= 1), default=0.0)
+        famous = sorted((x for x in titled if x.popularity > least), key=lambda x: -x.popularity)[
+            :1
+        ]
         tried = list(dict.fromkeys([*hits[: 2 * _POSTS], *famous]))
         held = self._kb.incoming((hit.entity, self._holds) for hit in tried)
         posts = [hit for hit in tried if held[hit.entity, self._holds]]

@@ -8,14 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from huggingface_hub import hf_hub_download
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file
 from torch import nn
 
-from tempqa.encoder.session import FOLDER
+from tempqa.encoder.session import FOLDER, runtime
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -42,6 +40,9 @@ def export(
         name: {axis: f"{name}_{axis}" for axis in range(min(example.dim(), 2))}
         for name, example in zip(inputs, example_inputs, strict=True)
     }
+    runtime()  # before anything else imports it
+    from onnxruntime import quantization
+
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exact, quantised = Path(folder) / "exact.onnx", Path(folder) / "quantised.onnx"
@@ -56,19 +57,20 @@ def export(
             dynamo=False,
         )
         # With the full range of weights, a CPU without VNNI overflows and gives other results.
-        quantize_dynamic(
+        quantization.quantize_dynamic(
             exact,
             quantised,
             ["MatMul"],
             per_channel=True,
             reduce_range=True,
-            weight_type=QuantType.QInt8,
+            weight_type=quantization.QuantType.QInt8,
         )
         _save_optimised(quantised, path)
 
 
 def _save_optimised(source: Path, path: Path) -> None:
     """Fuses operators now, as far as suits any CPU, which halves the time to open the file."""
+    onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(path)

@@ -1,14 +1,15 @@
-"""Words that the tagger left as filler, though each is the very name of a tag."""
+"""What the tagger left untagged: a word that is the very name of a tag, or a verb's tense."""
 
 import re
 
 from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.composer import reshaping as shape
-from tempqa.understand.composer.links import NEIGHBOURS
+from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
 from tempqa.understand.spans.tree import SIGNALS, VERBS, Branch, Tree
 
 _SIDES = ("before", "after", "since", "until")
+_PRESENT = re.compile(r"\w\w+[^\Was]s\b")
 _WORD = re.compile(r"\w+")
 
 
@@ -20,11 +21,22 @@ def with_stranded_words(tree: Tree) -> Branch:
         if not any(one.words.start <= word.start() < one.words.end for one in tree.spans)
     ]
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
-    root = _with_sides(tree.root, sides)
+    root = _with_its_tense(_with_sides(tree.root, sides))
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
             verb = replace(root, is_object=bool(shape.subjects(root)))
             return Branch(who, "who", False, (verb,))
+    return root
+
+
+def _with_its_tense(root: Branch) -> Branch:
+    """With no "is" or "does" to tag, only its verb says that "who leads Leeds" asks about now."""
+    if root.tag != "who" or any(one.tag in MODIFIERS for one in root.walk()):
+        return root
+    for verb in root.tagged("verb"):
+        if verb.words.start == root.words.end + 1 and _PRESENT.match(verb.words.text):
+            now = Branch(Words("", verb.words.end, verb.words.end), "now")
+            return shape.along_with(shape.without(root, [verb]), [shape.along_with(verb, [now])])
     return root
 
 

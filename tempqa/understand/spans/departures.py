@@ -26,12 +26,19 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
         if old != new
     )
     kept = {word for span in tree.spans for word in fold(span.words.text)} | STOPWORDS
-    things = (span.words.text for span in first.spans if span.tag in THINGS)
-    dropped = sum(word not in kept for text in things for word in fold(text))
+
+    def dropped(tags: tuple[str, ...]) -> int:
+        texts = (span.words.text for span in first.spans if span.tag in tags)
+        return sum(word not in kept for text in texts for word in fold(text))
+
     names = (span.words for span in first.spans if span.tag == "name")
     pieces = (sum(x.start <= span.words.start < x.end for span in tree.spans) for x in names)
-    split = sum(count > 1 for count in pieces)
-    return {**dict.fromkeys(retagged, 1.0), "words_dropped": dropped, "name_split": split}
+    return {
+        **dict.fromkeys(retagged, 1.0),
+        "words_dropped": dropped(THINGS),
+        "verb_words_dropped": dropped(("verb",)),
+        "name_split": sum(count > 1 for count in pieces),
+    }
 
 
 def _tag_at(tree: Tree, span: Span) -> str:
