@@ -97,7 +97,8 @@ def _readiness(site: Site) -> tuple[bool, bool, int, bool, bool]:
     others = (other for other in site.parts.facts if other != fact and len(other.slots) > 1)
     is_found_otherwise = any(slot.node in unknown for other in others for slot in other.slots)
     support = len(fact.slots) - len(unknown) + 2 * named + bool(rivals.model_for(site))
-    return waits_for_a_query, only_describes, -support, is_found_otherwise, not fact.is_a_noun
+    can_wait = is_found_otherwise and support > 0
+    return waits_for_a_query, only_describes, -support, can_wait, not fact.is_a_noun
 
 
 def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Binding]:

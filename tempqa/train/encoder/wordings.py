@@ -32,7 +32,6 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     labels: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
-    not_tests: tuple[str, ...] = ()
 
 
 class Wording(Struct, frozen=True):
@@ -94,7 +93,7 @@ def read_wordings(plan_path: Path) -> tuple[list[Wording], Counter[str]]:
     if labels := _files(folder, plan.labels):
         reader = partial(read_standoff, questions=public_questions(plan_path))
         readers |= dict.fromkeys(labels, reader)
-    tests = set(_files(folder, plan.tests)) - set(_files(folder, plan.not_tests))
+    tests = _files(folder, plan.tests)
     tested = {fold(question) for path in tests for question in _questions(path)}
     wordings, left_out = [], Counter[str]()
     for path, read in readers.items():
