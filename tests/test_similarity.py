@@ -12,7 +12,7 @@ from tempqa.encoder.pieces import pieces
 from tempqa.encoder.similarity import UNRELATED, Similarity, fit, fits, shipped_weights
 
 FITS = 0.6
-MISSES = 0.15
+MISSES = 0.25
 
 SPOUSE = ("spouse", "husband", "married to", "wife")
 TEAM = ("member of sports team", "played for", "team")

@@ -11,6 +11,7 @@ from tempqa.encoder.phrases import Phrase, Words, phrase, words_of
 from tempqa.encoder.pieces import Vectors
 from tempqa.encoder.session import FOLDER
 from tempqa.encoder.shortlist import Shortlist, distinct_names
+from tempqa.text import STOPWORDS, fold
 
 WEIGHTS = FOLDER / "similarity.npz"
 
@@ -70,6 +71,9 @@ class Similarity:
         same, forward = self._judge(asked, chosen)
         if is_same_wording(asked, chosen[0]):
             same = max(same, _LEAST_FOR_LABEL)
+            # A label names its own value, unless it leans on a preposition: "member of".
+            if fold(words) == fold(names[0]) and STOPWORDS.isdisjoint(fold(words)[-1:]):
+                forward = max(forward, _LEAST_FOR_LABEL)
         elif any(is_same_wording(asked, alias) for alias in chosen[1:]):
             same = max(same, _LEAST_FOR_ALIAS)
         return Fit(same, forward)
