@@ -16,6 +16,7 @@ from tempqa.understand.spans.tree import Tree
 
 MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
+_BOTH = re.compile(r"\b(both|each)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
 
 
@@ -70,6 +71,8 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
             key = reading.expression, len(reading.sorts)
             if key not in found and _is_well_typed(reading.expression):
                 features = {**costs, **dict.fromkeys(reading.choices, 1.0)}
+                if _BOTH.search(tree.question) and any(map(_is_joint, reading.choices)):
+                    features["together_despite_both"] = 1.0
                 found[key] = Parse(reading.expression, features, reading.sorts, tree)
     if not found:
         raise faults[0] if faults else NotUnderstood((), trees[0] if trees else None)
@@ -80,6 +83,10 @@ def _leaves_out_a_denial(tree: Tree) -> bool:
     """Between its spans. One before them is padding: "I can't remember who ..."."""
     gaps = ((one.words.end, other.words.start) for one, other in pairwise(tree.spans))
     return any(_DENIAL.search(tree.question[start:end]) for start, end in gaps)
+
+
+def _is_joint(choice: str) -> bool:
+    return choice.endswith("=together")
 
 
 def _is_well_typed(expression: Node) -> bool:

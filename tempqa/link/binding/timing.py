@@ -1,5 +1,6 @@
 """Where a fact gets its time: from its own dates, or from one of the things that it joins."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.encoder.similarity import fit as fit_of
@@ -13,6 +14,8 @@ from tempqa.text import content, fold
 #: The things at one end of a fact: what stands for them in λ, and a sample.
 End = tuple[Node, Sequence[str]]
 _READ_FOR_DATES = 4
+#: In "start her terms", the verb alone says which edge is meant.
+_POSSESSED = re.compile(r" (his|her|its|their) .*")
 
 
 def timings(
@@ -59,7 +62,8 @@ def timings(
 def fit_of_mark(context: Context, fact: Fact, binding: Binding) -> Binding:
     """ "Resigned" may be the end of a term, but "divorced" is not."""
     fits = [context.fit(fact.mark, link.iri).same for link in binding.relations]
-    best = max([fit_of(fact.mark, (fact.time,)).same, *fits])
+    said = {fact.mark, _POSSESSED.sub("", fact.mark)}
+    best = max([*(fit_of(words, (fact.time,)).same for words in said), *fits])
     return Binding(features={"mark_misfit": surprise(best)})
 
 

@@ -33,6 +33,7 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
         events += [_as_well(own, events[0], other) for other in also.children]
     if len({event.words for event in events}) > 1 and any(one.tag == "noun" for one in events):
         raise Unsayable(*events)
+    events = [each for event in events for each in shape.copies(own.draft, event)]
     if len(events) > 1:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))

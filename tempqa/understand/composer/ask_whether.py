@@ -1,5 +1,7 @@
 """Questions for a yes or a no."""
 
+from itertools import permutations
+
 from tempqa.copying import replace
 from tempqa.logic import Node, call, conjoin
 from tempqa.understand.composer import reshaping as shape
@@ -25,6 +27,7 @@ def ask_whether(own: Conjunction, root: Branch) -> Node:
     events = events_of(root)
     if not events:
         raise Unsayable(root)
+    events = _with_their_overlap(events)
     for event in events:
         picks = [o for o in event.tagged(ORDERS) if not any(c.is_object for c in o.children)]
         holders = shape.subjects(event)
@@ -39,6 +42,16 @@ def ask_whether(own: Conjunction, root: Branch) -> Node:
             if event.tagged("since") and not clause.aspect and event.tag == "noun":
                 own.atoms.append(call("overlap", clause.whole, NOW))
     return _claim(own, root)
+
+
+def _with_their_overlap(events: list[Branch]) -> list[Branch]:
+    """Of two things that are said, a lone "overlap" on the one is relative to the other."""
+    for one, other in permutations(events, 2) if len(events) == 2 else ():
+        for same in (mark for mark in one.tagged("same") if not mark.children):
+            if len(shape.subjects(one)) == 1:
+                signal = shape.along_with(same, [other])
+                return [shape.along_with(shape.without(one, [same]), [signal])]
+    return events
 
 
 def _claim(own: Conjunction, root: Branch) -> Node:

@@ -18,9 +18,10 @@ from tempqa.understand.spans.tree import FIGURES, VERBS, Branch, Tree
 
 def compose(tree: Tree, from_text: FromText | None = None) -> list[Composed]:
     """The readings of a tree, the plainest first. Raises Unsayable if it has none."""
-    if unknown := [branch for branch in tree.root.walk() if branch.tag == "other"]:
+    root = with_stranded_words(tree)
+    if unknown := [branch for branch in root.walk() if branch.tag == "other"]:
         raise Unsayable(*unknown)
-    return every_reading(with_stranded_words(tree), _question, from_text)
+    return every_reading(root, _question, from_text)
 
 
 def _question(draft: Draft, root: Branch) -> Node:

@@ -1,15 +1,18 @@
 """What the tagger left untagged: a word that is the very name of a tag, or a verb's tense."""
 
 import re
+from collections.abc import Iterator
 
 from tempqa.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
+from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import SIGNALS, VERBS, Branch, Tree
 
 _SIDES = ("before", "after", "since", "until")
 _PRESENT = re.compile(r"\w\w+[^\Was]s\b")
+_TWO_WORDS = re.compile(r"(\s+\w+){2}")
 _WORD = re.compile(r"\w+")
 
 
@@ -21,12 +24,31 @@ def with_stranded_words(tree: Tree) -> Branch:
         if not any(one.words.start <= word.start() < one.words.end for one in tree.spans)
     ]
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
-    root = _with_its_tense(_with_sides(tree.root, sides))
+    root = _with_its_tense(_with_sides(_with_its_unit(tree.root, tree.question), sides))
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
             verb = replace(root, is_object=bool(shape.subjects(root)))
             return Branch(who, "who", False, (verb,))
     return root
+
+
+def _with_its_unit(root: Branch, question: str) -> Branch:
+    """ "How many full years" asks for a length, however its last two words were tagged."""
+    following = _TWO_WORDS.match(question, root.words.end)
+    if root.tag not in ("length", "count") or not following:
+        return root
+    if not values.is_a_completed_unit(following[0]):
+        return root
+    start, end = root.words.start, following.end()
+
+    def outside(branch: Branch) -> Iterator[Branch]:
+        for child in branch.children:
+            if start <= child.words.start < end:
+                yield from outside(child)
+            else:
+                yield replace(child, children=tuple(outside(child)))
+
+    return Branch(Words(question[start:end], start, end), "length", False, tuple(outside(root)))
 
 
 def _with_its_tense(root: Branch) -> Branch:

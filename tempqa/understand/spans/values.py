@@ -118,3 +118,9 @@ def named_part(text: str) -> tuple[str, str] | None:
 def is_up_to_now(text: str) -> bool:
     """Whether a word for the present takes in the past too, as "so far" does."""
     return not CLASSES["UP_TO_NOW"].isdisjoint(text.lower().split())
+
+
+def is_a_completed_unit(text: str) -> bool:
+    """As "full years" is. Lengths are always in those."""
+    *before, last = text.lower().split()
+    return len(before) == 1 and before[0] in CLASSES["COMPLETED"] and last in CONSTANTS["UNIT"]
