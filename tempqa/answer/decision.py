@@ -118,11 +118,13 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
     is_one_period = first.kind == "date" and len({one.evidence for one in answers}) == 1
     are_several = len(answers) > 1 and not (order or is_one_period)
     asked, spans_time = number_asked(candidate.tree), _spans_time(candidate.tree)
+    is_a_claim = first.value in ("true", "false")
     is_of_a_post = "way=post" in candidate.features
     is_a_choice = "any(" in neutral
     is_named = any(link.iri == first.value for link in candidate.entities)
     return {
         "says_no": first.value == "false",
+        "claim_with_a_verb_unsaid": is_a_claim and "row_unsaid_verb" in candidate.features,
         "says_zero": first.value == "0",
         "says_one": first.value == "1",
         "only_undated": first.undated and not first.certain,

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from msgspec import Struct
 
+from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.logic import Node, Words, check
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
 from tempqa.understand.spans.departures import departures
+from tempqa.understand.spans.preambles import without_preamble
+from tempqa.understand.spans.tokens import tokens
 from tempqa.understand.spans.tree import Tree
 
 MAX_CHARACTERS = 2_000
@@ -44,7 +48,18 @@ def parse_question(
         raise InputError("The question is empty.")
     if len(question) > MAX_CHARACTERS:
         raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return parses_of(tagger.trees(question, whole_names, allows), from_text)
+    trees = tagger.trees(question, whole_names, allows)
+    of_its_end: list[Parse] = []
+    if trees and (kept := without_preamble(tokens(question), trees[0])):
+        with suppress(NotUnderstood):
+            found = parses_of(tagger.trees(question, whole_names, allows, kept), from_text)
+            of_its_end = [replace(x, features={**x.features, "preamble": 1.0}) for x in found]
+    try:
+        return parses_of(trees, from_text) + of_its_end
+    except NotUnderstood:
+        if not of_its_end:
+            raise
+        return of_its_end
 
 
 def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[Parse]:

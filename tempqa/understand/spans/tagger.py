@@ -45,9 +45,14 @@ class Encoded(Struct, frozen=True):
     firsts: tuple[int, ...]
 
 
-def trees(question: str, whole_names: WholeNames, allows: Allows) -> list[Tree]:
-    """Likeliest first. There is none for no words or too many, or if `allows` leaves none."""
-    words = tokens(question)
+def trees(
+    question: str, whole_names: WholeNames, allows: Allows, only: Sequence[Words] = ()
+) -> list[Tree]:
+    """Likeliest first. There is none for no words or too many, or if `allows` leaves none.
+
+    With `only`, the question's other tokens are filler.
+    """
+    words = only or tokens(question)
     if not 0 < len(words) <= MOST_TOKENS:
         return []
     return decode(question, words, score(session(FILE), encode(words)), whole_names, allows)
