@@ -165,3 +165,24 @@ def test_a_terse_tree_means_what_the_full_one_does(line, alike):
 def test_the_year_of_a_named_work_is_its_own():
     line = "[Who|who] [made|verb>Who] the [2018|date>film] [film|noun>Dusk] [Dusk|name>>made]?"
     assert 'interval(i, "Dusk")' in readings(line)[0]
+
+
+def test_full_years_are_a_length_however_they_are_tagged():
+    asked = "was [Ada|name>mayor] [mayor|noun>many]"
+    assert readings(f"[How many|count] [full years|other>many] {asked}") == readings(
+        f"[How many years|length] {asked}"
+    )
+
+
+def test_a_verb_in_the_present_tense_asks_about_now():
+    line = "[Who|who] [{0}|verb>Who] [Leeds|name>>{0}]"
+    assert "current(" in readings(line.format("leads"))[0]
+    assert "current(" not in readings(line.format("led"))[0]
+
+
+def test_each_of_two_people_has_a_date():
+    line = "[When|when] were [Ada|name>born] and [Bo|name>born] [born|verb>When]"
+    assert readings(line)[0] == (
+        'lambda a. or(fact(e, "born", subject("Ada")) ^ interval(a, e), '
+        'fact(e2, "born", subject("Bo")) ^ interval(a, e2))'
+    )

@@ -198,3 +198,16 @@ def test_a_longer_name_does_not_lend_its_date_to_a_whole_one(open_world, questio
     for prize in ("Lumen Prize", "Hale Medal", "Orrin Cup"):
         world.add("Livia Corvo", "P166", prize)
     assert shown(open_world(world).ask(question)) == answers
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("My aunt moved there in 1996. Who was mayor of Hale then?", ["Tove Lind"]),
+        ("A reader wants to see Home Again; when was it released?", ["1983"]),
+        ("who suceeded Felix Dorn Rask as mayor of Hale", ["Tove Lind"]),
+        ("when did Mr Quillon win the Lumen Prize", ["1990"]),
+    ],
+)
+def test_a_story_a_slip_or_a_title_changes_nothing(people, question, answers):
+    assert shown(people.ask(question)) == answers

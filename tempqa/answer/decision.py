@@ -23,7 +23,8 @@ MARGIN = 2.0
 #: Begins the name of a feature that is known only once its candidate has run.
 OUTCOME = "ran:"
 _TIMES = ("date", "during")
-_PERIODS = ("date", "during", "since", "before", "after", "between", "by")
+_OPEN_ENDED = ("since", "between", "by")
+_PERIODS = ("date", "during", "before", "after")
 _PLURAL = re.compile(r"\w\w[^\Wsui]s\b|(people|men|children)\b", re.IGNORECASE)
 
 
@@ -96,7 +97,8 @@ def number_asked(tree: Tree | None) -> str:
     """Whether the question's own noun is a plural; or else what kind of question it is."""
     if tree is None or tree.root.tag != "noun":
         return tree.root.tag if tree else "unknown"
-    return "plural" if _PLURAL.search(tree.root.words.text) else "singular"
+    is_open_ended = any(span.tag in _OPEN_ENDED for span in tree.spans)  # "who was mayor since"
+    return "plural" if is_open_ended or _PLURAL.search(tree.root.words.text) else "singular"
 
 
 def _spans_time(tree: Tree | None) -> bool:
@@ -118,8 +120,11 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
     is_one_period = first.kind == "date" and len({one.evidence for one in answers}) == 1
     are_several = len(answers) > 1 and not (order or is_one_period)
     asked, spans_time = number_asked(candidate.tree), _spans_time(candidate.tree)
+    many = math.log(max(1, len(answers) / 2))
     is_a_claim = first.value in ("true", "false")
     is_of_a_post = "way=post" in candidate.features
+    # An undated fact is taken to hold now, so "who works for Acme" leaves none in doubt.
+    is_as_asked = first.undated and "current(" in neutral and asked != "singular"
     is_a_choice = "any(" in neutral
     is_named = any(link.iri == first.value for link in candidate.entities)
     return {
@@ -133,8 +138,8 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "echo": is_named and not is_a_choice,
         "other_occasion": outcome.misses_occasion,
         "only_possible": not first.undated and not first.certain,
-        "undated_rivals": math.log(len(answers)) * first.undated,
-        "many_answers": math.log(max(1, len(answers) / 2)) * is_timed,
+        "undated_rivals": math.log(len(answers)) if first.undated and not is_as_asked else 0.0,
+        "many_answers": many if is_timed and not is_as_asked else 0.0,
         "inferred_date": first.kind == "date" and any(one.end_inferred for one in first.evidence),
         "coarse_date": first.kind == "date" and len(first.value) <= 4 and "year(" not in neutral,
         "dated_by_year": is_timed and any(len(one.start or "") == 4 for one in first.evidence[:1]),

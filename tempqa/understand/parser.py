@@ -10,13 +10,14 @@ from msgspec import Struct
 from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.logic import Node, Words, check
+from tempqa.text import STOPWORDS
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
 from tempqa.understand.spans.departures import departures
 from tempqa.understand.spans.preambles import without_preamble
 from tempqa.understand.spans.tokens import tokens
-from tempqa.understand.spans.tree import Tree
+from tempqa.understand.spans.tree import Span, Tree
 
 MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
@@ -66,6 +67,8 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
     found: dict[tuple[Node, int], Parse] = {}
     faults: list[Exception] = []
     for tree in trees:
+        if tree is not trees[0] and any(map(_is_an_empty_name, tree.spans)):
+            continue
         try:
             readings = compose(tree, from_text)
         except Unsayable as fault:
@@ -98,6 +101,10 @@ def _leaves_out_a_denial(tree: Tree) -> bool:
     """Between its spans. One before them is padding: "I can't remember who ..."."""
     gaps = ((one.words.end, other.words.start) for one, other in pairwise(tree.spans))
     return any(_DENIAL.search(tree.question[start:end]) for start, end in gaps)
+
+
+def _is_an_empty_name(span: Span) -> bool:
+    return span.tag == "name" and span.words.text in STOPWORDS
 
 
 def _is_joint(choice: str) -> bool:

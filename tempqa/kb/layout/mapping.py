@@ -7,7 +7,7 @@ from typing import Any
 from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.files import read_toml
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.sampling import NODE, VALUE
 from tempqa.kb.layout.shapes import distant_date, joined, merged

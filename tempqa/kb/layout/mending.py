@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 import pyoxigraph as ox
 
 from tempqa.errors import InputError
-from tempqa.kb.layout import dates, meanings
+from tempqa.kb import meanings
+from tempqa.kb.layout import dates
 from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.oxigraph import date_literal
 from tempqa.sparql.terms import RDFS, Blank, Value

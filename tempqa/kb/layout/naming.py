@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Layout, term_of, thing_of
 from tempqa.kb.layout.sampling import LINK, NODE, VALUE, has_any
 from tempqa.kb.schema import ALIAS, USUAL, Naming, Run, language_rank

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from tempqa.copying import replace
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Path, Relation, Times, Way
 from tempqa.kb.schema import Landmarks
 from tempqa.text import fold

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tempqa.copying import replace
-from tempqa.kb.layout import dates, meanings, sampling
+from tempqa.kb import meanings
+from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.nodes import NodeKinds, Predicates, as_path
 from tempqa.kb.layout.patterns import is_no_node

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Path, Times
 from tempqa.kb.layout.nodes import Predicates, as_link
 from tempqa.kb.layout.sampling import Node

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.shapes import SHARED, Shape
 from tempqa.kb.schema import ALIAS, Run

@@ -5,7 +5,7 @@ These are what the linker for graphs sees, and what joins another file's relatio
 
 from collections.abc import Iterator, Sequence
 
-from tempqa.kb.layout import meanings
+from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Relation, Times, Way
 from tempqa.kb.layout.shapes import merged
 from tempqa.kb.table import holders

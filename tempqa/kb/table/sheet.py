@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from urllib.parse import quote
 
-from tempqa.kb.layout.meanings import date_meaning
+from tempqa.kb.meanings import date_meaning
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces

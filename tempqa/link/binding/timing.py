@@ -24,7 +24,12 @@ def timings(
     """Each with how well its date fits the fact's words. `dated` is the share of dated facts."""
     marks = context.marks
     if not fact.time or fact.time == "now":
-        yield Binding(features={"untimed_undated": 1 - dated}), 0.0
+        # An undated fact is taken to hold now, but not of a thing that is no more.
+        sought = [
+            end for end in ends.values() if isinstance(end[0], Var) and fact.time and not dated
+        ]
+        ended = (node for node, things in sought if context.share_with(things, [marks.dissolution]))
+        yield Binding(features={"untimed_undated": 1 - dated}, time=next(ended, None)), 0.0
         return
     yield Binding(features={"undated": float(not dated), "undated_share": 1 - dated}), 0.0
     if relation in marks.posts or relation in marks.partnerships:

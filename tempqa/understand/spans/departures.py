@@ -1,7 +1,7 @@
 """How a tree differs from the tagger's first choice. Some second choices are safer than others."""
 
 from tempqa.text import STOPWORDS, fold
-from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Span, Tree
+from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Branch, Span, Tree
 
 #: Tags that are alike in what it risks to mistake them. Any other is a group by itself.
 _GROUPS = {
@@ -33,15 +33,18 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
 
     names = (span.words for span in first.spans if span.tag == "name")
     pieces = (sum(x.start <= span.words.start < x.end for span in tree.spans) for x in names)
+    self_named = (span for span in first.spans if span.words.text == span.tag in ("start", "end"))
     return {
         **dict.fromkeys(retagged, 1.0),
         "words_dropped": dropped(THINGS),
         "verb_words_dropped": dropped(("verb",)),
+        "asked_noun_dropped": first.root.tag == "noun" and _tag_at(tree, first.root) == _FILLER,
+        "retagged_against_its_name": sum(_tag_at(tree, x) != x.tag for x in self_named),
         "name_split": sum(count > 1 for count in pieces),
     }
 
 
-def _tag_at(tree: Tree, span: Span) -> str:
+def _tag_at(tree: Tree, span: Span | Branch) -> str:
     """That of the tree's span which shares the most with this one."""
 
     def shared(other: Span) -> int:
