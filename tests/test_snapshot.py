@@ -137,8 +137,12 @@ def search(snapshot):
         yield api
 
 
-def check_live_client(local, out):
-    live = held_out("wikidata", "tempqa-wd/dev.json", "tempqa-wd/exact", "--out", out)
+def covered():
+    return json.loads(shared("wikidata/dev-coverage.json").read_text())["tempqa-wd"]["exact"]
+
+
+def check_live_client(local, ids, out):
+    live = held_out("wikidata", "tempqa-wd/dev.json", ids, "--out", out)
     # One is refused at a limit that only an endpoint has: its reading names nothing to start from.
     assert {row["question"] for row in rows(out) if row["status"] == "error"} <= {SWORN_IN}
     assert live["f1"] >= local["f1"] - 0.09
@@ -147,10 +151,11 @@ def check_live_client(local, out):
     assert requests[len(requests) * 3 // 4] <= 23
 
 
-def test_the_live_client_is_near_the_local_store(local, snapshot, search, as_wikidata, tmp_path):
+def test_the_live_client_is_near_the_local_store(snapshot, search, as_wikidata, tmp_path):
+    local = held_out(snapshot, "tempqa-wd/dev.json", ids := covered()[::3])
     with Server(store_reply(snapshot)) as service:
         as_wikidata(service.url, search.url)
-        check_live_client(local, tmp_path / "rows.jsonl")
+        check_live_client(local, ids, tmp_path / "rows.jsonl")
     queries = [request.form["query"] for request in service.requests]
     assert broken_rules(queries) == {}
 
@@ -159,7 +164,7 @@ def test_a_pulled_slice_gives_the_same_answers_through_virtuoso(
     snapshot, search, as_wikidata, tmp_path
 ):
     virtuoso.require()
-    ids = json.loads(shared("wikidata/dev-coverage.json").read_text())["tempqa-wd"]["exact"][::12]
+    ids = covered()[::12]
     chosen = ("--ids", ",".join(map(str, ids)), "--pipeline", "tempqa-wd")
     with Server(store_reply(snapshot)) as service:
         as_wikidata(service.url, search.url)
@@ -178,7 +183,7 @@ def test_the_live_client_on_the_whole_snapshot_in_virtuoso(
     local, snapshot_endpoint, search, as_wikidata, tmp_path
 ):
     as_wikidata(snapshot_endpoint, search.url)
-    check_live_client(local, tmp_path / "rows.jsonl")
+    check_live_client(local, covered(), tmp_path / "rows.jsonl")
 
 
 @pytest.mark.whole

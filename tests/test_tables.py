@@ -85,7 +85,7 @@ def test_real_files_give_right_answers_or_none():
     pairs = list(asked(CASES.parent / "messy.jsonl", "2026-06-01", shared("tables/messy-csv")))
     # A fault still to be mended: after someone with two terms, only one successor is given.
     assert set(missed((row, result) for row, result in pairs if result.answers)) <= {"m33"}
-    assert len(missed(pairs)) <= 8
+    assert len(missed(pairs)) <= len(pairs) / 4
 
 
 @pytest.mark.parametrize(

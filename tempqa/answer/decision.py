@@ -111,6 +111,14 @@ def _has_only_a_date_to_ask(tree: Tree | None) -> bool:
     return tree is not None and tree.root.tag in VERBS and bool(tree.root.tagged(_TIMES))
 
 
+def _is_a_handover(answers: Sequence[Answer]) -> bool:
+    """Two, of whom the second began as the first ended."""
+    facts = [one.evidence[0] for one in answers if one.evidence and one.kind == "entity"]
+    if len(answers) != 2 or len(facts) != 2:
+        return False
+    return facts[0].end is not None and facts[0].end == facts[1].start != facts[0].start
+
+
 def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
     if not answers:
         return {"no_answer": 1.0, "other_occasion": outcome.misses_occasion}
@@ -118,7 +126,8 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
     is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
     neutral, order = str(candidate.neutral), plan.order if plan else None
     is_one_period = first.kind == "date" and len({one.evidence for one in answers}) == 1
-    are_several = len(answers) > 1 and not (order or is_one_period)
+    is_a_handover = is_timed and not order and _is_a_handover(answers)
+    are_several = len(answers) > 1 and not (order or is_one_period or is_a_handover)
     asked, spans_time = number_asked(candidate.tree), _spans_time(candidate.tree)
     many = math.log(max(1, len(answers) / 2))
     is_a_claim = first.value in ("true", "false")
@@ -146,6 +155,7 @@ def _flaws(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) ->
         "negative": first.value.startswith("-") and "difference(" in neutral,
         f"several_answers={asked}": are_several,
         "several_answers_at_once": are_several and asked == "singular" and not spans_time,
+        "handover": is_a_handover,
         "several_in_an_order": math.log(len(answers)) if order else 0.0,
         "far_in_an_order": math.log1p(order.offset) if order else 0.0,
         "date_beside_a_date": first.kind == "date" and _has_only_a_date_to_ask(candidate.tree),

@@ -143,8 +143,13 @@ def _overrules(rival: Ranked, ranked: Ranked, model: Decision) -> bool:
         other.tree == own.tree
         and _occasions(other) < _occasions(own)
         and len(other.ignored) <= len(own.ignored)
-        and model.score(other.features) >= model.score(own.features) - _PLAIN_ANCHOR
+        and _fit(other, model) >= _fit(own, model) - _PLAIN_ANCHOR
     )
+
+
+def _fit(candidate: Candidate, model: Decision) -> float:
+    """Its score without the choices of how to read an anchor, which the text's does not make."""
+    return model.score({name: x for name, x in candidate.features.items() if "anchor=" not in name})
 
 
 def _occasions(candidate: Candidate) -> int:
