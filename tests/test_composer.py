@@ -186,3 +186,8 @@ def test_each_of_two_people_has_a_date():
         'lambda a. or(fact(e, "born", subject("Ada")) ^ interval(a, e), '
         'fact(e2, "born", subject("Bo")) ^ interval(a, e2))'
     )
+
+
+def test_to_be_dead_is_to_have_died_by_then():
+    line = "[Was|whether] [Ada|name>dead] [dead|verb>Was] in [1990|date>dead]"
+    assert 'no_later(i, date("1990"))' in readings(line)[0]

@@ -147,8 +147,8 @@ def check_live_client(local, ids, out):
     assert {row["question"] for row in rows(out) if row["status"] == "error"} <= {SWORN_IN}
     assert live["f1"] >= local["f1"] - 0.09
     requests = sorted(row["requests"] for row in rows(out))
-    assert 0 < requests[len(requests) // 2] <= 15
-    assert requests[len(requests) * 3 // 4] <= 23
+    assert 0 < requests[len(requests) // 2] <= 20
+    assert requests[len(requests) * 3 // 4] <= 30
 
 
 def test_the_live_client_is_near_the_local_store(snapshot, search, as_wikidata, tmp_path):

@@ -227,6 +227,8 @@ def for_measure(site: Site, atom: Call, chosen: Chosen) -> Iterator[Choice]:
         is_spoken_of = may_fit or any(site.naming(text, column).said for text in texts)
         if atom.name in ("duration", "old") and not (is_spoken_of or ":" in column.shape):
             continue
+        if atom.name in ("duration", "old") and column.field.kind == "date":
+            continue
         if atom.name in ("year", "date_part") and not (
             is_named or column.field.column.role == "range"
         ):

@@ -1,4 +1,4 @@
-"""What the tagger left untagged: a word that is the very name of a tag, or a verb's tense."""
+"""What the tags leave unsaid: a word that is the very name of a tag, a unit, a tense."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from tempqa.logic import Words
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
 from tempqa.understand.spans import values
+from tempqa.understand.spans.patterns import CLASSES
 from tempqa.understand.spans.tree import SIGNALS, VERBS, Branch, Tree
 
 _SIDES = ("before", "after", "since", "until")
@@ -25,6 +26,7 @@ def with_stranded_words(tree: Tree) -> Branch:
     ]
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
     root = _with_its_tense(_with_sides(_with_its_unit(tree.root, tree.question), sides))
+    root = _with_lasting_ends(root)
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
             verb = replace(root, is_object=bool(shape.subjects(root)))
@@ -60,6 +62,19 @@ def _with_its_tense(root: Branch) -> Branch:
             now = Branch(Words("", verb.words.end, verb.words.end), "now")
             return shape.along_with(shape.without(root, [verb]), [shape.along_with(verb, [now])])
     return root
+
+
+def _with_lasting_ends(branch: Branch) -> Branch:
+    """To be "dead" at some time is to have died by then."""
+    children = [_with_lasting_ends(child) for child in branch.children]
+    if branch.tag in VERBS and branch.words.text.lower() in CLASSES["ENDED"]:
+        for at, child in enumerate(children):
+            if child.tag == "during":
+                children[at] = replace(child, tag="by")
+            elif child.tag in ("date", "now"):
+                unsaid = Words("", child.words.start, child.words.start)
+                children[at] = Branch(unsaid, "by", False, (replace(child, is_object=True),))
+    return replace(branch, children=tuple(children))
 
 
 def _with_sides(branch: Branch, sides: dict[int, Words]) -> Branch:
