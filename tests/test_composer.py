@@ -191,3 +191,9 @@ def test_each_of_two_people_has_a_date():
 def test_to_be_dead_is_to_have_died_by_then():
     line = "[Was|whether] [Ada|name>dead] [dead|verb>Was] in [1990|date>dead]"
     assert 'no_later(i, date("1990"))' in readings(line)[0]
+
+
+def test_a_statement_with_a_question_mark_asks_whether():
+    assert readings("[Ada|name>>mayor] was [mayor|noun] in [1990|date>mayor]?") == readings(
+        "[Was|whether] [Ada|name>mayor] [mayor|noun>Was] in [1990|date>mayor]?"
+    )

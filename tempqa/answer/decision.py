@@ -84,7 +84,9 @@ def confidence(best: Ranked, ranked: Sequence[Ranked], model: Decision) -> float
 
 
 def _is_costly(candidate: Candidate) -> bool:
-    """To list all that lies in a place or below a class may take seconds."""
+    """To list all that lies in a place, is of a class or has some date may take seconds."""
+    if not {"way=date alone", "class_is_large"}.isdisjoint(candidate.features):
+        return True
     calls = (node for node in walk(candidate.expression) if isinstance(node, Call))
     return any(one.name in ("within", "subclass") for one in calls)
 

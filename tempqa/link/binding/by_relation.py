@@ -278,7 +278,8 @@ class _FromOrigin:
             features["now_of_the_ended"] = context.share_with(self._sample.entities, ends)
         if fact.is_a_noun and fact.words and far and marks.posts.get(relation) == "subject":
             holders = things if forward else self._sample.entities
-            features["titled_otherwise"] = Titles(context, fact.words).share_without(holders)
+            if not (titles := Titles(context, fact.words)).is_the_label_of(relation):
+                features["titled_otherwise"] = titles.share_without(holders)
         elif fact.words and (fact.is_a_noun or not far) and relation == marks.holds_office:
             features["title_is_another"] = Titles(context, fact.words).is_a_title()
         if self._site.is_named(origin.node) and not route.middles:

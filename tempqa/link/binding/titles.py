@@ -139,6 +139,9 @@ class Titles:
         found += [edge.entity for edge in own if edge.entity and edge.relation in links]
         return list(dict.fromkeys(found if context.are_people(things) else [*found, *things]))
 
+    def is_the_label_of(self, relation: str) -> bool:
+        return fold(self._words) == fold(self._kb.labels([relation])[relation])
+
     def share_without(self, people: Sequence[str]) -> float:
         """Of those who held posts, and none of this title: a head of state need not be a king."""
         held = self._context.holders(

@@ -46,7 +46,8 @@ def _with_its_edge(root: Branch) -> Branch:
     if len(marks) == len(names) == 1 and len(root.tagged(EVENTS)) == 2:
         verb = shape.along_with(marks[0], [replace(names[0], is_object=False)])
         return shape.along_with(shape.without(root, [*marks, *names]), [verb])
-    side = _EDGES.get(root.words.text.lower().partition(" ")[0])
+    said = root.words.text.lower().split()
+    side = _EDGES.get("".join(said[:1])) if _EDGES.keys().isdisjoint(said[1:]) else None
     if side and not any(one.tag in ("start", "end") for one in root.walk()):  # "until when"
         return shape.along_with(root, [Branch(replace(root.words, text=side), side)])
     return root

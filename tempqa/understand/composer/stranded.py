@@ -26,7 +26,7 @@ def with_stranded_words(tree: Tree) -> Branch:
     ]
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
     root = _with_its_tense(_with_sides(_with_its_unit(tree.root, tree.question), sides))
-    root = _with_lasting_ends(root)
+    root = _as_a_claim(_with_lasting_ends(root), tree, filler)
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
             verb = replace(root, is_object=bool(shape.subjects(root)))
@@ -62,6 +62,18 @@ def _with_its_tense(root: Branch) -> Branch:
             now = Branch(Words("", verb.words.end, verb.words.end), "now")
             return shape.along_with(shape.without(root, [verb]), [shape.along_with(verb, [now])])
     return root
+
+
+def _as_a_claim(root: Branch, tree: Tree, filler: list[Words]) -> Branch:
+    """ "Ada was mayor in 1990?" is a yes/no question in the order of a statement."""
+    name = tree.spans[0].words
+    copulas = [x for x in filler if x.start == name.end + 1 and x.text in CLASSES["COPULA"]]
+    subjects = [one for one in root.tagged("name") if one.words == name and name.start == 0]
+    asks = not CLASSES["ASKS"].isdisjoint(x.text for x in filler)
+    if root.tag != "noun" or asks or not (copulas and subjects and tree.question.endswith("?")):
+        return root
+    said = shape.along_with(shape.without(root, subjects), [replace(subjects[0], is_object=False)])
+    return Branch(copulas[0], "whether", False, (said,))
 
 
 def _with_lasting_ends(branch: Branch) -> Branch:
