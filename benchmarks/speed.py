@@ -52,7 +52,7 @@ def of_covered(data: Path, snapshot: list[Path], store: Path, scratch: Path) -> 
     floor = fmean(answering.gold_seconds(store, [row["SPARQL"] for row in rows]))
     results = answering.warm_results(store, questions)
     seconds = [result.seconds for result in results]
-    show("Mean question, against the gold queries", fmean(seconds), floor, 100)
+    show("Mean question, against the gold queries", fmean(seconds), floor, 40)
     show("Median question, against the same", median(seconds), floor, 40)
 
     tenth.write_tenth(snapshot, tenth.items_of(results), file := scratch / "tenth.nt")

@@ -308,6 +308,7 @@ def test_training_gives_weights_that_can_be_held_out(tmp_path):
         ("xquad/xquad-es", 2, 0),
     ],
 )
+@pytest.mark.whole
 def test_it_beats_bm25_on_a_sample_held_out(tmp_path, archive, step, gain):
     with tarfile.open(shared(f"text/{archive}-plain.tar.gz")) as packed:
         packed.extractall(tmp_path, filter="data")

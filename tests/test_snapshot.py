@@ -64,6 +64,7 @@ def test_the_compiler_is_not_the_bottleneck(snapshot):
     )
 
 
+@pytest.mark.whole
 def test_few_wrong_answers_where_the_kb_has_none(snapshot):
     report = held_out(snapshot, "tempqa-wd/dev.json", "tempqa-wd/empty")
     assert report["wrong"] <= 0.10 * report["questions"]
@@ -73,6 +74,7 @@ def test_few_wrong_answers_where_the_kb_has_none(snapshot):
     ("name", "file", "least"),
     [("timequestions", "dev.json.gz", 0.55), ("complex-cronquestions", "valid.json.gz", 0.78)],
 )
+@pytest.mark.whole
 def test_hits_at_1_on_a_sample_of_the_covered_questions(snapshot, name, file, least):
     ids = json.loads(shared("wikidata/dev-coverage.json").read_text())[name][::13]
     assert held_out(snapshot, f"{name}/{file}", ids)["hits_at_1"] >= least
@@ -151,6 +153,7 @@ def check_live_client(local, ids, out):
     assert requests[len(requests) * 3 // 4] <= 30
 
 
+@pytest.mark.whole
 def test_the_live_client_is_near_the_local_store(snapshot, search, as_wikidata, tmp_path):
     local = held_out(snapshot, "tempqa-wd/dev.json", ids := covered()[::3])
     with Server(store_reply(snapshot)) as service:
@@ -160,6 +163,7 @@ def test_the_live_client_is_near_the_local_store(snapshot, search, as_wikidata, 
     assert broken_rules(queries) == {}
 
 
+@pytest.mark.whole
 def test_a_pulled_slice_gives_the_same_answers_through_virtuoso(
     snapshot, search, as_wikidata, tmp_path
 ):

@@ -284,5 +284,6 @@ def test_a_part_of_scitabqa_on_unseen_papers(tmp_path):
     assert scores(tmp_path, "tables/scitabqa/scitabqa-plain.tar.gz", 4)["token_f1"] >= 0.4
 
 
+@pytest.mark.whole
 def test_a_part_of_wikitablequestions_on_unseen_tables(tmp_path):
     assert scores(tmp_path, "tables/wtq/wtq-plain.tar.gz", 32)["exact_match"] >= 0.4
