@@ -97,9 +97,11 @@ class _ByPost:
 
     def _under_its_label(self, slot: Slot, name: Text) -> list[_Found]:
         """A country's former name has its own posts, and is still used for those of today."""
-        for place in self._context.names.of(name.value)[: bool(self._fact.time)]:
+        if not self._fact.time or name in self._site.bound.names:
+            return []
+        for place in self._context.names.of(name.value)[:1]:
             label = self._context.kb.labels(place.entities)[place.entities[0]]
-            if fold(label) != fold(name.value) and name not in self._site.bound.names:
+            if fold(label) != fold(name.value):
                 posts = (post for post in self._titles.named(label, "by_label") if post.is_spelled)
                 return [_Found(post, Binding(names={name: place}), slot) for post in posts]
         return []

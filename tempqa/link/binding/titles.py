@@ -34,12 +34,7 @@ class Titles:
         """Those whose names have the title and `owner`."""
         key = " ".join(fold(f"{self._words} {owner}"))
         hits = [hit for hit in self._kb.lexicon.find([key])[key] if hit.quality >= _LEAST_QUALITY]
-        # A bare "president" is often the best-known one.
-        titled = self._with_the_title(hits) if not owner else []
-        least = max((hit.popularity for hit in hits if hit.quality >= 1), default=0.0)
-        famous = sorted((x for x in titled if x.popularity > least), key=lambda x: -x.popularity)[
-            :1
-        ]
+        famous = [] if owner else self._best_known(hits)
         tried = list(dict.fromkeys([*hits[: 2 * _POSTS], *famous]))
         held = self._kb.incoming((hit.entity, self._holds) for hit in tried)
         posts = [hit for hit in tried if held[hit.entity, self._holds]]
@@ -152,11 +147,14 @@ class Titles:
         fitting = (own for (_, post), own in held.items() if self._fit(post) >= _SAME_TITLE)
         return 1 - len(set().union(*fitting)) / len(set().union(*held.values()))
 
-    def _with_the_title(self, hits: Sequence[Hit]) -> list[Hit]:
-        """Those whose label begins with it, and is more than the bare title."""
+    def _best_known(self, hits: Sequence[Hit]) -> list[Hit]:
+        """The "President of X" that a bare "president" may mean, if one is better known than it."""
         title, entries = fold(self._words), self._kb.lexicon.entries({hit.entity for hit in hits})
         labels = {iri: fold(entry.label) for iri, entry in entries.items()}
-        return [x for x in hits if labels.get(x.entity, ())[: len(title) + 1] == (*title, "of")]
+        titled = (x for x in hits if labels.get(x.entity, ())[: len(title) + 1] == (*title, "of"))
+        best = max(titled, key=lambda hit: hit.popularity, default=None)
+        least = max((hit.popularity for hit in hits if hit.quality >= 1), default=0.0)
+        return [best] if best and best.popularity > least else []
 
     def _spelled(self, posts: Sequence[str]) -> set[str]:
         """Those of them that have the title's words in a name."""

@@ -1,7 +1,7 @@
 """How a tree differs from the tagger's first choice. Some second choices are safer than others."""
 
 from tempqa.text import STOPWORDS, fold
-from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Branch, Span, Tree
+from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Span, Tree
 from tempqa.understand.spans.values import unit_of
 
 #: Tags that are alike in what it risks to mistake them. Any other is a group by itself.
@@ -34,20 +34,21 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
 
     names = (span.words for span in first.spans if span.tag == "name")
     pieces = (sum(x.start <= span.words.start < x.end for span in tree.spans) for x in names)
+    root = next(span for span in first.spans if span.head is None)
     of_a_unit = (x for x in first.spans if x.tag == "same" and unit_of(x.words.text) == "year")
     self_named = (span for span in first.spans if span.words.text == span.tag in ("start", "end"))
     return {
         **dict.fromkeys(retagged, 1.0),
         "words_dropped": dropped(THINGS),
         "verb_words_dropped": dropped(("verb",)),
-        "asked_noun_dropped": first.root.tag == "noun" and _tag_at(tree, first.root) == _FILLER,
+        "asked_noun_dropped": root.tag == "noun" and _tag_at(tree, root) == _FILLER,
         "retagged_against_its_name": sum(_tag_at(tree, x) != x.tag for x in self_named),
         "unit_dropped": sum(_tag_at(tree, one) != "same" for one in of_a_unit),
         "name_split": sum(count > 1 for count in pieces),
     }
 
 
-def _tag_at(tree: Tree, span: Span | Branch) -> str:
+def _tag_at(tree: Tree, span: Span) -> str:
     """That of the tree's span which shares the most with this one."""
 
     def shared(other: Span) -> int:
