@@ -9,9 +9,9 @@ from tempqa.weights.folds import fingerprint
 _TAGGER = Path(__file__).parent / "encoder" / "tagger.onnx"
 
 
-def record_tagged(questions: Iterable[str], tagger: Path = _TAGGER) -> None:
-    """Writes their fingerprints beside the model."""
-    marks = sorted(set(map(fingerprint, questions)))
+def record_tagged(questions: Iterable[str], tagger: Path, parent: Path | None = None) -> None:
+    """Writes their fingerprints beside the model, with those of the one that it went on from."""
+    marks = sorted({*map(fingerprint, questions), *(tagged_questions(parent) if parent else ())})
     write_text(_beside(tagger), "".join(f"{mark}\n" for mark in marks))
 
 

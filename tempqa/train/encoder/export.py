@@ -84,6 +84,22 @@ def _save_optimised(source: Path, path: Path) -> None:
     onnx.save(model, path)
 
 
+def exported_weights(path: Path) -> dict[str, torch.Tensor]:
+    """The inverse of `export`, but for the rounding to 8 bits."""
+    graph = onnx.load(path).graph
+    arrays = {one.name: onnx.numpy_helper.to_array(one) for one in graph.initializer}
+    for product in graph.node:
+        for matrix in (name for name in product.input if name.endswith("_quantized")):
+            if matrix not in arrays:  # an activation
+                continue
+            # A matrix loses its name in the export, and the bias that is added to it does not.
+            sums = (product, *(node for node in graph.node if product.output[0] in node.input))
+            bias = next(name for node in sums for name in node.input if name.endswith(".bias"))
+            scales = arrays[matrix.replace("_quantized", "_scale")]
+            arrays[bias.replace(".bias", ".weight")] = (arrays[matrix] * scales).T
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
 def pretrained() -> nn.Module:
     """MiniLM's layers under BERT's usual names, with no `forward` above them.
 

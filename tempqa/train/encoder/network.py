@@ -17,6 +17,8 @@ _HEAD_WIDTH = 192
 _OBJECT_WIDTH = 48
 _FARTHEST = 12  # tokens; all beyond are equally far
 _DROPOUT = 0.1
+#: The lowest layers stay as they are. Shapes enter above them, so no gradient has to pass through.
+_FROZEN = 2
 
 
 class Network(nn.Module):
@@ -34,16 +36,8 @@ class Network(nn.Module):
         self.shapes = nn.Embedding(len(Shape), _WIDTH)
         nn.init.zeros_(self.shapes.weight)
         self.top = _Top()
-        self.frozen = 0
-
-    def freeze(self, layers: int) -> None:
-        """Shapes enter above the frozen layers, so that no gradient has to pass through those."""
-        self.frozen = layers
-        for module in self.layers[:layers]:
-            module.requires_grad_(False)
-        if layers:
-            self.positions.requires_grad_(False)
-            self.norm.requires_grad_(False)
+        for frozen in (self.positions, self.norm, self.layers[:_FROZEN]):
+            frozen.requires_grad_(False)
 
     def forward(
         self, vectors: Tensor, shapes: Tensor, firsts: Tensor, is_piece: Tensor | None = None
@@ -52,7 +46,7 @@ class Network(nn.Module):
         padding = None if is_piece is None else torch.where(is_piece, 0.0, NEVER)[:, None, None]
         states = self.norm(vectors + self.positions[: vectors.shape[1]])
         for depth, layer in enumerate(self.layers):
-            if depth == self.frozen:
+            if depth == _FROZEN:
                 states = _dropped(states + self.shapes(shapes), self.training)
             states = layer(states, padding)
         tokens = states.gather(1, firsts[:, :, None].expand(-1, -1, _WIDTH))

@@ -1,7 +1,6 @@
 """Trains and exports the tagger: `python -m tempqa.train.encoder.tagger --help`."""
 
 import argparse
-import io
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,10 +14,10 @@ from msgspec import Struct
 
 from tempqa.encoder.session import FOLDER
 from tempqa.errors import InputError
-from tempqa.files import check_writable, write_bytes, write_text
+from tempqa.files import check_writable, write_text
 from tempqa.text import fold
 from tempqa.train.encoder import tagger_report as report
-from tempqa.train.encoder.export import export
+from tempqa.train.encoder.export import export, exported_weights
 from tempqa.train.encoder.fillers import Fillers, store_labels
 from tempqa.train.encoder.network import Network
 from tempqa.train.encoder.tagger_batches import batches, example_of, inputs_of, loss_of
@@ -46,17 +45,15 @@ class Options(Struct, frozen=True):
     minutes: float | None = None
     threads: int = 1
     rate: float = 3e-4
-    freeze: int = 0
     held_out: float = 0.05
     held_out_files: Sequence[str] = ()
-    checkpoint: Path | None = None
     start_from: Path | None = None
     disagreements: Path | None = None
     seed: int = 0
 
 
 def train_tagger(options: Options, say: Callable[[str], None] = print) -> None:
-    for path in (options.output, options.checkpoint, options.disagreements):
+    for path in (options.output, options.disagreements):
         if path:
             check_writable(path)
     torch.set_num_threads(options.threads)
@@ -69,7 +66,8 @@ def train_tagger(options: Options, say: Callable[[str], None] = print) -> None:
 
     example = inputs_of([training[0][1]])[: len(INPUTS)]
     export(network, example, (INPUTS, OUTPUTS), options.output)
-    record_tagged((wording.tree.question for wording, _ in training), options.output)
+    questions = (wording.tree.question for wording, _ in training)
+    record_tagged(questions, options.output, options.start_from)
     say(f"Wrote {options.output}. On what was held out, it gets right:")
     outcomes = report.exported_outcomes(options.output, held_out)
     for line in report.shares_by_file(outcomes):
@@ -113,16 +111,11 @@ def _is_held_out(wording: Wording, options: Options) -> bool:
 
 def _network(options: Options) -> Network:
     network = Network()
-    freeze = options.freeze
     if options.start_from:
         if not options.start_from.is_file():
-            raise InputError(f"There is no checkpoint {options.start_from}.")
-        saved = torch.load(options.start_from)
-        network.load_state_dict(saved["weights"])
-        freeze = saved["freeze"]
-    if not 0 <= freeze < len(network.layers):
-        raise InputError(f"From 0 to {len(network.layers) - 1} layers can be frozen.")
-    network.freeze(freeze)
+            raise InputError(f"There is no tagger {options.start_from}.")
+        weights = exported_weights(options.start_from)
+        network.load_state_dict({name: weights[name] for name in network.state_dict()})
     return network
 
 
@@ -161,8 +154,6 @@ def _fit(
             if done >= 1:
                 break
         speed = seen / (time.monotonic() - epoch_started)
-        if options.checkpoint:
-            _save(network, options.checkpoint)
         shares = report.shares(report.outcomes(network, held_out))
         say(f"epoch {epoch + 1:2}  {speed:.0f}/s  loss {sum(losses) / len(losses):5.2f}  {shares}")
         if done >= 1:
@@ -188,12 +179,6 @@ def _optimizer(network: Network, top_rate: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True)
 
 
-def _save(network: Network, path: Path) -> None:
-    saved = io.BytesIO()
-    torch.save({"weights": network.state_dict(), "freeze": network.frozen}, saved)
-    write_bytes(path, saved.getvalue())
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
     add = parser.add_argument
@@ -204,11 +189,9 @@ def main() -> None:
     add("--minutes", type=float, help="fit the schedule to this time; such a run is not repeatable")
     add("--threads", type=int, help="(1); more are far slower unless as many cores are idle")
     add("--rate", type=float, help="the top layer's highest learning rate")
-    add("--freeze", type=int, help="how many of the lowest layers stay as they are")
     add("--held-out", type=float, help="the share of the wordings that is not trained on (0.05)")
     add("--held-out-files", nargs="+", metavar="NAME", help="whole files not to train on")
-    add("--checkpoint", type=Path, help="where to save the weights after each epoch")
-    add("--start-from", type=Path, help="a checkpoint to go on from, with its own --freeze")
+    add("--start-from", type=Path, help="an ONNX file to go on from, such as the shipped one")
     add("--disagreements", type=Path, help="where to list labels that the tagger is sure are wrong")
     add("--seed", type=int)
     try:
