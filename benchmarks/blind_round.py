@@ -13,6 +13,8 @@ from pathlib import Path
 import tempqa
 
 AS_OF = "2021-03-01"
+#: A row that names one of these is asked of STORE.
+GRAPHS = ("wikidata", "freebase")
 
 
 def spellings(answer: tempqa.Answer) -> set[str]:
@@ -32,7 +34,7 @@ def verdict(answers: tuple[tempqa.Answer, ...], gold: set[str]) -> str:
 def main(questions: str, store: str, tables: str, pipeline: str = "default") -> None:
     @cache
     def opened(kb: str) -> tempqa.Pipeline:
-        source = store if kb == "wikidata" else Path(tables, kb)
+        source = store if kb in GRAPHS else Path(tables, kb)
         return tempqa.Pipeline(source, as_of=AS_OF, pipeline=pipeline)
 
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -41,7 +43,7 @@ def main(questions: str, store: str, tables: str, pipeline: str = "default") -> 
             answers = opened(row["kb"]).ask(row["question"]).answers
         except tempqa.TempQAError:
             answers = ()
-        for part in ("all", "snapshot" if row["kb"] == "wikidata" else "tables"):
+        for part in ("all", "snapshot" if row["kb"] in GRAPHS else "tables"):
             counts[part][verdict(answers, set(row["answers"]))] += 1
     for part, own in counts.items():
         shares = (

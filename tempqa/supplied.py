@@ -29,7 +29,7 @@ class Lookup:
 
     def find(self, name: str) -> list[Link]:
         """The entities that `name` may stand for, best first."""
-        self._kb.lexicon.look_closer([name], [])
+        self._kb.lexicon.look_closer([name])
         hits = self._kb.lexicon.find([name])[name]
         labels = self._kb.labels([hit.entity for hit in hits])
         return [Link(name, hit.entity, labels[hit.entity], hit.quality) for hit in hits]

@@ -55,7 +55,7 @@ class Identities:
         spaces = tuple(kb.schema.prefixes.values())
         if known := list(kb.lexicon.entries([*own, *(i for i in mapped if i.startswith(spaces))])):
             return known
-        kb.lexicon.look_closer([thing.label], [])
+        kb.lexicon.look_closer([thing.label])
         names = [thing.label, *_entry_names(thing)]
         found = kb.lexicon.find(names)
         hits = dict.fromkeys(h.entity for name in names for h in found[name] if h.quality >= WHOLE)

@@ -38,11 +38,8 @@ class Lexicon(Protocol):
         """Those of the phrases that are a whole name, give or take an article or a typo."""
         ...
 
-    def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
-        """A lexicon that can afford few searches makes them for the first of these.
-
-        Each phrase looks like one name, and each title like the start of one.
-        """
+    def look_closer(self, phrases: Sequence[str]) -> None:
+        """A lexicon that can afford few searches makes them for the first of these."""
         ...
 
     def entries(self, iris: Collection[str]) -> dict[str, Entry]:

@@ -86,7 +86,7 @@ class NameIndex:
 
         return {phrase for phrase in phrases if is_whole(fold(phrase))}
 
-    def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
+    def look_closer(self, phrases: Sequence[str]) -> None:
         """`find` searches every name as it is."""
 
     def entries(self, iris: Collection[str]) -> dict[str, Entry]:

@@ -53,7 +53,7 @@ class RemoteLexicon:
         self._look_up(phrases)
         return self._index(self.found).whole_names(phrases)
 
-    def look_closer(self, phrases: Sequence[str], titles: Sequence[str]) -> None:
+    def look_closer(self, phrases: Sequence[str]) -> None:
         hits = self.find(phrases)
         whole = self.whole_names([text for text in self._stretches if len(_words(text)) > 1])
         known = [*map(_words, whole)]
@@ -65,7 +65,7 @@ class RemoteLexicon:
             is_recut = any(words <= own or own <= words for own in map(_words, wanted))
             if not (is_famous or is_recut or any(words <= own for own in (*known, STOPWORDS))):
                 wanted.append(phrase)
-        new = [p for p in dict.fromkeys([*wanted, *titles]) if p not in self._searched.items]
+        new = [p for p in wanted if p not in self._searched.items]
         spent = len(self._searched.items) + len(self._searched.lacking)
         self._searched.get(new[: max(0, _MOST_SEARCHES - spent)])
 

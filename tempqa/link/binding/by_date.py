@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.link.binding import timing
-from tempqa.link.binding.bindings import Binding, Sample, merged, surprise
+from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
 from tempqa.link.binding.context import PLAUSIBLE, Context
 from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.site import Site
-from tempqa.logic import Var
+from tempqa.logic import Text, Var
 from tempqa.result import Link
+from tempqa.text import stems
 
 #: With more, only the usual ones and those that the words name are tried.
 _FEW_DATE_RELATIONS = 40
@@ -24,6 +25,7 @@ def by_date(site: Site) -> Iterator[Binding]:
     elif fact.time or asked:
         for origin, sample, settled in site.origins():
             yield from (merged(settled, one) for one in _of(site, origin, sample))
+        yield from _of_a_named_event(site)
 
 
 def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
@@ -60,6 +62,21 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
             features |= {"way=own time": 1.0, "relation_misfit": surprise(by_itself)}
             features["own_time_of_an_object"] = origin.role == "object"
             yield Binding((), features, origin.node)
+
+
+def _of_a_named_event(site: Site) -> Iterator[Binding]:
+    """ "Pearl Harbor was attacked" is the time of the "Attack on Pearl Harbor"."""
+    context, fact = site.context, site.fact
+    if len(fact.slots) != 1 or not isinstance(name := fact.slots[0].node, Text):
+        return
+    if not (said := set(stems(fact.words))) or name in site.bound.names:
+        return
+    for mention in context.names.of(name.value):
+        label = context.kb.labels(mention.entities)[mention.entities[0]]
+        if set(stems(label)) - set(stems(name.value)) == said:
+            features = timing.own_time(context, mention.entities, "named")
+            whole = Mention(name.value, mention.entities, {})
+            yield Binding((), {**features, "way=named event": 1.0}, name, {name: whole})
 
 
 def _at_the_other_edge(context: Context, side: str) -> set[str | None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tempqa.kb.schema import Edge
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Sample, merged, surprise
 from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE
@@ -45,6 +46,12 @@ def by_relation(site: Site) -> Iterator[Binding]:
             for binding in _FromOrigin(site, origin, sample).bindings():
                 yield (whole := merged(settled, binding))
                 best = max(best, site.context.merit(whole))
+
+
+def _to(route: Route, end: FarEnd) -> Sequence[Edge]:
+    """Its facts that reach that end; or all, if the sample has none of them."""
+    reaching = (e for e in route.edges if {e.subject, e.entity}.intersection(end.things))
+    return list(reaching) or route.edges
 
 
 class _FromOrigin:
@@ -172,7 +179,11 @@ class _FromOrigin:
         outsaid = self._outsaid(fits) if far and not self._side else 0.0
         mentions = end.binding.names.values()
         is_one_of_many = any("name_one_of_many" in mention.features for mention in mentions)
+        has_an_edge = fact.time in ("start", "end")
         is_all_named = bool(far and fact.words) and not (site.open or fact.may_fail)
+        if far and not is_sought and not route.middles:
+            shape["stated_backwards"] = (far.role == "subject") == route.last.forward
+        is_undated = dated > 0 and not is_sought and not any(e.dated for e in _to(route, end))
         is_one, of_origin = len(self._sample.entities) == 1, f"time_of={sides[0]}"
 
         for timed, by_date in timing.timings(context, fact, route.last.relation, dated, dated_by):
@@ -185,6 +196,8 @@ class _FromOrigin:
                 "said_by_kind": fits.kind > max(fits.words, fits.noun),
                 "said_by_date": by_date > max(fits.words, by_kind) and fits.words < GOOD_FIT,
                 "time_of_the_named": is_sought and is_one and bool(timed.features.get(of_origin)),
+                "undated_among_the_dated": is_undated and "undated" in timed.features,
+                "edge_of_a_named_end": is_all_named and has_an_edge and timed.time is not None,
                 "reads_one_of_many": is_one_of_many and fact.is_read,
                 "misfit_of_the_dated": surprise(best) * (is_all_named and bool(fact.time)),
                 "ends_of_another_kind": as_a_kind is not None and as_a_kind < PLAUSIBLE,

@@ -28,10 +28,12 @@ _SUPPLIED_FIT = _SURE_FIT = 0.9
 class Context:
     """Serves one question; on a remote KB, one round, since what it keeps may be lacking."""
 
-    def __init__(self, kb: KnowledgeBase, model: Decision, settled: Settled) -> None:
+    def __init__(
+        self, kb: KnowledgeBase, model: Decision, settled: Settled, question: str = ""
+    ) -> None:
         self.kb, self.marks, self.settled = kb, kb.schema.landmarks, settled
         self.model, self.score = model, model.score
-        self.names = PlacedNames(kb, settled.entities)
+        self.names = PlacedNames(kb, settled.entities, question)
         self.traits = [r for r in (*self.marks.traits, self.marks.holds_office) if r]
         #: What a way of binding found, for the readings that ask it the same again.
         self.found: dict[Hashable, list[Binding]] = {}

@@ -41,9 +41,9 @@ def link(
     readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in tried]
 
     def afresh() -> list[Candidate]:
-        context = Context(kb, model, settled)
+        context = Context(kb, model, settled, ranked[0].tree.question if ranked[0].tree else "")
         names = [name for _, parts in readings[:3] for name in _names(parts)]
-        context.names.look_up(names, ranked[0].tree.question if ranked[0].tree else "")
+        context.names.look_up(names)
         found: dict[Node, tuple[float, Candidate]] = {}
         stuck: list[tuple[Parse, Stuck]] = []
         for parse, parts in readings:

@@ -24,18 +24,20 @@ _NEARLY = 0.2  # of two namesakes' merits, on that scale
 
 
 class Names:
-    def __init__(self, kb: KnowledgeBase, settled: tuple[Link, ...] = ()) -> None:
-        """`settled` are the user's own links, which displace the KB's for their words."""
+    def __init__(self, kb: KnowledgeBase, settled: tuple[Link, ...], question: str) -> None:
+        """`settled` are the user's own links, which displace the KB's for their words.
+
+        The question says which names follow an article.
+        """
         self._kb, self._settled = kb, settled
         self._found: dict[str, list[Mention]] = {}
-        self._question = ""
+        self._question = " ".join(fold(question))
 
-    def look_up(self, phrases: Collection[str], question: str = "") -> None:
-        """In one batch. The question says which of them follow an article."""
-        self._question = " ".join(fold(question)) or self._question
+    def look_up(self, phrases: Collection[str]) -> None:
+        """In one batch."""
         phrases = [phrase for phrase in phrases if phrase not in self._found and fold(phrase)]
         keys = {phrase: " ".join(fold(phrase)) for phrase in phrases}
-        self._kb.lexicon.look_closer(list(keys.values()), ())
+        self._kb.lexicon.look_closer(list(keys.values()))
         hits = self._kb.lexicon.find(keys.values())
         unnamed = [p for p in phrases if all(hit.quality < BY_ALIAS for hit in hits[keys[p]])]
         in_other_forms = self._in_other_forms(unnamed)

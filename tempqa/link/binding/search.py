@@ -117,6 +117,7 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     found = [one for way in found for one in _with_its_years(parts, way)]
     if fact.mark:
         found = [merged(one, timing.fit_of_mark(context, fact, one)) for one in found]
+    found = [timing.fit_as_a_state(fact, one) for one in found]
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
     is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tempqa.encoder.similarity import fit as fit_of
-from tempqa.link.binding.bindings import Binding, surprise
+from tempqa.link.binding.bindings import Binding, merged, surprise
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.logic import Node, Var
@@ -70,6 +70,15 @@ def fit_of_mark(context: Context, fact: Fact, binding: Binding) -> Binding:
     said = {fact.mark, _POSSESSED.sub("", fact.mark)}
     best = max([*(fit_of(words, (fact.time,)).same for words in said), *fits])
     return Binding(features={"mark_misfit": surprise(best)})
+
+
+def fit_as_a_state(fact: Fact, binding: Binding) -> Binding:
+    """To be "inaugurated" is the start of a term, and not the whole of it."""
+    is_of_a_term = fact.time == "whole" and fact.words and "undated" in binding.features
+    if not is_of_a_term or fact.is_a_noun:
+        return binding
+    as_an_edge = max(fit_of(fact.words, (edge,)).same for edge in ("start", "end"))
+    return merged(binding, Binding(features={"edge_as_a_whole": as_an_edge}))
 
 
 def is_ended_by_death(

@@ -67,8 +67,10 @@ def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[
     if rivals and not any(one.head in site.said for one in rivals):  # "Game site", for a game
         features[f"row {use} outdone=by a modifier"] = 1.0
     if best.said:
-        title = {*fold(column.title)}
-        features["row header=verbatim"] = any(title <= {*fold(text)} for text in texts)
+        features["row header=verbatim"] = _is_verbatim(column, texts)
+        features["row_header_outspelled"] = not _is_verbatim(column, texts) and any(
+            one.header == column.header and _is_verbatim(one, texts) for one in others
+        )
         unsaid = [word for word in column.header if word not in site.said][:_HEADER_WORDS]
         left = [word for word in keywords(texts[0]) if word not in best.said]
         features |= flags(*(f"row {word}={own}" for word in left for own in unsaid))
@@ -78,6 +80,12 @@ def _spoken(site: Site, use: str, column: Column, texts: Sequence[str]) -> dict[
         for text in texts:
             features |= flags(*(f"row {head_of(text)}={w}" for w in column.header[:_HEADER_WORDS]))
     return features
+
+
+def _is_verbatim(column: Column, texts: Sequence[str]) -> bool:
+    """ "Presidents" is the header "President", and not "Presidency", though all have one stem."""
+    said = ({form for w in fold(text) for form in (w, w.removesuffix("s"))} for text in texts)
+    return any(own.issuperset(fold(column.title)) for own in said)
 
 
 def for_variable(site: Site, var: Var, chosen: Chosen) -> Iterator[Choice]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tempqa.kb.matching import acronym
 from tempqa.kb.table.words import pieces
 from tempqa.link.cells.index import Column, Index, Mask
 from tempqa.text import STOPWORDS
@@ -59,6 +60,7 @@ def matches(index: Index, forms: Forms, text: str, around: Set[str]) -> list[Cel
         for column in index.columns
         for cells in (*_by_words(column, forms, text, around), *_by_number(column, forms))
     ]
+    found = found or [cells for column in index.columns for cells in _by_initials(column, forms)]
     return sorted(found, key=lambda one: (-len(one.said), not one.is_exact, -one.share))
 
 
@@ -87,6 +89,13 @@ def _by_number(column: Column, forms: Forms) -> Iterator[Cells]:
             codes = np.unique(column.codes[np.abs(column.numbers) == float(figure)])
             if len(codes):
                 yield Cells(column, codes.tolist(), (word,))
+
+
+def _by_initials(column: Column, forms: Forms) -> Iterator[Cells]:
+    if len(forms) == 1 and column.kind == "text" and len(column.things) <= _MOST_COMPARED:
+        codes = range(len(column.things))
+        if named := [code for code in codes if acronym(column.words_of(code)) in forms]:
+            yield Cells(column, named, tuple(forms), is_exact=False)
 
 
 def _by_words(column: Column, forms: Forms, text: str, around: Set[str]) -> Iterator[Cells]:

@@ -18,6 +18,8 @@ _SHORTEST_MISSPELT, _TWO_SLIPS = 4, 7  # letters
 _SAME_OPENING, _SHORTEST_OPENING = 4, 3
 _LONGEST_ABBREVIATION, _LONGEST_ENDING = 5, 3
 _NEAR = 6  # words, between an abbreviation and what it stands for
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_NUMERALS = {"x" * (n // 10) + _UNITS[n % 10]: n for n in range(1, 40)}
 _EQUATION = re.compile(r"(?<![\w-])(?P<short>[A-Z#][\w#]{0,4}) ?[=:] (?P<long>(?:[\w-]+ ?){1,3})")
 
 
@@ -56,6 +58,7 @@ class Spelling:
         for word in (word for word in fold(text) if word.isalpha() and stem(word) in forms):
             amount = values.quantity(word)
             figure = values.ordinal(word) or (amount.value if amount and not amount.unit else 0)
+            figure = figure or _NUMERALS.get(word, 0) * (word != words[0])  # "Christian IV"
             forms[stem(word)] += (str(figure),) * (figure > 0)
         for found in (one for one in PIECE.finditer(text) if one["initials"]):
             if (joined := piece_of(found)) in forms:  # "B.L." for "B. L."

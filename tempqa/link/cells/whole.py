@@ -44,7 +44,10 @@ def _of_what_is_unused(site: Site, chosen: Chosen) -> dict[str, float]:
     has_cells = any(one.cells for one in chosen.values())
     unused = [one for one in site.columns if one not in used and site.said_share(one) == 1]
     is_joined = any(one.column.field.is_joined for one in chosen.values() if one.column)
+    dates = site.cues.tagged("date")
+    months = [one for one in unused if any(site.naming(text, one).share == 1 for text in dates)]
     return {
+        "row_date_in_a_header_unused": bool(months) and not site.index.is_unfolded,
         "row_untouched": not has_cells and not any(map(site.said_share, used)),
         "row_header_unused": min(len(unused), _MOST_COUNTED),
         # The graph's reading has the facts of every file.

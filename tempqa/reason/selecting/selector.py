@@ -37,6 +37,7 @@ from tempqa.temporal import Precision
 
 _A_LIFETIME = 100
 _PARTS = {"whole": "", "start": "that began ", "end": "that ended "}
+_MOST_NEAR_MISSES = 100
 
 
 class _Found(Struct, frozen=True):
@@ -182,7 +183,7 @@ class Selector:
         if plan.limits and (unlimited := self._query(replace(plan, limits=()), known).matches):
             failure = f"The KB has facts for {about}, but none within those limits."
             return Selected(plan, (), sparql, failure, tuple(unlimited))
-        everything = self._timeless(plan, known) if plan.conditions else _Found(sparql, [])
+        everything = self._near_misses(plan, known) if plan.conditions else _Found(sparql, [])
         if not (rivals := [match for match in everything.matches if match.witnesses]):
             failure = f"The KB has no facts for {with_its_kinds(plan, self._kb)}."
             return Selected(plan, (), sparql, failure)
@@ -259,6 +260,14 @@ class Selector:
     def _timeless(self, plan: Plan, known: Known) -> _Found:
         clocks = (*(condition.time.clock for condition in plan.conditions), *plan.also_dated)
         return self._query(replace(plan, conditions=(), also_dated=clocks), known)
+
+    def _near_misses(self, plan: Plan, known: Known) -> _Found:
+        """They are only shown, so their open ends are closed only if they are few."""
+        found = self._timeless(replace(plan, is_a_check=True), known)
+        periods = (period for match in found.matches for period in match.periods.values())
+        has_open_ends = any(period and not period.end for period in periods)
+        is_few = len(found.matches) <= _MOST_NEAR_MISSES
+        return self._timeless(plan, known) if has_open_ends and is_few else found
 
     def _is_dated_elsewhere(self, plan: Plan, known: Known) -> bool:
         """What lies outside the place is a rival too."""

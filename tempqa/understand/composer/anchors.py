@@ -145,8 +145,11 @@ class Anchors:
         elif not is_said_of_nobody or self._has_a_neighbour_for_subject(anchor):
             person = None
         elif person and shape.objects(anchor):
-            ways = ["own", "inherited"]
-            person = None if self._draft.choose("subject", anchor, ways) == "own" else person
+            # "When Ada was shot" is about Ada, and "when she won the prize" not about the prize.
+            is_passive = shape.objects(anchor)[0].words.start < anchor.words.start
+            name = "subject" if is_passive else "unsaid subject"
+            ways = ["own", "inherited"][:: 1 if is_passive else -1]
+            person = None if self._draft.choose(name, anchor, ways) == "own" else person
         return self.events(anchor, person, wants_two=two, implied=implied)
 
     def _by_text(
@@ -192,11 +195,20 @@ class Anchors:
             name = replace(shape.without(name, [date]), words=shape.joined(name.words, date.words))
         marks = [mark for mark in name.children if shape.is_a_mark(mark) and not mark.children][:1]
         self._draft.use(*marks)
-        time = self._interval(self._conjunction.thing(shape.without(name, marks)))
+        time = self._interval(self._thing_or_its_fact(shape.without(name, marks)))
         for mark in marks:
             self._conjunction.atoms.append(call(mark.tag, edge := self._draft.var("t"), time))
             return edge
         return time
+
+    def _thing_or_its_fact(self, name: Branch) -> Node:
+        """ "Ada's novel" has a date of its own, but "Ada's Nobel Prize" is when she won it."""
+        owners, thing = name.tagged("name"), self._conjunction.thing
+        if len(owners) != 1 or self._draft.choose("owned", name, ("thing", "fact")) == "thing":
+            return thing(name)
+        roles = ("subject", thing(owners[0])), ("object", thing(shape.without(name, owners)))
+        self._conjunction.atoms.append(fact(handle := self._draft.var("e"), None, *roles))
+        return handle
 
     def _interval(self, *of: Node) -> Var:
         self._conjunction.atoms.append(call("interval", time := self._draft.var("j"), *of))

@@ -7,8 +7,8 @@ from tempqa.copying import replace
 from tempqa.logic import Lambda, Node, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.ask_lengths import ask_age, ask_length
-from tempqa.understand.composer.asked import ANSWER, as_one_noun, events_of
-from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.asked import as_one_noun, events_of
+from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans.tree import FIGURES, ORDERS, THINGS, VERBS, Branch
 
@@ -104,19 +104,14 @@ def _without_comparatives(own: Conjunction, root: Branch) -> Branch:
 def _measures(root: Branch) -> list[Branch]:
     """Each with what is said of them all. With no noun or verb, it is whatever the names have."""
     nouns = [one for one in root.tagged("noun") if not one.is_object] or root.tagged("noun")
-    nouns = nouns or [_as_a_noun(verb) for verb in root.tagged(VERBS)]
-    loose = _as_a_noun(shape.without(root, nouns)).children
+    nouns = nouns or [shape.as_a_noun(verb) for verb in root.tagged(VERBS)]
+    loose = shape.as_a_noun(shape.without(root, nouns)).children
     if not nouns and not root.tagged("name"):
         raise Unsayable(root)
     nouns = nouns or [Branch(replace(root.words, text=""), "noun")]
     # In "wins to losses in 1979", the one date is that of both.
     shared = [one for noun in nouns for one in noun.tagged(("date", "name"))]
     return [shape.along_with(noun, (*loose, *(() if noun.children else shared))) for noun in nouns]
-
-
-def _as_a_noun(branch: Branch) -> Branch:
-    children = (replace(c, is_object=True) if c.tag in THINGS else c for c in branch.children)
-    return replace(branch, tag="noun", children=tuple(children))
 
 
 def _each_of(own: Conjunction, noun: Branch) -> list[Branch]:

@@ -2,9 +2,9 @@
 
 from tempqa.logic import Lambda, Node, Text, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
-from tempqa.understand.composer.asked import ANSWER, events_of, unit_of
+from tempqa.understand.composer.asked import events_of, unit_of
 from tempqa.understand.composer.clause import Clause
-from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.links import EVENTS, MODIFIERS, NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.composer.signals import NOW
@@ -12,6 +12,8 @@ from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import FIGURES, ORDERS, THINGS, Branch
 
 _SIDES = ("before", "after", "since", "between", "until", *NEIGHBOURS)
+#: With one time, the other is now: "how many years since the war".
+_FROM_NOW = ("since", "until")
 
 
 def ask_length(own: Conjunction, root: Branch) -> Node:
@@ -46,11 +48,13 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
             raise Unsayable(root)
         own.atoms.append(call("duration", ANSWER, clauses[0].whole, *unit))
         return own.query(ANSWER)
-    is_alone = len(events) == 1 and not (to_now or dates)
+    is_open = len(events) + len(dates) == 1 and any(one.tag in _FROM_NOW for one in sides)
+    events = shape.with_one_person(own.draft, events)
+    is_alone = len(events) == 1 and not (to_now or dates or is_open)
     if is_alone and events[0].tag != "name":
         events = _with_its_pair(own, events[0], is_a_gap=bool(sides))
     times = [time for event in events for time in anchors.events(event, wants_two=is_alone)]
-    times += [*map(anchors.stated, dates), *[NOW] * bool(to_now)]
+    times += [*map(anchors.stated, dates), *[NOW] * bool(to_now or is_open)]
     if by_birth or (to_now and not any(map(_has_an_aspect, events))):
         times = [t if t == NOW else _start(own, t) for t in times]
     if not 1 <= len(times) <= 2:
@@ -64,7 +68,7 @@ def _with_limits_placed(root: Branch) -> Branch:
     events = root.tagged(EVENTS)
     if [one.tag for one in events] != ["noun"] or _has_an_aspect(term := events[0]):
         return root
-    sides = root.tagged(("before", "after"))
+    sides = root.tagged(("before", "after", "since"))
     limits = [one for one in sides if one.children and one.words.start > term.words.start]
     if not (limits and shape.subjects(term)):
         return root

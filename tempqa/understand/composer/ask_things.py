@@ -6,9 +6,9 @@ from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.ask_when import ask_when
 from tempqa.understand.composer.ask_whether import ask_whether
-from tempqa.understand.composer.asked import ANSWER, unit_of
+from tempqa.understand.composer.asked import unit_of
 from tempqa.understand.composer.clause import Clause, fact, text
-from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.links import EVENTS, MODIFIERS
 from tempqa.understand.composer.orders import Order, picked
 from tempqa.understand.composer.phrases import Conjunction

@@ -4,8 +4,8 @@ from tempqa.copying import replace
 from tempqa.logic import Lambda, Node, Text, Var, call, conjoin, conjuncts
 from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
-from tempqa.understand.composer.asked import ANSWER, as_one_noun, events_of
-from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.asked import as_one_noun, events_of
+from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.links import COMPARISONS, EVENTS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans import values
@@ -23,7 +23,7 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
     part = values.date_part_of(root.words.text)
     if part and (orders := root.tagged(("more", "less"))):
         return _busiest(own, root, orders[0], part)
-    events = events_of(_with_its_edge(root))
+    events = events_of(_with_its_edge(_with_names_joined(own, root)))
     if len(marks := [one for one in root.children if shape.is_a_mark(one)]) > 1:
         events = [shape.along_with(event, [mark]) for event in events for mark in marks]
     if not events:
@@ -38,6 +38,16 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))
     return _dated(own, events[0], part).query(ANSWER)
+
+
+def _with_names_joined(own: Conjunction, root: Branch) -> Branch:
+    """ "Ada Nobel Prize, what year" asks for one date, and "the war and the treaty" for two."""
+    names = root.tagged("name")
+    if len(names) != 2 or root.tagged(("noun", "verb", "exist")) or names[1].tagged(("name", "or")):
+        return root
+    if own.draft.choose("names", root, ("apart", "joined")) == "apart":
+        return root
+    return shape.along_with(shape.without(root, names), [shape.along_with(names[1], names[:1])])
 
 
 def _with_its_edge(root: Branch) -> Branch:
@@ -59,7 +69,7 @@ def _as_a_column(root: Branch) -> Branch:
     def as_things(branch: Branch) -> Branch:
         children = (
             replace(child, tag="name", is_object=True)
-            if child.tag == "date" and branch.tag in ("except", "same")
+            if child.tag == "date" and _is_like_a_thing(child, branch)
             else as_things(child)
             for child in branch.children
         )
@@ -67,6 +77,10 @@ def _as_a_column(root: Branch) -> Branch:
 
     owners = [replace(one, is_object=True) for one in root.tagged("name")]
     return replace(as_things(shape.along_with(shape.without(root, owners), owners)), tag="noun")
+
+
+def _is_like_a_thing(date: Branch, host: Branch) -> bool:
+    return host.tag in ("except", "same") or (date.is_object and host.tag in ("more", "less"))
 
 
 def _as_well(own: Conjunction, first: Branch, other: Branch) -> Branch:

@@ -5,15 +5,18 @@ from itertools import permutations
 from tempqa.copying import replace
 from tempqa.logic import Node, call, conjoin
 from tempqa.understand.composer import reshaping as shape
-from tempqa.understand.composer.asked import ANSWER, events_of
-from tempqa.understand.composer.draft import Unsayable
+from tempqa.understand.composer.asked import events_of
+from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.links import COMPARISONS, EVENTS, NEIGHBOURS
+from tempqa.understand.composer.orders import TESTS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.composer.signals import NOW
 from tempqa.understand.spans.tree import ORDERS, THINGS, Branch
 
 
 def ask_whether(own: Conjunction, root: Branch) -> Node:
+    if compared := _at_two_dates(own, root):
+        return compared
     things = root.tagged(THINGS)
     named = [one for one in things if one.tag == "name" or len(root.tagged(EVENTS)) > 1]
     if len(named) == 1 and not shape.subjects(named[0]):  # said of one thing: "is Ada older"
@@ -44,6 +47,30 @@ def ask_whether(own: Conjunction, root: Branch) -> Node:
     return _claim(own, root)
 
 
+def _at_two_dates(own: Conjunction, root: Branch) -> Node | None:
+    """ "Were sales higher in 2020 than in 2018" compares one number with itself."""
+    for host in (root, *root.tagged(("noun", "verb"))):
+        for order in host.tagged(("more", "less")):
+            other = [one for one in order.tagged("date") if one.is_object]
+            said = [*shape.without(host, [order]).children, *shape.without(order, other).children]
+            said += shape.without(root, [host]).children * (host is not root)
+            dates = [one for one in said if one.tag == "date"]
+            if len(other) != 1 or not dates:
+                continue
+            own.draft.use(host, order)
+            measure = shape.as_a_noun(
+                Branch((order if host is root else host).words, "noun", False, (*said,))
+            )
+            sizes = own.draft.var("n"), own.draft.var("n")
+            earlier = shape.along_with(shape.without(measure, dates[-1:]), other)
+            for noun, size in zip((measure, earlier), sizes, strict=True):
+                own.draft.sorts[size] = "amount"
+                own.describe(noun, size)
+            own.atoms.append(call(TESTS[order.tag], *sizes))
+            return _claim(own, root)
+    return None
+
+
 def _with_their_overlap(events: list[Branch]) -> list[Branch]:
     """Of two things that are said, a lone "overlap" on the one is relative to the other."""
     for one, other in permutations(events, 2) if len(events) == 2 else ():
@@ -57,4 +84,4 @@ def _with_their_overlap(events: list[Branch]) -> list[Branch]:
 def _claim(own: Conjunction, root: Branch) -> Node:
     if own.modifiers.order or not own.atoms:
         raise Unsayable(*root.tagged(COMPARISONS) or [root])
-    return call("exists", conjoin(own.atoms))
+    return call("exists", conjoin(own.finished()))

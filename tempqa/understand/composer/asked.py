@@ -1,14 +1,12 @@
 """What the rules for the kinds of question share."""
 
 from tempqa.copying import replace
-from tempqa.logic import Text, Var
+from tempqa.logic import Text
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.links import EVENTS, MODIFIERS, NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import THINGS, VERBS, Branch
-
-ANSWER = Var("a")
 
 
 def events_of(root: Branch) -> list[Branch]:

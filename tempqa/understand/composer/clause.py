@@ -54,6 +54,10 @@ class Clause:
             self.atoms.append(call(side, self._times[side], whole, words=words))
         return self._times[side]
 
+    @property
+    def has_an_unread_end(self) -> bool:
+        return self.aspect == "end" and not self._times
+
     def person(self, at: Branch) -> Node | None:
         """Whom "he" or "as a child" speaks of."""
         people = list(dict.fromkeys(filter(None, [self.subject, *self.named])))[:2]

@@ -16,6 +16,7 @@ from tempqa.understand.spans.tree import Branch
 Option = TypeVar("Option")
 #: Dates the anchor of a signal by documents: an `occasion`, or None. The text is whom "he" means.
 FromText = Callable[[Branch, str], Call | None]
+ANSWER = Var("a")
 _MOST_DRAFTS = 24
 
 

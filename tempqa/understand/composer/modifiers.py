@@ -9,7 +9,7 @@ from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer import signals
 from tempqa.understand.composer.anchors import Anchors
 from tempqa.understand.composer.clause import Clause, fact
-from tempqa.understand.composer.draft import Unsayable, number
+from tempqa.understand.composer.draft import ANSWER, Unsayable, number
 from tempqa.understand.composer.links import COMPARISONS, NEIGHBOURS
 from tempqa.understand.composer.orders import GREATEST, TESTS, Order, picked, placed
 from tempqa.understand.spans import values
@@ -115,7 +115,7 @@ class Modifiers:
 
     def _signal(self, signal: Branch, clause: Clause, host: Branch, *, has_order: bool) -> None:
         self._draft.use(signal)
-        self._is_of_others |= signal.tag == "within"  # a thing is always near its own time
+        self._is_of_others |= signal.tag in ("within", "same")  # a thing always meets its own time
         counts = (values.quantity(one.words.text) for one in signal.tagged("number"))
         if signal.tag in _NEAREST and any(count and count.unit == "times" for count in counts):
             signal = replace(signal, tag=_NEAREST[signal.tag])
@@ -245,7 +245,9 @@ class Modifiers:
     def _exactly(self, mark: Branch, clause: Clause) -> None:
         amount = self._draft.quantity(mark)
         if not amount.unit and clause.branch.tag == "noun" and isinstance(clause.subject, Var):
-            if self._draft.choose("number", mark, ("value", "so many")) == "so many":
+            is_asked = clause.subject == ANSWER and mark == shape.how_many(clause.branch)
+            ways = ("so many",) if is_asked else ("value", "so many")
+            if self._draft.choose("number", mark, ways) == "so many":
                 return  # "the two senators"
             self._draft.sorts[clause.subject] = "amount"  # "game 5", "20 goals"
             self._atoms.append(call("equal", clause.subject, number(amount.value)))

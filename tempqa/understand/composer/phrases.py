@@ -10,6 +10,7 @@ from tempqa.understand.composer.draft import Draft, Unsayable
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS
 from tempqa.understand.composer.modifiers import Modifiers
 from tempqa.understand.composer.orders import picked
+from tempqa.understand.composer.signals import NOW
 from tempqa.understand.spans.tree import ORDERS, THINGS, VERBS, Branch
 
 #: A role of a fact that is filled from outside it, and by what.
@@ -29,6 +30,7 @@ class Conjunction:
         self.among: Node | None = None
         #: The subjects that the question leaves unsaid, as that of a table often is.
         self._implied: list[Node] = []
+        self._stated: list[Clause] = []
 
     def nested(self) -> "Conjunction":
         return Conjunction(self.draft)
@@ -37,7 +39,14 @@ class Conjunction:
         self.modifiers.exclude_the_named(var)
         if not self.atoms:
             raise Unsayable
-        return picked(var, self.atoms, self.modifiers.order, self.among)
+        return picked(var, self.finished(), self.modifiers.order, self.among)
+
+    def finished(self) -> list[Call]:
+        """Its atoms. To have "left", with no word of when, is to have left by now."""
+        for clause in self._stated:
+            if clause.has_an_unread_end:
+                self.atoms.append(call("no_later", clause.time, NOW))
+        return self.atoms
 
     def members(self, branch: Branch, var: Var) -> Node:
         """The set that a noun or a "who" stands for."""
@@ -132,6 +141,7 @@ class Conjunction:
         clause.rival = lambda other: self._stating(
             branch, self._with_rival(branch, roles, gap, other), aspect
         )
+        self._stated.append(clause)
         self.modifiers.apply(clause, gap[1] if gap else None)
         if clause.subject is not None:
             self.modifiers.exceptions(branch, gap[1] if gap else clause.subject)
@@ -271,12 +281,12 @@ class Conjunction:
     def _branch_of(self, side: Branch, thing: Node) -> Node:
         own = self.nested()
         own._said_of(side, thing, None)
-        return conjoin(own.atoms)
+        return conjoin(own.finished())
 
     def _deny(self, denial: "Conjunction", branch: Branch) -> None:
         if denial.modifiers.order or not denial.atoms:
             raise Unsayable(branch)
-        self.atoms.append(call("not", conjoin(denial.atoms)))
+        self.atoms.append(call("not", conjoin(denial.finished())))
 
     def _deny_part(
         self, branch: Branch, child: Branch, gap: Gap | None, described: Clause | None
@@ -298,6 +308,8 @@ class Conjunction:
     ) -> tuple[Branch, list[Branch]]:
         """In "the first film that X made", the noun's "first" may be the verb's."""
         own = head.tagged(MODIFIERS)
+        if not head.tagged(_PICKING):
+            own = [one for one in own if one != shape.how_many(head)]
         hosts = [at for at, side in enumerate(sides) if not side.tagged("not")]
         if not (own and hosts) or shape.objects(head):
             return head, sides

@@ -1,6 +1,7 @@
 """Rewrites of a tree that leave each noun or verb with one subject, one date and its modifiers."""
 
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 
 from tempqa.copying import replace
 from tempqa.logic import Text, Words
@@ -43,6 +44,12 @@ def is_a_mark(branch: Branch) -> bool:
     return branch.tag in ("start", "end") and is_plain
 
 
+def how_many(noun: Branch) -> Branch | None:
+    """The "two" of "which two films"."""
+    before = (one for one in noun.tagged("number") if one.words.end < noun.words.start)
+    return next(before, None) if noun.tag == "noun" else None
+
+
 def is_grounded(branch: Branch) -> bool:
     return any(one.tag in ("name", *MODIFIERS) for one in branch.walk())
 
@@ -60,6 +67,12 @@ def with_its_denial(branch: Branch) -> Branch:
             plain = without(mark, mark.tagged("not"))
             return along_with(without(branch, [mark]), [plain, *mark.tagged("not")])
     return branch
+
+
+def as_a_noun(branch: Branch) -> Branch:
+    """A verb as a number that its arguments have."""
+    children = (replace(c, is_object=True) if c.tag in THINGS else c for c in branch.children)
+    return replace(branch, tag="noun", children=tuple(children))
 
 
 def inverted(verb: Branch) -> Branch:
@@ -109,6 +122,36 @@ def with_a_dated_neighbour(branch: Branch) -> Branch:
         return branch
     holder = replace(branch, is_object=True, children=(*objects(branch), *dates))
     return along_with(without(branch, [bare[0], *dates]), [along_with(bare[0], [holder])])
+
+
+def with_one_person(draft: Draft, events: Sequence[Branch]) -> list[Branch]:
+    """Of "Ada's wedding and her death", both are hers."""
+
+    def named(event: Branch) -> list[Branch]:
+        return [one for one in event.tagged("name") if not one.children]
+
+    def lacks_one(event: Branch, person: Branch) -> bool:
+        if event.tag == "name":
+            return not event.tagged("name") and not (person.is_object and told.tag in VERBS)
+        return not subjects(event) and all(x.words.start > event.words.start for x in named(event))
+
+    for told, other in permutations(events) if len(events) == 2 else ():
+        for person in (subjects(told) or named(told))[:1]:
+            if person.tag != "name" or person.children or not lacks_one(other, person):
+                continue
+            is_bare = other.tag != "name" and not other.tagged(THINGS)
+            ways = (
+                ("shared",) if is_bare else ("shared", "own")[:: 1 if _is_hers(told, other) else -1]
+            )
+            if draft.choose(f"person of a {other.tag}", other, ways) == "shared":
+                is_owner = other.tag == "noun" and is_bare and not other.tagged(("start", "end"))
+                shared = along_with(other, [replace(person, is_object=is_owner)])
+                return [shared if one is other else one for one in events]
+    return list(events)
+
+
+def _is_hers(told: Branch, other: Branch) -> bool:
+    return other.tag in ("start", "end") or other.tag == told.tag == "name"
 
 
 def with_one_anchor(branch: Branch) -> Branch:

@@ -39,6 +39,17 @@ def readings(phrase: Phrase) -> Readings:
     return ()
 
 
+def early_years(phrase: Phrase) -> Readings:
+    """ "In 69" is in antiquity, or else short for 1969."""
+    for _, slots in matches("early_year", phrase):
+        if year := int(slots["year"]):
+            if "last" in slots:
+                return _years(year, last) if (last := integer(slots["last"])) > year else ()
+            years = year, _in_full(year, slots, _FIRST_SHORT_YEAR)
+            return tuple((_term(Date.of(one)),) for one in years[: len(slots["year"])])
+    return ()
+
+
 def _only(*terms: Call) -> Readings:
     return (terms,)
 
@@ -247,6 +258,15 @@ def _numbered_part(slots: Slots) -> Readings:
     return _of_a_year(f"{CONSTANTS['NUMBERED'][slots['kind']]}{int(slots['number'])}", slots)
 
 
+def _month_of(slots: Slots) -> Readings:
+    """ "March last year"."""
+    terms = _inner_terms(slots)
+    if len(terms) != 1 or not _is_relative(terms[0]) or _precision(terms[0]) != Precision.YEAR:
+        return ()
+    up_to_it = call("portion", Number(VALUES["MONTH"][slots["month"]]), Text("month"), terms[0])
+    return _only(call("portion", Number(-1), Text("month"), up_to_it))
+
+
 def _end_portion(slots: Slots) -> Readings:
     (count, unit), terms = _count_and_unit(slots), _inner_terms(slots)
     is_a_fraction = unit == "quarter" and "count" not in slots  # "the first quarter of a century"
@@ -307,5 +327,6 @@ _READERS: dict[str, Callable[[Slots], Readings]] = {
     "season": lambda slots: _of_a_year(CONSTANTS["SEASON"][slots["season"]], slots),
     "stage": _stage,
     "edge": _edge,
+    "month_of": _month_of,
     "hyphenated_range": _dashed,
 }

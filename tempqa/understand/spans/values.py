@@ -49,7 +49,8 @@ def stated_times(text: str) -> list[Stated]:
 def _readings(text: str) -> periods.Readings:
     words = text.lower().split()
     try:
-        return periods.readings(phrase_of(_STOP_AFTER_A_FIGURE.sub(" . ", text)))
+        phrase = phrase_of(_STOP_AFTER_A_FIGURE.sub(" . ", text))
+        return periods.readings(phrase) or periods.early_years(phrase)
     except InputError:
         raise
     except periods.BackwardRangeError:
