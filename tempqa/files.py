@@ -25,16 +25,19 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     """Unzipped, if it was gzipped."""
+    if len(raw := read_opening(path, most + 1)) > most:
+        raise InputError(f"{path} is larger than the limit of {most // 10**6} MB.")
+    return raw
+
+
+def read_opening(path: Path, size: int) -> bytes:
     try:
         with path.open("rb") as file:
             is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            raw = (gzip.open(file) if is_gzip else file).read(most + 1)  # noqa: SIM115
+            return (gzip.open(file) if is_gzip else file).read(size)
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}.") from None
-    if len(raw) > most:
-        raise InputError(f"{path} is larger than the limit of {most // 10**6} MB.")
-    return raw
 
 
 def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:

@@ -58,8 +58,8 @@ def run_candidates(
         answers = answers_of(outcome, kb)
         if candidate.ignored:  # the KB was not asked whether that part is true
             answers = tuple(replace(answer, certain=False) for answer in answers)
-        flaws = {OUTCOME + name: x for name, x in flaws_of(candidate, outcome, answers).items()}
-        features = combined(candidate.features, flaws)
+        flaws = flaws_of(candidate, outcome, answers, is_of_a_log=bool(kb.log))
+        features = combined(candidate.features, {OUTCOME + name: x for name, x in flaws.items()})
         ran.append(Ranked(candidate, features, model.score(features), outcome, answers))
     if not ran:
         raise faults[0] if faults else InputError("Every reading of it is too large to run.")

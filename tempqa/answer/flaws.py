@@ -18,9 +18,13 @@ _PERIODS = ("date", "during", "before", "after")
 _PLURAL = re.compile(r"\w\w[^\Wsui]s\b|(people|men|children)\b", re.IGNORECASE)
 
 
-def flaws_of(candidate: Candidate, outcome: Outcome, answers: Sequence[Answer]) -> Features:
+def flaws_of(
+    candidate: Candidate, outcome: Outcome, answers: Sequence[Answer], *, is_of_a_log: bool
+) -> Features:
     if not answers:
         return {"no_answer": 1.0, "other_occasion": outcome.misses_occasion}
+    if is_of_a_log:  # any number of parties may do the same thing
+        return {"log_says_no": answers[0].value in ("false", "0")}
     first, plan = answers[0], outcome.lead and outcome.lead.plan
     is_timed = bool(plan and (plan.time or plan.conditions or plan.order))
     neutral, order = str(candidate.neutral), plan.order if plan else None

@@ -38,7 +38,18 @@ _TAGS = {
     "date_part": ("when", "same"),
 }
 #: Their first argument is the variable that they define.
-_DEFINING = ("fact", "interval", "start", "end", "year", "shift", "around", "teenager", "child")
+_DEFINING = (
+    "fact",
+    "interval",
+    "start",
+    "end",
+    "year",
+    "month",
+    "shift",
+    "around",
+    "teenager",
+    "child",
+)
 
 
 def with_spans(steps: Steps, tree: Tree | None, neutral: Node | None = None) -> Steps:

@@ -63,7 +63,10 @@ def _rows(
 ) -> Iterator[tuple[Sequence[Shown], Grounds]]:
     items = list(outcome.items)
     if not isinstance(outcome.query, Ordered):
-        items.sort(key=lambda item: _chronology(item, labelled))
+        order = outcome.lead and outcome.lead.plan.order
+        is_backwards = bool(order and order.descending)
+        items.sort(key=lambda item: _place_in_a_log(item, kb), reverse=is_backwards)
+        items.sort(key=lambda item: _chronology(item, labelled)[: 2 if kb.log else None])
     if all(len(item.values) == 1 and isinstance(item.values[0], When) for item in items):
         yield from _dates(outcome, items)
         return
@@ -73,6 +76,11 @@ def _rows(
             yield from (([one], item.grounds) for one in columns[0])
         elif columns[0]:
             yield [own[0] if own else _UNKNOWN for own in columns], item.grounds
+
+
+def _place_in_a_log(item: Item, kb: KnowledgeBase) -> tuple[int, ...]:
+    sources = (fact.source for match in item.grounds.matches for fact in match.witnesses)
+    return min(map(kb.place_in_a_log, filter(None, sources)), default=()) if kb.log else ()
 
 
 def _chronology(item: Item, labelled: Labelled) -> tuple[bool, list[Date], str]:

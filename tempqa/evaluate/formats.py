@@ -78,7 +78,7 @@ def example_of(id_: str, row: Any, answers: list[str], table: Path | Grid | None
     groups = {
         "category": _labels(field(row, "category")),
         "signal": _labels(field(row, "temporal_signal", "temporal signal", "signal")),
-        "type": _labels(field(row, "type", "temporal question type", "answertype")),
+        "type": _labels(field(row, "type", "temporal question type", "qtype", "answertype")),
         "tag": _labels(field(row, "tags")),
     }
     on_freebase = field(row, "freebase_answers")
@@ -156,6 +156,7 @@ _BENCHMARKS = (
     Format("TempQA-WD", "TEXT", _listed, "tempqa-wd"),
     Format("TimeQuestions", "Temporal signal", _listed, "timequestions", "year-if-1-january"),
     Format("Complex-CronQuestions", "uniq_id", _listed, "complex-cronquestions", "year"),
+    Format("MultiTQ", "quid", _listed, "default"),
     Format("SciTabQA", "ques", _listed),
     Format("WikiTableQuestions", "targetValue", _listed),
 )

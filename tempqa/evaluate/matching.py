@@ -24,6 +24,7 @@ DATE_RULES: dict[DateRule, str] = {
 
 _TIMESTAMP = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 _WIKIDATA_ID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/entity/)?(Q\d+)")
+_FREEBASE_ID = re.compile(r"(?:ns:)?m\.0[0-9a-z_]+")
 _YEAR = re.compile(r"-?[0-9]{1,4}")
 _TUPLE = re.compile(r"\((.+,.+)\)")
 
@@ -103,6 +104,8 @@ def matches(gold: str, guess: Guess, rule: DateRule = "timestamp") -> bool:
     if entity := _WIKIDATA_ID.fullmatch(gold):
         other = _WIKIDATA_ID.fullmatch(guess.value)
         return other is not None and other[1] == entity[1]
+    if _FREEBASE_ID.fullmatch(gold):
+        return guess.value.rpartition("/")[2] == gold.removeprefix("ns:")
     if (stated := _day(gold)) and (date := _date(guess.value)):
         is_year = rule == "year" or (rule == "year-if-1-january" and stated.first[1:] == (1, 1))
         date = date.coarsened(Precision.YEAR) if is_year else date

@@ -69,7 +69,7 @@ def record_ids(records: Iterable[Record]) -> list[str]:
     """Complex-CronQuestions has one uniq_id for several wordings. They become 7, 7#2, 7#3."""
     ids, seen = [], Counter[str]()
     for record in records:
-        if (own := field(record.value, "id")) is not None:
+        if (own := field(record.value, "id", "quid")) is not None:
             ids.append(str(own))
         elif (shared := field(record.value, "uniq_id")) is not None:
             seen[id_ := str(shared)] += 1

@@ -12,7 +12,7 @@ from tempqa.reason.describing import describe_query
 from tempqa.reason.plan import Clock, Fact, Plan, Term, Time
 from tempqa.sparql.terms import Iri, Var
 
-_ASKED = {"year": "what year?", "duration": "how long?", "old": "how old?"}
+_ASKED = {"year": "what year?", "month": "what month?", "duration": "how long?", "old": "how old?"}
 _ASKED |= {"exists": "true?", "exceeds": "true?", "count": "how many?"}
 
 

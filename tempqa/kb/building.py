@@ -22,7 +22,7 @@ from tempqa.kb.rdf_files import LANGUAGES, Lines, add_batch, read_batches
 from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.schema import Schema
 from tempqa.kb.schemas import SchemaChoice, find_schema
-from tempqa.kb.store import LAYOUT, NAMES, TABLES
+from tempqa.kb.store import LAYOUT, NAMES, TABLES, TRIPLES
 from tempqa.kb.table.building import add_rows, schema_with
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.wikidata import WikidataSchema
@@ -76,7 +76,7 @@ class Filler:
         options = self.table or TableOptions()
         tables = [own for f in files if is_table_file(f) for own in read_tables(f, options)]
         rdf = [path for path in files if not is_table_file(path)]
-        store = ox.Store(data / "triples")  # it closes on return: nobody may read it until then
+        store = ox.Store(data / TRIPLES)  # it closes on return: nobody may read it until then
         triples, schema = self._fill_rdf(store, rdf, data) if rdf else (0, None)
         if tables or schema is None:
             self.progress("Joining the tables", None)
@@ -91,6 +91,15 @@ class Filler:
             triples += add_rows(schema, store)
         store.flush()
         return Manifest(FORMAT, schema.name, data.name, triples, names)
+
+    def fill_log(self, sources: list[Path], data: Path) -> Manifest:
+        from tempqa.kb.events.knowledge_base import fill
+
+        self.progress("Reading the events", None)
+        triples, names, summary = fill(sources, self.table or TableOptions(), data)
+        for warning in summary.warnings:
+            logging.getLogger("tempqa").warning("Warning: %s", warning)
+        return Manifest(FORMAT, "events", data.name, triples, names)
 
     def _fill_rdf(self, store: ox.Store, files: list[Path], data: Path) -> tuple[int, Schema]:
         encoding = self.table.encoding if self.table else None

@@ -11,6 +11,7 @@ from tempqa.budget import Budget
 from tempqa.errors import InputError
 from tempqa.kb.engine import FAULTS_BCE, Engine, reader
 from tempqa.kb.lexicon import Lexicon
+from tempqa.kb.log import Log
 from tempqa.kb.schema import Edge, Schema
 from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
@@ -34,6 +35,8 @@ class KnowledgeBase:
     #: The tables within it.
     sheets: Sequence["Sheet"] = ()
     has_rdf = True
+    #: Set if it is a log of events.
+    log: Log | None = None
     #: The most things that a question with no named start may be asked of.
     most_unnamed = 30_000
     #: The relation that gives a record's place in its file.
@@ -95,7 +98,7 @@ class KnowledgeBase:
         """The entity that `iri` has been merged into, or else `iri`."""
         return iri
 
-    # What makes a difference only to a KB that has tables.
+    # What makes a difference only to a KB that has tables, or is a log.
 
     @property
     def table_rows(self) -> int:
@@ -126,6 +129,10 @@ class KnowledgeBase:
     def source(self, node: str) -> str:
         """Where a reader can look up the record of a fact."""
         return node
+
+    def place_in_a_log(self, node: str) -> tuple[int, ...]:
+        """It orders the events of one date."""
+        return ()
 
     # For every KB.
 

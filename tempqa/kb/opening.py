@@ -36,6 +36,8 @@ def open_kb(
 ) -> KnowledgeBase:
     if isinstance(source := or_default(source), KnowledgeBase):
         return source
+    if isinstance(source, str | os.PathLike) and (log := _of_events(source, schema, table)):
+        return log
     is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
     if isinstance(source, Grid) or (is_file and (is_table_file(str(source)) or schema == "table")):
         return _of_table(source if isinstance(source, Grid) else Path(str(source)), schema, table)
@@ -76,6 +78,22 @@ def _remote(source: str, schema: SchemaChoice) -> KnowledgeBase:
     if schema not in (None, "wikidata"):
         raise InputError("Live Wikidata has only its own schema.")
     return opening.open_wikidata()
+
+
+def _of_events(
+    source: str | os.PathLike[str], schema: SchemaChoice, options: TableOptions | None
+) -> KnowledgeBase | None:
+    if source in ("wikidata", *sample.SAMPLES) or not os.path.exists(source):
+        return None
+    if is_store(path := Path(source)):
+        return None
+    from tempqa.kb.events.files import are_logs
+
+    if not are_logs([path], schema, options and options.encoding):
+        return None
+    from tempqa.kb.events.knowledge_base import open_log
+
+    return open_log(path, options or TableOptions())
 
 
 def _of_table(

@@ -18,7 +18,7 @@ from tempqa.kb.wikidata import WikidataSchema, is_wikidata
 if TYPE_CHECKING:
     from tempqa.kb.layout.mapping import LayoutFile
 
-SCHEMAS = ("wikidata", "freebase", "plain", "table", "documents")
+SCHEMAS = ("wikidata", "freebase", "plain", "table", "events", "documents")
 
 #: One of SCHEMAS, or a mapping file. None leaves it to be detected.
 SchemaChoice = str | os.PathLike[str] | None
@@ -45,6 +45,8 @@ def find_schema(
     mapping, run = check_choice(choice), runner(engine)
     if choice == "table":
         raise InputError(f"{source} is not a table.")
+    if choice == "events":
+        raise InputError(f"{source} is not a log of events.")
     if choice == "documents":
         raise InputError(f"{source} is not a folder of documents.")
     if choice == "wikidata" or (choice is None and is_wikidata(run, source)):

@@ -12,7 +12,7 @@ from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.schemas import SchemaChoice, stored_schema
 from tempqa.store import stored_data
 
-LAYOUT, NAMES, TABLES = "layout.json", "names.sqlite", "tables.json"
+LAYOUT, NAMES, TABLES, TRIPLES = "layout.json", "names.sqlite", "tables.json", "triples"
 
 
 def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
@@ -22,12 +22,17 @@ def open_store(folder: Path, choice: SchemaChoice = None) -> KnowledgeBase:
         raise InputError(f"The store {folder} holds documents, and this needs a KB of facts.")
     book = None
     try:
+        if manifest.schema == "events":
+            from tempqa.kb.events.knowledge_base import EventKB
+
+            (log := EventKB(str(folder), data, manifest.triples)).guarded.prepare()
+            return log
         schema = stored_schema(manifest.schema, data / LAYOUT)
         if manifest.schema == "table" or (data / TABLES).exists():
             from tempqa.kb.table.book import Book  # late, as most stores have no tables
 
             book = Book.from_json(json.loads((data / TABLES).read_text(encoding="utf-8")))
-        triples = (data / "triples").absolute()
+        triples = (data / TRIPLES).absolute()
         store = None if manifest.endpoint else ox.Store.read_only(str(triples))
     except (OSError, RuntimeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise KBError(f"The store {folder} is damaged ({error}). Load it again.") from error

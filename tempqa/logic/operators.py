@@ -117,6 +117,7 @@ _TIMES = (
         (_T, _I),
         (_T, _I, _N),
     ),
+    _op("month", TRUTH, "`t` is the months of `i`, each of its year", (_T, _I)),
     _op("shift", TRUTH, "`t` is `i`, moved `n` units on", (_T, _I, _N, _UNIT)),
     _op("around", TRUTH, "`t` is `i`, and `n` units to each side", (_T, _I, _N, _UNIT)),
     _op(

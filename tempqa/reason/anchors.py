@@ -13,6 +13,8 @@ def anchor_of(outcome: Outcome, word: str, kb: KnowledgeBase, as_of: Day) -> Anc
     whens = (item.values[0] for item in outcome.items)
     spans = {s: when for when in whens if isinstance(when, When) and (s := when.span(as_of))}
     ordered = tuple(sorted(spans))
+    if kb.log and word in ("before", "after"):
+        ordered = ordered[:1]  # "after Peru did" is after it first did
     name = name_of_time(outcome.query, kb)
     return Anchor(outcome.query, tuple(spans[span] for span in ordered), ordered, name, word)
 

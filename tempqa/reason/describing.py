@@ -74,7 +74,7 @@ def name_of_time(query: Query, kb: KnowledgeBase) -> str:
                 name = f"{count:+} {unit}s from {name}"
             case Derive("around", constants=(count, unit)):
                 name = f"{count} {unit}s around {name}"
-            case Derive("start" | "end" | "year" as part):
+            case Derive("start" | "end" | "year" | "month" as part):
                 name = f"the {part} of {name}"
     return name
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempqa.documents.folders import document_files
 from tempqa.errors import InputError
 from tempqa.kb.building import Filler
+from tempqa.kb.events.files import are_logs
 from tempqa.kb.rdf_files import LANGUAGES, checked_languages, is_data_file, rdf_files
 from tempqa.kb.remote.environment import checked_url, is_url, shown_url
 from tempqa.kb.schemas import SchemaChoice, check_choice
@@ -41,7 +42,9 @@ def load(
             raise InputError("An endpoint is indexed by itself, with no other source beside it.")
         url = checked_url(str(sources[0]))
         return write_store(folder, partial(filler.index, url), [shown_url(url)], force=force)
-    if documents := document_files(paths, schema, is_data_file):
+    if are_logs(paths, schema, table.encoding if table else None):
+        fill = partial(filler.fill_log, paths)
+    elif documents := document_files(paths, schema, is_data_file):
         from tempqa.passages.store import fill_store  # numpy is slow to import
 
         fill = partial(fill_store, documents, table.encoding if table else None, progress)

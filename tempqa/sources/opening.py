@@ -60,8 +60,11 @@ def _documents(
 
         return open_store(path, schema)
     from tempqa.documents.folders import document_files
+    from tempqa.kb.events.files import is_numbered
     from tempqa.kb.rdf_files import is_data_file
 
+    if schema is None and is_numbered(path):
+        return None
     if not (os.path.exists(path) and (files := document_files([path], schema, is_data_file))):
         return None
     from tempqa.passages.store import in_memory

@@ -31,10 +31,10 @@ def read_delimited(path: Path, encoding: str | None = None) -> Grid:
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = _sniff(text[:60_000])
+        separator = separator_of(text[:60_000])
     rows = _split(path.name, text, separator)
     if inner := _wrapped_lines(rows):
-        separator = _sniff(inner[:60_000])
+        separator = separator_of(inner[:60_000])
         rows = _split(path.name, inner, separator)
     return Grid(path.name, rows, separator=separator, encoding=encoding)
 
@@ -49,7 +49,7 @@ def _wrapped_lines(rows: tuple[tuple[str, ...], ...]) -> str:
     return "\n".join(lines) if is_wrapped else ""
 
 
-def _sniff(sample: str) -> str:
+def separator_of(sample: str) -> str:
     """The separator that splits most rows, and most evenly. `csv.Sniffer` fails on a title."""
 
     def score(separator: str) -> int:

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempqa.decoding import check_encoding
 from tempqa.errors import InputError
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+_DELIMITED = (".csv", ".tsv", ".tab")
+SUFFIXES = (*_DELIMITED, ".xlsx", ".xlsm")
 DATE_ORDERS = ("day-first", "month-first")
 DECIMAL_MARKS = ("point", "comma")
 #: How much of the text about a table is read, in rising order.
@@ -56,4 +57,12 @@ def caption_file(table: Path) -> Path:
 
 
 def is_table_file(path: str | os.PathLike[str]) -> bool:
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix in SUFFIXES
+    return _suffix(path) in SUFFIXES
+
+
+def is_delimited(path: Path) -> bool:
+    return _suffix(path) in _DELIMITED
+
+
+def _suffix(path: str | os.PathLike[str]) -> str:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix

@@ -82,7 +82,7 @@ class _FromOrigin:
                 routes = context.routes(self._sample.entities, (*shortlist, *more))
         if not (self._others or fact.words):  # "who succeeded X": in one of X's series
             routes = [route for route in routes if any(edge.dated for edge in route.edges)]
-        fits = [self._fits(route) for route in routes]
+        fits = self._with_kinds(routes, [self._fits(route) for route in routes])
         best = max(map(max, fits), default=0.0)
         named = set(context.named_relations(fact.words)) - context.kb.date_relations
         said = [*(own.words for own in fits), *(context.fit(fact.words, r).same for r in named)]
@@ -137,6 +137,24 @@ class _FromOrigin:
             return _Fits(float(relation in own and not route.middles), 0.0)
         by_noun = max((self._context.fit(n, relation).same for n in self._site.nouns), default=0.0)
         return _Fits(self._context.fit(self._fact.words, relation).same, by_noun)
+
+    def _with_kinds(self, routes: Sequence[Route], fits: list[_Fits]) -> list[_Fits]:
+        """Someone's "films" are as much those of one role that the word may mean as of another."""
+        fact, context = self._fact, self._context
+        if not (fact.is_a_noun and self._site.open and self._others):
+            return fits
+        roles = [
+            at
+            for at, route in enumerate(routes)
+            if fits[at].words >= PLAUSIBLE and not (route.last.forward or route.middles)
+        ]
+        if len(roles) < 2 or not context.are_people(self._sample.entities):
+            return fits
+        kinds = kind_fits(context, fact.words, [routes[at].ends for at in roles])
+        fitting = {at: kind for at, kind in zip(roles, kinds, strict=True) if kind >= GOOD_FIT}
+        return [
+            own._replace(words=max(own.words, fitting.get(at, 0))) for at, own in enumerate(fits)
+        ]
 
     def _by_their_ends(self, routes: list[tuple[Route, _Fits]]) -> list[tuple[Route, _Fits]]:
         """Those that only the kind of their ends speaks for: "X's films", "which film did X do"."""

@@ -11,6 +11,7 @@ from tempqa.kb.schema import Edge
 from tempqa.link.binding.bindings import Binding
 from tempqa.link.binding.placed_names import PlacedNames
 from tempqa.link.binding.settled import Settled, links_for
+from tempqa.link.events.parties import Parties
 from tempqa.link.routes import Route, find_routes, of_any_member
 from tempqa.logic import Call, Name, Node
 from tempqa.text import content, fold
@@ -33,7 +34,7 @@ class Context:
     ) -> None:
         self.kb, self.marks, self.settled = kb, kb.schema.landmarks, settled
         self.model, self.score = model, model.score
-        self.names = PlacedNames(kb, settled.entities, question)
+        self.names = (Parties if kb.log else PlacedNames)(kb, settled.entities, question)
         self.traits = [r for r in (*self.marks.traits, self.marks.holds_office) if r]
         #: What a way of binding found, for the readings that ask it the same again.
         self.found: dict[Hashable, list[Binding]] = {}

@@ -25,6 +25,7 @@ from tempqa.text import content, fold, stems
 _COMMONEST = 16
 _SURVEYED = 4
 _CLASSES = 4
+_SURE_FIT = 0.8
 
 _Holders = Mapping[tuple[str, str], set[str]]
 
@@ -127,7 +128,19 @@ def _of_known(context: Context, fact: Fact, thing: Node, sample: Sample) -> list
         taken = {link.iri for one in named for link in one.relations} - {context.marks.instance_of}
         kept = (x for x in found if not taken or (x.relations and x.relations[0].iri not in taken))
         found = [*named, *kept]
+    if any(_is_a_spelled_trait(context, one) for one in found):  # nor does it mean "human"
+        found = [one for one in found if not _is_a_loose_kind(one)]
     return [_timed(context, fact, one, thing, sample.entities) for one in found]
+
+
+def _is_a_spelled_trait(context: Context, binding: Binding) -> bool:
+    is_a_trait = bool(binding.relations) and not is_a_type(context, binding.relations[0].iri)
+    return is_a_trait and not binding.features.get("kind_unspelled")
+
+
+def _is_a_loose_kind(binding: Binding) -> bool:
+    features = binding.features
+    return bool(features.get("kind_unspelled")) and features["kind_misfit"] > surprise(_SURE_FIT)
 
 
 def _among(context: Context, fact: Fact, thing: Node, sample: Sample) -> list[Binding]:

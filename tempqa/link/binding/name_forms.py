@@ -30,6 +30,10 @@ def unstyled(name: str) -> str:
     return _STYLE.sub("", " ".join(words))
 
 
+def unabbreviated(name: str) -> str:
+    return " ".join(_CUSTOMS["abbreviations"].get(word, word) for word in fold(name))
+
+
 def other_forms(phrase: str) -> list[Form]:
     """Those that lose least come first."""
     first: dict[str, Form] = {}
@@ -39,7 +43,8 @@ def other_forms(phrase: str) -> list[Form]:
 
 
 def _forms(phrase: str) -> Iterator[Form]:
-    yield Form(" ".join(_CUSTOMS["abbreviations"].get(word, word) for word in fold(phrase)), 0.0)
+    yield Form(unabbreviated(phrase), 0.0)
+    yield Form(" ".join(fold(phrase.replace("-", ""))), 0.0)
     plain = _ASIDE.sub(" ", phrase).partition(",")[0]
     yield Form(" ".join(fold(plain)), 0.5)
     yield Form(unstyled(plain), 0.5)

@@ -41,7 +41,7 @@ def like(site: Site, model: Fact, old: Node, new: Node) -> list[Binding]:
         changes.pop(Var(f"{theirs}_value"), None)
     atoms = tuple(substituted(atom, changes) for atom in binding.atoms)
     time = binding.time and substituted(binding.time, changes)
-    sample = _sample(site.context, site.bound, binding, old)
+    sample = Sample(()) if site.context.kb.log else _sample(site.context, site.bound, binding, old)
     same = replace(binding, atoms=atoms, time=time, features={}, names={}, samples={new: sample})
     return with_its_series(site, same) if atoms else [same]
 

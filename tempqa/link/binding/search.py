@@ -16,13 +16,15 @@ from tempqa.link.binding.by_relation import by_relation
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact, Parts, Slot
 from tempqa.link.binding.kinds import by_kind
+from tempqa.link.binding.modifiers import with_its_modifiers_checked
 from tempqa.link.binding.posts import by_post
 from tempqa.link.binding.restating import by_restating
 from tempqa.link.binding.settled import samples_of_linked
 from tempqa.link.binding.site import Site, meanings
 from tempqa.link.binding.writing import Empty, candidate
 from tempqa.link.candidates import Candidate
-from tempqa.logic import Node, Text, Var, check
+from tempqa.link.events.by_event import by_event
+from tempqa.logic import Call, Node, Text, Var, check
 
 _BEAM = 5
 #: How far behind the best a partly bound reading may fall.
@@ -117,7 +119,10 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     found = [one for way in found for one in _with_its_years(parts, way)]
     if fact.mark:
         found = [merged(one, timing.fit_of_mark(context, fact, one)) for one in found]
-    found = [timing.fit_as_a_state(fact, one) for one in found]
+    if not context.kb.log:
+        found = [with_its_modifiers_checked(site, timing.fit_as_a_state(fact, x)) for x in found]
+    if any(slot.node in parts.domains or _is_a_choice(slot.node) for slot in fact.slots):
+        found = list(map(_for_each_of_a_choice, found))
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
     is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)
@@ -129,8 +134,22 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
     return found
 
 
+def _is_a_choice(node: Node) -> bool:
+    return isinstance(node, Call) and node.name == "any"
+
+
+def _for_each_of_a_choice(binding: Binding) -> Binding:
+    """One that lacks the fact is as bad as all: there is then no choosing."""
+    is_uncovered = binding.features.get("uncovered", 0.0) > 0
+    return replace(binding, features={**binding.features, "uncovered": is_uncovered})
+
+
 def _ways(site: Site) -> list[Binding]:
     known = site.context.found
+    if site.context.kb.log:
+        if site.key not in known:
+            known[site.key] = list(by_event(site))
+        return known[site.key]
     if (key := site.key) not in known:
         known[key] = [*by_date(site), *by_relation(site), *by_kind(site)]
     found = [*known[key], *by_post(site)]

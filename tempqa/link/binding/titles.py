@@ -93,6 +93,8 @@ class Titles:
         spelled = self._spelled(posts)
         spelled |= {post for post in posts if _names_the_term(self._words, entries[post].label)}
         fits = {post: max(self._fit(post), GOOD_FIT * (post in spelled)) for post in posts}
+        if may_be_unnamed and as_any_post >= PLAUSIBLE and len(posts) > 1:
+            posts = self._highest_first(posts)
         found = []
         for place, post in enumerate(posts):
             features = {"post_obscurity": 1 - entries[post].popularity}
@@ -155,6 +157,12 @@ class Titles:
         best = max(titled, key=lambda hit: hit.popularity, default=None)
         least = max((hit.popularity for hit in hits if hit.quality >= 1), default=0.0)
         return [best] if best and best.popularity > least else []
+
+    def _highest_first(self, posts: Sequence[str]) -> list[str]:
+        """A seat that many have held is much referred to, and still less than heading a country."""
+        headed = self._kb.incoming((x, link) for x in posts for link in self._marks.head_offices)
+        heads = {post for (post, _), edges in headed.items() if edges}
+        return sorted(posts, key=lambda post: post not in heads)
 
     def _spelled(self, posts: Sequence[str]) -> set[str]:
         """Those of them that have the title's words in a name."""

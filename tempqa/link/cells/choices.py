@@ -169,7 +169,8 @@ class Site:
         met = {form for word in said for form in forms[word]}.intersection(column.header)
         extent = "head" if [*forms][-1] in said else "some" if said else "none"
         extent = "all" if len(said) == len(forms) else extent
-        return Naming(said, extent, len(met) / len(column.header), fit(text, (column.title,)).same)
+        same = max(fit(text, (name,)).same for name in column.names)
+        return Naming(said, extent, len(met) / len(column.header), same)
 
 
 def columns_used(chosen: Chosen) -> list[Column]:

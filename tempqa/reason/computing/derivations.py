@@ -26,8 +26,8 @@ def derive(step: Derive, arguments: Sequence[Datum], as_of: Day) -> list[Datum]:
             return [_range(first, last, as_of)]
         case "start" | "end" as side, [When() as time], ():
             return [_one_end(time, side)]
-        case "year", [When() as time], ():
-            return [_years(time)]
+        case "year" | "month" as unit, [When() as time], ():
+            return [_coarsened(time, Precision[unit.upper()])]
         case "year", [When() as time], (int(count),):
             return [_year_away(time, count)]
         case "shift", [When() as time], (int(count), str(unit)):
@@ -71,10 +71,10 @@ def _one_end(time: When, side: str) -> When:
     return When(Period(date, date) if date else None, time.kind, of=time.of)
 
 
-def _years(time: When) -> When:
+def _coarsened(time: When, precision: Precision) -> When:
     if not (period := time.period):
         return _UNDATED
-    start, end = (date and date.coarsened(Precision.YEAR) for date in (period.start, period.end))
+    start, end = (date and date.coarsened(precision) for date in (period.start, period.end))
     return When(Period(start, end), "calendar", exactly=time.exactly or period)
 
 

@@ -23,7 +23,7 @@ def ordered(schedule: Schedule, sorting: Sorting, *, needs_every_place: bool) ->
     body = schedule.body()
     first, *rest = body.steps
     if isinstance(first, Select) and not (first.given or body.free):
-        time = schedule.time_behind(sorting.key, schedule.selections[0], ("year",))
+        time = schedule.time_behind(sorting.key, schedule.selections[0], ("year", "month"))
         is_alone = len(body.head) == 1 and all(map(_drops_nothing, rest)) and not needs_every_place
         if time and is_alone and (first.plan.answer or first.plan.time):
             return replace(body, steps=(_picking(first, time, sorting, is_last=not rest), *rest))

@@ -121,6 +121,9 @@ def fact_dial(
     schema, marks = kb.schema, kb.schema.landmarks
     start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
+    if kb.log:
+        sides = ((start,), (end,)) if kb.log.has_periods else ((moment,), (moment,))
+        return Dial(suffix, tuple(patterns), *sides)
     mark = Var("recordedEnd" + suffix)
     patterns += (marking := schema.unknown_end(fact.relation, fact.node, mark))
     died = []

@@ -30,7 +30,7 @@ from tempqa.reason.selecting.limits import MAX_ROWS
 from tempqa.settings import Settings
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import TRUE, Bind, Comment, Filter, Iri, Pattern, Select, Var
-from tempqa.temporal import Precision
+from tempqa.temporal import Precision, Span
 
 CERTAIN, VAGUE, ANCHOR, ORDINAL = map(Var, ("certain", "vague", "anchorTerm", "ordinal"))
 _MOST_NAMED = 5
@@ -277,6 +277,9 @@ class _Compiler:
         anchor = self._known.anchors[condition]
         spans, name = anchor.spans, with_its_dates(anchor)
         in_series = condition.rival is not None
+        if condition.relation == "after" and self._kb.log and not self._kb.log.has_periods:
+            # A term may begin on the day that it is after, and an event is then not after it.
+            spans, in_series = tuple(Span(span.end, span.end) for span in spans), True
         tests = [comparisons.test(condition.relation, span, in_series=in_series) for span in spans]
         strict = (is_strict(condition.relation, when, self._settings) for when in anchor.whens)
         apart = [

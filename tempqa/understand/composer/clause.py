@@ -60,7 +60,8 @@ class Clause:
 
     def person(self, at: Branch) -> Node | None:
         """Whom "he" or "as a child" speaks of."""
-        people = list(dict.fromkeys(filter(None, [self.subject, *self.named])))[:2]
+        named = self.named or (self.described.named if self.described else [])
+        people = list(dict.fromkeys(filter(None, [self.subject, *named])))[:2]
         if len(people) < 2 or isinstance(self.subject, Text):
             return self.subject
         return people[self.draft.choose("person", at, ("subject", "named")) == "named"]

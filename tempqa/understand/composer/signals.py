@@ -70,15 +70,11 @@ def _same(signal: Branch, clause: Clause, anchor: Node) -> list[Call]:
     match values.unit_of(signal.words.text):
         case None | "day":
             return [call("overlap", clause.time, anchor)]
-        case "year":
-            return [call("overlap", clause.time, clause.define("year", anchor))]
-        case unit if unit in ("month", "decade", "century"):
-            parts = ("month", "year") if unit == "month" else (unit,)
-            sides = clause.time, anchor
-            return [
-                call("equal", *(clause.define("date_part", one, Text(part)) for one in sides))
-                for part in parts
-            ]
+        case "year" | "month" as unit:
+            return [call("overlap", clause.time, clause.define(unit, anchor))]
+        case "decade" | "century" as unit:
+            parts = (clause.define("date_part", one, Text(unit)) for one in (clause.time, anchor))
+            return [call("equal", *parts)]
     raise Unsayable(signal)
 
 

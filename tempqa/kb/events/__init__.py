@@ -1,0 +1,1 @@
+"""Event logs: who did what to whom, and when."""

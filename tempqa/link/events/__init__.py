@@ -1,0 +1,1 @@
+"""Binding to a log of events."""

@@ -1,0 +1,93 @@
+"""Which of a log's relations a verb may mean. They are near neighbours, so each is one of many."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tempqa.encoder.phrases import phrase, words_of
+from tempqa.encoder.similarity import fit
+from tempqa.link.binding.bindings import Features, surprise
+from tempqa.link.binding.context import Context
+from tempqa.link.binding.settled import links_for
+from tempqa.link.events.vocabulary import vocabulary_of
+from tempqa.text import stems
+
+_KEPT = 5
+_REMEMBERED = 32_768
+
+
+class Meant(NamedTuple):
+    relation: str
+    features: Features
+    #: Among the log's relations.
+    share: float
+
+
+def relations_for(context: Context, words: str) -> list[Meant]:
+    """Likeliest first."""
+    kb, model, vocabulary = context.kb, context.model, vocabulary_of(context.kb)
+    assert kb.log
+    if chosen := links_for(words, context.settled.relations):
+        return [Meant(link.iri, {}, 1.0) for link in chosen]
+    entries, sizes = vocabulary.entries, kb.log.relations
+    learned = model.labels_for(words)
+    near = [*vocabulary.near_relations(words), *(r for r in entries if entries[r].label in learned)]
+    near = [r for r in (*near, *(context.settled.only_relations or ())) if r in entries]
+    if not (near := list(filter(context.allows, dict.fromkeys(near)))):
+        return []
+    likeness = {relation: _likeness(words, entries[relation].names) for relation in near}
+    least, runner_up = sorted([1.0, *(own["log_unlike"] for own in likeness.values())])[:2]
+    commonest, described = max(sizes.values()), {}
+    for relation, own in likeness.items():
+        label = entries[relation].label
+        described[relation] = {
+            **own,
+            "log_outdone": own["log_unlike"] - least,
+            "log=lead": max(0.0, runner_up - own["log_unlike"]),
+            "log_rarity": math.log(commonest / sizes[relation]),
+            **{f"log {word}={label}": 1.0 for word in stems(words)},
+        }
+    scores = np.array([context.score(own) for own in described.values()])
+    odds = np.exp(scores - scores.max())
+    found = []
+    for (relation, own), share in zip(described.items(), odds / odds.sum(), strict=True):
+        if (lifted := model.lifted(words, entries[relation].label, share)) > share:
+            lexical = {name: value for name, value in own.items() if "=" in name}
+            taught = {**lexical, "log=learned": 1.0, "relation_misfit": surprise(lifted)}
+            own = max(own, taught, key=context.score)
+        found.append(Meant(relation, own, float(lifted)))
+    return sorted(found, key=lambda one: -context.score(one.features))[:_KEPT]
+
+
+@lru_cache(_REMEMBERED)
+def _likeness(words: str, names: tuple[str, ...]) -> Features:
+    """Of the words and the name that is nearest to them."""
+    asked = phrase(words_of(words))
+    name = max(
+        (phrase(own) for own in map(words_of, names) if own),
+        key=lambda one: float(one.vector @ asked.vector),
+    )
+    same = [[one == other for other in name.stems] for one in asked.stems]
+    cosines = np.maximum(asked.aligned @ name.aligned.T, same)
+    attitudes = _attitude(asked.words), _attitude(name.words)
+    features = {
+        "log_misfit": surprise(fit(words, names).same),
+        "log_unlike": 1 - float(asked.meaning @ name.meaning),
+        "log_words_unmet": 1 - float(cosines.max(axis=1).mean()),
+        "log_name_unsaid": 1 - float(cosines.max(axis=0).mean()),
+        "log_no_word_met": 1 - float(cosines.max()),
+        "log_attitude_unsaid": bool(attitudes[1]) and not attitudes[0],
+        "log_attitude_unmet": bool(attitudes[0]) and not attitudes[1],
+    }
+    if all(attitudes):
+        one, other = (phrase(own).meaning for own in attitudes)
+        features["log=attitudes"] = 1.0
+        features["log_attitudes_unlike"] = 1 - float(one @ other)
+    return features
+
+
+def _attitude(words: tuple[str, ...]) -> tuple[str, ...]:
+    """The "refused" of "refused to meet": that is no meeting."""
+    return words[: words.index("to")] if "to" in words[1:-1] and words[0] != "to" else ()
