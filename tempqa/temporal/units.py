@@ -68,6 +68,11 @@ def portion(name: str, of: Span) -> Span:
     return week
 
 
+def months_of(name: str) -> tuple[int, int]:
+    """The first month of a half, a quarter or a season, and how many it has."""
+    return _OF_A_YEAR[name]
+
+
 def end_portion(count: int, unit: str, of: Span) -> Span:
     """The first so many units of a period; or, if the count is negative, the last."""
     first, last = of.start.first, of.end.last

@@ -10,6 +10,7 @@ from tempqa.understand.composer.ask_lengths import ask_age, ask_length
 from tempqa.understand.composer.asked import as_one_noun, events_of
 from tempqa.understand.composer.draft import ANSWER, Unsayable
 from tempqa.understand.composer.phrases import Conjunction
+from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import FIGURES, ORDERS, THINGS, VERBS, Branch
 
 _FORMULAS = {"difference": "difference", "ratio": "ratio", "percent": "percentage"}
@@ -65,6 +66,9 @@ def ask_times(own: Conjunction, root: Branch) -> Node:
 
 
 def ask_figure(own: Conjunction, root: Branch) -> Node:
+    is_of_lengths = root.tag == "difference" and values.compares_lengths(root.words.text)
+    if is_of_lengths and own.draft.choose("longer", root, ("time", "figure")) == "time":
+        return ask_length(own, replace(root, tag="length"))
     for inner in root.tagged(("length", "age", "count"))[:1]:
         own.draft.use(inner)
         mark = Branch(root.words, root.tag)

@@ -1,5 +1,7 @@
 """Questions for a length of time, a gap or an age."""
 
+from collections.abc import Sequence
+
 from tempqa.logic import Lambda, Node, Text, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.asked import events_of, unit_of
@@ -32,6 +34,8 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
     else:
         dates = []
 
+    if values.compares_lengths(root.words.text):
+        return _difference_in_length(own, root, events, unit)
     if figure == "average" and len(events) == 1:
         clause = own.clause(noun := shape.inverted(events[0]))
         if noun.tagged("exist") and clause.subject:
@@ -61,6 +65,24 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
         raise Unsayable(root)
     own.atoms.append(call("duration", ANSWER, *times, *unit))
     return own.query(ANSWER)
+
+
+def _difference_in_length(
+    own: Conjunction, root: Branch, events: list[Branch], unit: Sequence[Node]
+) -> Node:
+    """ "How much longer" compares two lengths. It is not the gap between the two."""
+    parts = [part for one in events for part in shape.copies(own.draft, one, wants_two=True)]
+    lengths = []
+    for part in parts:
+        each = own.nested()
+        times = each.modifiers.anchors.events(part)
+        if len(parts) != 2 or len(times) != 1:
+            raise Unsayable(root)
+        each.atoms.append(call("duration", ANSWER, times[0], *unit))
+        lengths.append(each.query(ANSWER))
+    if not lengths:
+        raise Unsayable(root)
+    return call("difference", *lengths)
 
 
 def _with_limits_placed(root: Branch) -> Branch:

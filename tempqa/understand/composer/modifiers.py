@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tempqa.understand.composer.phrases import Conjunction
 
 _NEAREST = {"before": "previous", "after": "next"}
+_BOUNDING = ("before", "after", "since", "by")
 _BY_AGE = ("oldest", "youngest")
 _STAGES_OF_LIFE = {"teens": "teenager", "childhood": "child"}
 
@@ -63,8 +64,12 @@ class Modifiers:
                 self._atoms.append(call("no_later", clause.time, signals.NOW))
             else:
                 self._atoms.append(call("current", clause.whole))
-        for signal in branch.tagged((*SIGNALS, "age")):
-            self._signal(signal, clause, branch, has_order=bool(picks))
+        limits = branch.tagged((*SIGNALS, "age"))
+        if shape.are_alternatives(limits) and all(one.tagged("date") for one in limits):
+            self._either(limits, clause)
+        else:
+            for signal in limits:
+                self._signal(signal, clause, branch, has_order=bool(picks))
         marks = branch.tagged(("nth", "number"))
         for order in orders:
             self._draft.use(order)
@@ -112,6 +117,18 @@ class Modifiers:
                 self._atoms.append(call("equal", part, Text(named[1])))
             else:
                 self._atoms.append(call("overlap", clause.time, self.anchors.stated(date)))
+
+    def _either(self, limits: list[Branch], clause: Clause) -> None:
+        """ "Before 1980 or after 2019"."""
+        options = []
+        for signal in limits:
+            if signal.tag not in _BOUNDING or signals.distance(signal):
+                raise Unsayable(signal)
+            self._draft.use(signal, *signal.tagged("or"))
+            own = self._conjunction.nested()
+            time = own.modifiers.anchors.stated(signal.tagged("date")[0])
+            options.append(conjoin([*own.atoms, *signals.RULES[signal.tag](signal, clause, time)]))
+        self._atoms.append(call("or", *options))
 
     def _signal(self, signal: Branch, clause: Clause, host: Branch, *, has_order: bool) -> None:
         self._draft.use(signal)

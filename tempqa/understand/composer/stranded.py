@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tempqa.copying import replace
 from tempqa.logic import Words
@@ -15,6 +16,7 @@ _SIDES = ("before", "after", "since", "until")
 _PRESENT = re.compile(r"\w\w+[^\Was]s\b")
 _TWO_WORDS = re.compile(r"(\s+\w+){2}")
 _WORD = re.compile(r"\w+")
+_EITHER_SIDE = re.compile(r"(?i)\b(before|after) (.+?),? (or) (before|after) (?=\w)")
 
 
 def with_stranded_words(tree: Tree) -> Branch:
@@ -26,6 +28,7 @@ def with_stranded_words(tree: Tree) -> Branch:
     ]
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
     root = _with_its_tense(_with_sides(_with_its_unit(tree.root, tree.question), sides))
+    root = _with_either_side(_with_whole_dates(root, tree.question), tree.question)
     root = _as_a_claim(_with_lasting_ends(root), tree, filler)
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
@@ -51,6 +54,39 @@ def _with_its_unit(root: Branch, question: str) -> Branch:
                 yield replace(child, children=tuple(outside(child)))
 
     return Branch(Words(question[start:end], start, end), "length", False, tuple(outside(root)))
+
+
+def _with_whole_dates(branch: Branch, question: str) -> Branch:
+    """The patterns may know as one date what was tagged in parts: "2017 between May and June"."""
+    branch = replace(branch, children=tuple(_with_whole_dates(c, question) for c in branch.children))
+    dates = sorted(branch.tagged("date"), key=lambda date: date.words.start)
+    groups = [[one] for one in branch.tagged("within") if one.tagged("now")]
+    groups += [list(pair) for pair in pairwise(dates) if not values.stated_times(pair[1].words.text)]
+    for group in groups:
+        parts = [part for one in group for part in one.walk()]
+        start, end = min(x.words.start for x in parts), max(x.words.end for x in parts)
+        if values.stated_times(question[start:end]):
+            whole = Branch(Words(question[start:end], start, end), "date")
+            return shape.along_with(shape.without(branch, group), [whole])
+    return branch
+
+
+def _with_either_side(branch: Branch, question: str) -> Branch:
+    """In "before 1980 or after 2019", the "or after" is not that of "in or after 2019"."""
+    if not (found := _EITHER_SIDE.search(question)):
+        return branch
+    first, either, second = (Words(found[n].lower(), *found.span(n)) for n in (1, 3, 4))
+    signals = [x for x in branch.tagged(SIGNALS) if first.start <= x.words.start < second.end]
+    parts = {part.words.start: part for one in signals for part in one.walk()}
+    dates = [x for at in (found.start(2), found.end()) if (x := parts.get(at)) and x.tag == "date"]
+    if len(dates) < 2:
+        return replace(branch, children=tuple(_with_either_side(c, question) for c in branch.children))
+    one, other = (Branch(date.words, "date", True) for date in dates)
+    sides = (
+        Branch(first, first.text, False, (one,)),
+        Branch(second, second.text, False, (other, Branch(either, "or"))),
+    )
+    return shape.along_with(shape.without(branch, signals), sides)
 
 
 def _with_its_tense(root: Branch) -> Branch:

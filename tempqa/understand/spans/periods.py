@@ -186,7 +186,7 @@ def _units_ago(slots: Slots) -> Readings:
 
 def _window(slots: Slots) -> Readings:
     count, unit = _count_and_unit(slots)
-    if VALUES["WINDOW"][slots["way"]] < 0:
+    if "ahead" in slots or VALUES["WINDOW"][slots["way"]] < 0:
         return _only(_NOW, _ago(-count, unit))
     if unit == "quarter" and "count" not in slots:
         return _only(call("whole", Text(unit), _ago(1, unit)))
@@ -263,8 +263,28 @@ def _month_of(slots: Slots) -> Readings:
     terms = _inner_terms(slots)
     if len(terms) != 1 or not _is_relative(terms[0]) or _precision(terms[0]) != Precision.YEAR:
         return ()
-    up_to_it = call("portion", Number(VALUES["MONTH"][slots["month"]]), Text("month"), terms[0])
-    return _only(call("portion", Number(-1), Text("month"), up_to_it))
+    return _only(_month_within(terms[0], VALUES["MONTH"][slots["month"]]))
+
+
+def _month_within(year: Call, month: int) -> Call:
+    up_to_it = call("portion", Number(month), Text("month"), year)
+    return call("portion", Number(-1), Text("month"), up_to_it)
+
+
+def _nearest_part(slots: Slots) -> Readings:
+    """ "Last summer" is the latest that is over, and "next May" the first that has not begun."""
+    season = CONSTANTS["SEASON"].get(slots["part"])
+    first, length = units.months_of(season) if season else (VALUES["MONTH"][slots["part"]], 1)
+    last = first + length - 1
+    # So many months ago, it was the year in which that part begins.
+    months = {"last": last, "this": max(0, last - 12), "next": first - 13}[slots["shift"]]
+    year = call("whole", Text("year"), _ago(months, "month") if months else _NOW)
+    return _only(call("portion", Text(season), year) if season else _month_within(year, first))
+
+
+def _months_of_a_year(slots: Slots) -> Readings:
+    first, last = (_calendar_date(slots | {"month": slots[end]}) for end in ("first", "last"))
+    return _from_to(first[0][0], last[0][0])
 
 
 def _end_portion(slots: Slots) -> Readings:
@@ -316,6 +336,8 @@ _READERS: dict[str, Callable[[Slots], Readings]] = {
     "near_day": lambda slots: _only(_ago(VALUES["NEAR_DAY"][slots["day"]], "day")),
     "ago": _units_ago,
     "window": _window,
+    "nearest_part": _nearest_part,
+    "months_of_a_year": _months_of_a_year,
     "whole_unit": _whole_unit,
     "inner": _inner,
     "between": lambda slots: _joined(slots, CLASSES["AND"] | CLASSES["TO"]) or _dashed(slots),

@@ -121,6 +121,10 @@ def is_up_to_now(text: str) -> bool:
     return not CLASSES["UP_TO_NOW"].isdisjoint(text.lower().split())
 
 
+def compares_lengths(text: str) -> bool:
+    return not CLASSES["OF_LENGTH"].isdisjoint(text.lower().split())
+
+
 def is_a_completed_unit(text: str) -> bool:
     """As "full years" is. Lengths are always in those."""
     *before, last = text.lower().split()
