@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked
 from tempqa.answer.decision import MARGIN, run_candidates
 from tempqa.answer.text_anchors import TextAnchors
+from tempqa.answer.unread_dates import with_unread_dates
 from tempqa.answer.verdict import faults_as_misreadings, not_linked, not_understood, verdict
 from tempqa.copying import replace
 from tempqa.explain import explained
@@ -53,6 +54,7 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     if queries := supplied.texts("sparql", result.steps):
         steps = replace(result.steps, timeline=None, graph=None)
         result = answer_by_query(question, queries[0], steps, kb, settings.today)
+    result = with_unread_dates(result, kb)
     if result.status == "no_answer" and kb.caveat:
         result = replace(result, message=f"{result.message} {kb.caveat}")
     lacking = kb.warnings_about({link.iri for link in result.steps.relations})

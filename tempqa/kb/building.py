@@ -17,6 +17,7 @@ from tempqa.kb.engine import Engine
 from tempqa.kb.freebase import FreebaseSchema
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.name_tables import index_names
+from tempqa.kb.named_graphs import NamedGraphs
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.rdf_files import LANGUAGES, Lines, add_batch, read_batches
 from tempqa.kb.remote.environment import checked_url, shown_url
@@ -44,20 +45,23 @@ def add_files(
     # Files share no blank nodes. Renaming them takes memory for each, and one file can do without.
     largest = max(files, key=lambda path: path.stat().st_size, default=None)
     writing: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(_WRITERS) as writers:  # they write while the next batch is read
+    # They write while the next batch is read.
+    with ThreadPoolExecutor(_WRITERS) as writers, closing(NamedGraphs()) as graphs:
         for path in files:
             batches = read_batches(path, languages, encoding, renames_blanks=path != largest)
             for batch, position in batches:
+                merged = batch if isinstance(batch, Lines) else graphs.merged(batch)
                 # Parsed batches are larger, and their parser already keeps a core busy.
                 while len(writing) >= (_WRITERS if isinstance(batch, Lines) else 1):
                     writing.popleft().result()
-                writing.append(writers.submit(add_batch, store, batch))
+                writing.append(writers.submit(add_batch, store, merged))
                 triples += len(batch)
                 if progress:
                     progress(f"Read {triples:,} triples", (done + position) / total)
             done += path.stat().st_size
         for write in writing:
             write.result()
+        graphs.date_facts(store)
     return triples
 
 

@@ -15,18 +15,26 @@ _DATES = {
     "dissolution": """dissolution dissolved defunct ceased abolished discontinued disbanded
         demolished""",
     "end": """end enddate to until till through thru left finish expires stop divorce departed
-        graduation""",
-    "start": """start startdate begin began from since joined hired appointed took inaugurated
+        graduation invalidated""",
+    "start": """start startdate begin beginning began from since joined hired appointed took inaugurated
         wedding sworn""",
 }
 _DATE_STEMS = {meaning: set(map(stem, words.split())) for meaning, words in _DATES.items()}
 _OF_ANY_DATE = set(map(stem, word_set("date year time point when on at in of has valid event xsd")))
+_OF_MAKING = word_set("created creation made written produced production painted composed")
+_OF_A_PERIOD = word_set("valid validity during temporal period interval span timespan tenure")
+#: These date what is said of a fact, and not the fact.
+_OF_THE_RECORD = word_set(
+    "retrieved accessed modified updated imported harvested generated verified checked asserted"
+)
+_MAKERS = word_set("author creator publisher artist composer writer painter maker")
 
 # "usual name, meaning: the names that vocabularies have for it"
 _RELATIONS = """
 position held, holds_office: has occupation, office, position, post, role, role name, title,
     job title, job, holds office, held office, held position, holds position, holds, held,
-    served as, office held
+    served as, office held, named position
+character role: character name
 spouse, partnerships: married to, married, wife, husband, marriage, spouses, bride, groom
 unmarried partner, partnerships: partner
 occupation, traits: profession
@@ -95,7 +103,8 @@ def spelled_out(iri: str) -> str:
 
 def date_meaning(name: str, *, of_a_fact: bool = False) -> str:
     """A field of `Landmarks`, or "". A career's start dates a fact, but does not date a person."""
-    words = set(map(stem, fold(name)))
+    # CIDOC-CRM's "end of the begin" is a start.
+    words = set(map(stem, fold(re.sub(r"^(begin|end) of the (?=(begin|end)$)", "", name))))
     for meaning, signs in _DATE_STEMS.items():
         is_plain = of_a_fact or meaning not in ("start", "end") or words <= signs | _OF_ANY_DATE
         if words & signs and is_plain and not words & {"latest", "last"}:
@@ -104,7 +113,33 @@ def date_meaning(name: str, *, of_a_fact: bool = False) -> str:
 
 
 def is_of_time(name: str) -> bool:
-    return bool(date_meaning(name, of_a_fact=True)) or not {"date", "year"}.isdisjoint(fold(name))
+    is_said = is_of_making(name) or not {"date", "year"}.isdisjoint(fold(name))
+    return is_said or is_a_period(name) or bool(date_meaning(name, of_a_fact=True))
+
+
+def is_called_a_date(name: str) -> bool:
+    """So plainly that even a value with no figure in it is meant as one."""
+    return bool(re.search(r"\bdate$|^date( of |$)|^valid (from|until|to|through)$", name.lower()))
+
+
+def is_a_period(name: str) -> bool:
+    words = fold(name)
+    is_a_time = words[-1:] == ("time",) or words[-2:] in (("as", "of"), ("time", "within"))
+    return is_a_time or not _OF_A_PERIOD.isdisjoint(words)
+
+
+def is_of_making(name: str) -> bool:
+    words = [word for word in fold(name) if stem(word) not in _OF_ANY_DATE]
+    return len(words) == 1 and words[0] in _OF_MAKING
+
+
+def is_of_the_record(name: str, *, of_a_statement: bool = False) -> bool:
+    said = _OF_THE_RECORD | {"created", "recorded"} if of_a_statement else _OF_THE_RECORD
+    return not said.isdisjoint(fold(name))
+
+
+def names_a_maker(name: str) -> bool:
+    return not _MAKERS.isdisjoint(fold(usual(name)[0] or name))
 
 
 def usual(name: str) -> tuple[str, str]:
@@ -125,7 +160,8 @@ def name_by_values(names: Sequence[str]) -> str:
 
 
 def is_role(name: str) -> bool:
-    return usual(name)[1] == "holds_office"
+    usual_name, meaning = usual(name)
+    return meaning == "holds_office" or usual_name == "character role"
 
 
 def names_a_holder(name: str) -> bool:

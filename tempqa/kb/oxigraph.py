@@ -13,6 +13,7 @@ from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 from tempqa.temporal import Date, Precision
 
 _KEPT = 20_000  # terms
+_EDTF = "http://id.loc.gov/datatypes/edtf/EDTF"
 _DATATYPES = {Precision.YEAR: "gYear", Precision.MONTH: "gYearMonth", Precision.DAY: "date"}
 
 
@@ -82,7 +83,8 @@ def triple(subject: str, predicate: str, value: str | ox.Literal) -> ox.Quad:
 
 
 def date_literal(date: Date) -> ox.Literal:
-    return ox.Literal(str(date), datatype=ox.NamedNode(XSD + _DATATYPES[date.precision]))
+    datatype = XSD + _DATATYPES[date.precision] if date.precision in _DATATYPES else _EDTF
+    return ox.Literal(str(date), datatype=ox.NamedNode(datatype))
 
 
 def _value(term: object) -> Value:

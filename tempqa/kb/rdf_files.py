@@ -21,6 +21,7 @@ from tempqa.batching import batches
 from tempqa.documents.kinds import is_document
 from tempqa.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
+from tempqa.kb.json_annotations import with_annotations_as_graphs
 from tempqa.kb.rdf_limits import PastLimit, checked_json, checked_xml
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
 from tempqa.tables.sources import SUFFIXES, is_table_file
@@ -44,6 +45,7 @@ _MARKS = {b"\xef\xbb": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"
 _BATCH = 400_000  # triples in memory at a time
 _BATCH_BYTES = 40_000_000  # likewise, of N-Triples
 _TRIPLE_START = re.compile(rb"\n[ \t]*<")
+_QUOTED_SUBJECT = re.compile(rb"^[ \t]*<<(?!\()", re.MULTILINE)
 # No context is fetched, and schema.org's says little more than this.
 _SCHEMA_ORG = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
 #: Of the names that are kept from a dump.
@@ -83,6 +85,8 @@ def syntax_of(path: Path) -> _Syntax | None:
         raise InputError(f"{path} cannot be read: {error}") from None
     if suffix not in _JSON:
         is_dump = is_freebase_dump(opening) and (not syntax or b"\t" in opening)
+        if syntax and _QUOTED_SUBJECT.search(opening):  # RDF 1.2 keeps that form only in Turtle
+            return ox.RdfFormat.TURTLE
         return _FREEBASE if is_dump else syntax
     if b'"@context"' in opening:
         return ox.RdfFormat.JSON_LD
@@ -220,14 +224,11 @@ def _triples(
         blocks: Any = _Pieces(iter(lambda: b"".join(islice(lines, 16)), b""))
         return ox.parse(blocks, ox.RdfFormat.N_TRIPLES, lenient=True)
     if syntax == ox.RdfFormat.JSON_LD:
-        text = checked_json(stream)
+        text = with_annotations_as_graphs(checked_json(stream))
         stream = io.BytesIO(_SCHEMA_ORG.sub(rb'\1{"@vocab": "https://schema.org/"}', text))
     if syntax == ox.RdfFormat.RDF_XML:
         stream = io.BufferedReader(_Pieces(checked_xml(iter(partial(stream.read, _OPENING), b""))))
-    quads = ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=renames_blanks)
-    if syntax.supports_datasets:  # questions are asked of all graphs as one
-        return (ox.Quad(quad.subject, quad.predicate, quad.object) for quad in quads)
-    return quads
+    return ox.parse(stream, syntax, base_iri=base, rename_blank_nodes=renames_blanks)
 
 
 def _decoded(raw: io.BufferedReader, encoding: str | None = None) -> IO[bytes]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 import pyoxigraph as ox
@@ -9,6 +10,7 @@ import rdflib
 
 from tempqa.errors import InputError, KBError
 from tempqa.kb.layout.mending import needs_mending
+from tempqa.kb.named_graphs import NamedGraphs
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 
 _parsing = threading.Lock()  # rdflib's parser is not thread-safe
@@ -48,18 +50,18 @@ def _copied(triples: list[Any]) -> RdflibEngine:
 def copy_if_unusable(graph: rdflib.Graph) -> ox.Store | None:
     """A copy, if the graph has several parts, or what only a copy can mend: see `mending`."""
     has_parts = isinstance(graph, rdflib.ConjunctiveGraph)
-    triples = (quad[:3] for quad in graph.quads()) if has_parts else graph  # type: ignore[attr-defined]
     links = {str(link) for link in graph.predicates(unique=True)} if not has_parts else set()
     if not (has_parts or needs_mending(links, lambda link: _pairs(graph, link))):
         return None
-    whole, store = rdflib.Graph(), ox.Store()
-    whole += triples
     try:
-        store.load(
-            whole.serialize(format="nt", encoding="utf-8"), ox.RdfFormat.N_TRIPLES, lenient=True
-        )
+        text = graph.serialize(format="nquads" if has_parts else "nt", encoding="utf-8")
+        quads = list(ox.parse(text, ox.RdfFormat.N_QUADS, lenient=True))
     except Exception as error:
         raise InputError(f"The graph is not valid RDF: {error}") from None
+    store = ox.Store()
+    with closing(NamedGraphs()) as graphs:
+        store.extend(graphs.merged(quads))
+        graphs.date_facts(store)
     return store
 
 

@@ -69,6 +69,8 @@ class Landmarks(Struct, frozen=True):
     dissolution: str | None = None
     #: Dates of no known meaning, commonest first. They date a thing that has none of those.
     other_dates: tuple[str, ...] = ()
+    #: For a date whose values are periods, the relation that has their ends.
+    period_ends: Mapping[str, str] = {}
     holds_office: str | None = None
     has_holder: str | None = None
     #: The ceremony or the election that a fact belongs to, as its qualifier.
@@ -124,13 +126,16 @@ class Landmarks(Struct, frozen=True):
         """The (start, end) relations that may date a thing, best first. A moment is both."""
         pairs = [
             (self.start, self.end),
-            (self.moment, self.moment),
-            (self.release, self.release),
+            (self.moment, self.end_of(self.moment)),
+            (self.release, self.end_of(self.release)),
             (self.birth, self.death),
             (self.founding, self.dissolution),
-            *((date, date) for date in self.other_dates),
+            *((date, self.end_of(date)) for date in self.other_dates),
         ]
         return [(start, end) for start, end in pairs if start]
+
+    def end_of(self, date: str | None) -> str | None:
+        return self.period_ends.get(date or "", date)
 
 
 class Schema(Protocol):
@@ -139,6 +144,8 @@ class Schema(Protocol):
     landmarks: Landmarks
     #: What may make this KB's answers wrong.
     warnings: tuple[str, ...]
+    #: For some of the things that have a date which cannot be read, its text.
+    unread_dates: Mapping[str, str]
     #: The predicate of a count that says how well known an entity is.
     fame_link: str | None
     #: If it is set, `fame_link` is on a node that leads to the thing by this predicate.
@@ -185,7 +192,7 @@ class Schema(Protocol):
         """Triples, one of which every thing matches that has a date of this relation."""
         ...
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
         """Optionally bind `mark`, to an unknown value if the fact ended at an unknown time."""
         ...
 

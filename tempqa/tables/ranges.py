@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from tempqa.temporal import Date, Day, Precision
+from tempqa.temporal import Date, Day, Precision, edtf
 from tempqa.temporal.spellings import readings
 
 #: What stands in place of an end's date: "present", "?", or nothing at all.
@@ -43,7 +43,7 @@ _OPEN = re.compile(
     r"|(?:to )?date|(?:[\d./-]{6})?9999(?:[./-].*)?|0000-00-00"
 )
 _UNKNOWN = re.compile(
-    r"(?:date:? )?(?:\?+|unknown|unk\.?|not (?:known|recorded)|unrecorded|n\.d\.|unbekannt"
+    r"(?:date:? )?(?:\?+|unknown|unk\.?|not (?:known|recorded)|unrecorded|n\.d\.|n/k|unbekannt"
     r"|inconnue?|desconocid[oa])(?: date)?"
 )
 _DASHES = str.maketrans("‐‑‒–—―−~", "--------")
@@ -81,6 +81,8 @@ def is_unknown(text: str) -> bool:
 def stretches(text: str, style: Style) -> tuple[Stretch, ...]:
     """Empty if `text` cannot be read."""
     text = text[:_LONGEST].lower().removeprefix("~")
+    if "/" in text and (ends := edtf.interval(text)) and not (ends.start and ends.end):
+        return (Stretch(ends.start, ends.end, "open" if ends.is_open else "unknown"),)
     if not text.isascii():
         text = text.translate(_DASHES)
     if "(" in text:
@@ -161,6 +163,8 @@ def _date(text: str, style: Style) -> Date | None:
         return day.coarsened(Precision.MONTH) if day else None
     if date := readings(text, style.last_year)[style.is_month_first]:
         return date if date.first.year < 3000 else None
+    if not text[-1:].isdigit() and (date := edtf.date(text)):
+        return date
     if (
         style.has_short_years
         and len(text) < 4 + text.startswith("-")

@@ -10,7 +10,7 @@ from tempqa.kb.layout.model import Layout, Relation
 from tempqa.kb.layout.sampling import NODE, VALUE
 from tempqa.kb.layout.survey import survey
 from tempqa.kb.schema import ALIAS, Naming, Run, language_rank
-from tempqa.sparql.terms import Iri, Literal, Pattern, Select, Triple, Var
+from tempqa.sparql.terms import Iri, Literal, Pattern, Select, Term, Triple, Var
 
 
 def is_freebase(run: Run) -> bool:
@@ -40,7 +40,7 @@ class FreebaseSchema(PlainSchema):
             return super().resolve(name)
         return NS + name.strip("/").replace("/", ".")
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
         return []  # its dates are all typed
 
     def place_meaning(self, relation: Relation) -> str:

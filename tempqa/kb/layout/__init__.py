@@ -18,7 +18,7 @@ class PlainSchema(LayoutPatterns, LayoutExplorer, LayoutNames):
     def __init__(self, layout: Layout) -> None:
         LayoutPatterns.__init__(self, layout)
         LayoutExplorer.__init__(self, layout)
-        self.warnings = layout.warnings
+        self.warnings, self.unread_dates = layout.warnings, layout.unread_dates
 
     def dated_facts(self, run: Run) -> dict[str, int]:
         found = {}

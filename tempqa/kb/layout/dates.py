@@ -17,10 +17,29 @@ from tempqa.temporal import Date, Day, Precision
 _TAIL = "(T.*| [0-9]+:.*|Z|[+-][0-9]+:[0-9]+)"
 #: A date that a query can take apart. The syntax is common to Python and to SPARQL.
 READABLE = f"^(-?[0-9]{{1,6}})(-(0[1-9]|1[0-2])(-([0-3][0-9]))?)?{_TAIL}?$"
+#: A decade or a century, as EDTF writes it. A query allows for these only if the KB has some.
+_COARSE = "^[0-9][0-9][0-9X]X$"
+_STILL = r"present|now|current|incumbent|ongoing|today|open|none|null|n/a|[-.]*"
+#: What people write for an end that has not come; and for that, or a date that is not known.
+NO_END, NO_DATE = f"^ *({_STILL}) *$", f"^ *({_STILL}|unknown|[?]+) *$"
+#: After a predicate whose values were ranges, it makes the one that has their ends.
+UNTIL = "..until"
 
 
-def is_readable(value: t.Expression) -> t.Expression:
-    return t.function("REGEX", t.function("STR", value), Literal(READABLE))
+def matches(value: t.Expression, pattern: str, *flags: str) -> t.Expression:
+    return t.function("REGEX", t.function("STR", value), *map(Literal, (pattern, *flags)))
+
+
+def is_readable(value: t.Expression, may_be_coarse: bool = False) -> t.Expression:
+    return matches(value, f"{READABLE}|{_COARSE}" if may_be_coarse else READABLE)
+
+
+def is_coarse(text: str) -> bool:
+    return bool(re.match(_COARSE, text))
+
+
+def is_edtf(datatype: str) -> bool:
+    return "edtf" in datatype.lower()
 
 
 def bind_date(
@@ -30,6 +49,7 @@ def bind_date(
     *,
     only_first: bool = False,
     by: Day | None = None,
+    may_be_coarse: bool = False,
 ) -> list[Pattern]:
     """Optionally bind the stamp to the date at the first of the paths that has one."""
     name, patterns = stamp.value.name, list[Pattern]()
@@ -38,8 +58,9 @@ def bind_date(
         stored, other = Var(own.value.name + "Stored"), Var("earlier")
         text = t.function("STR", stored)  # since the year 0, texts are in the order of time
         is_in_time = t.op(text, "<", Literal(str(by.plus_days(1)))) if by else t.TRUE
-        counts = Filter(t.all_of(is_readable(stored), is_in_time))
-        patterns.append(t.optional(*steps(holder, path, stored), counts, *_taken_apart(text, own)))
+        counts = Filter(t.all_of(is_readable(stored, may_be_coarse), is_in_time))
+        parts = _taken_apart(text, own, may_be_coarse)
+        patterns.append(t.optional(*steps(holder, path, stored), counts, *parts))
         if only_first:  # within the OPTIONAL, this would make Virtuoso skip the filters after it
             is_earlier = Filter(t.op(t.function("STR", other), "<", text))
             # QLever evaluates an EXISTS by itself, so it has to bind all that it compares.
@@ -52,8 +73,12 @@ def bind_date(
     return patterns
 
 
-def _taken_apart(stored: t.Expression, stamp: Stamp) -> list[Pattern]:
+def _taken_apart(stored: t.Expression, stamp: Stamp, may_be_coarse: bool) -> list[Pattern]:
     text = Var(stamp.value.name + "Text")
+    of_a_year: t.Expression = t.integer(Precision.YEAR)
+    if may_be_coarse:  # a century begins in a year that ends in 1
+        of_a_year = t.op(of_a_year, "-", t.function("STRLEN", _replaced(stored, "[^X]", "")))
+        stored = _replaced(_replaced(stored, "XX", "01"), "X", "0")
     year = _number(text, "^(-?[0-9]+).*$", "$1")
     padded = t.function("CONCAT", text, Literal("-01-01"))
     month_and_day = _number(padded, "^-?[0-9]+-([0-9]+)-([0-9]+).*$", "$1$2")
@@ -61,7 +86,7 @@ def _taken_apart(stored: t.Expression, stamp: Stamp) -> list[Pattern]:
     return [
         Bind(_replaced(stored, _TAIL + "$", ""), text),
         Bind(t.op(t.op(year, "*", t.integer(10_000)), "+", month_and_day), stamp.value),
-        Bind(t.op(t.integer(Precision.YEAR), "+", dashes), stamp.precision),
+        Bind(t.op(of_a_year, "+", dashes), stamp.precision),
     ]
 
 
@@ -81,6 +106,8 @@ def read_date(value: t.Value, precision: t.Value | None) -> Date | None:
             year, rest = divmod(int(value.value), 10_000)
             day = Date.of(year, *divmod(rest, 100)).first
             return Date.around(day, Precision(int(precision.value)))
+        if is_coarse(value.value):
+            return Date.read(value.value)
         found = re.match(READABLE, value.value)
         return Date.of(*(int(part) for part in found.group(1, 3, 5) if part)) if found else None
     except ValueError:

@@ -12,7 +12,7 @@ from tempqa.kb.layout.model import Arm, Layout, Way, term_of, thing_of
 from tempqa.kb.layout.patterns import along
 from tempqa.kb.schema import Edge, Run
 from tempqa.sparql import terms as t
-from tempqa.sparql.terms import Bind, Iri, Literal, Pattern, Select, Triple, Value, Var
+from tempqa.sparql.terms import RDF, Bind, Iri, Literal, Pattern, Select, Triple, Value, Var
 
 _THING, _NODE, _LINK, _VALUE, _COUNT = map(Var, ("thing", "node", "link", "value", "count"))
 _ARM, _OWNER, _OWNED_BY, _PART = map(Var, ("arm", "owner", "ownedBy", "part"))
@@ -47,6 +47,12 @@ class LayoutExplorer:
         self._text_arms = frozenset(layout.text_arms)
         self._arm_names = layout.arm_names
         self._dates = {relation.iri for relation in layout.relations if relation.is_date}
+        #: A fact of these may be there twice: as a triple, and as the statement that dates it.
+        self._reified = {
+            relation.iri
+            for relation in layout.relations
+            if any(Arm(RDF + "subject") in (way.subject, way.value) for way in relation.ways)
+        }
         self._on_arm: dict[Arm, list[_Use]] = defaultdict(list)
         self._of_relation: dict[str, list[_Use]] = defaultdict(list)
         for relation in layout.relations:
@@ -120,7 +126,9 @@ class LayoutExplorer:
             for use in uses[arm]
             for edge in self._of_node(thing, use, node, arms)
         )
-        return list(dict.fromkeys(edges))
+        found = list(dict.fromkeys(edges))
+        dated = {edge[:3] for edge in found if edge.dated and edge.relation in self._reified}
+        return [edge for edge in found if edge.dated or edge[:3] not in dated]
 
     def _of_node(self, thing: str, use: _Use, node: Value, arms: _Node) -> Iterator[Edge]:
         def has(link: str, value: str) -> bool:

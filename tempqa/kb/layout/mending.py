@@ -1,17 +1,16 @@
 """Rewrites what no query could use, in tempqa's own copy of a user's RDF."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError
 from tempqa.kb import meanings
-from tempqa.kb.layout import dates
+from tempqa.kb.layout import cidoc
+from tempqa.kb.layout.respelling import can_be_respelled, respell_dates
+from tempqa.kb.layout.statements import reify_annotations
+from tempqa.kb.layout.time_nodes import is_a_time
 from tempqa.kb.layout.vocabularies import Vocabulary
-from tempqa.kb.oxigraph import date_literal
-from tempqa.sparql.terms import RDFS, Blank, Value
-from tempqa.temporal.spellings import readings
+from tempqa.sparql.terms import RDFS, Blank, Literal, Value
 from tempqa.text import fold
 
 _LABEL = RDFS + "label"
@@ -19,14 +18,21 @@ _GIVEN, _FAMILY = ("given name", "first name"), ("family name", "last name", "su
 
 
 def mend(store: ox.Store, vocabulary: Vocabulary, source: str) -> None:
-    solutions = store.query("SELECT DISTINCT ?link WHERE { ?subject ?link ?value }")
-    assert isinstance(solutions, ox.QuerySolutions)
-    names = {row[0].value: vocabulary.spelled_out(row[0].value) for row in solutions}
+    reify_annotations(store)
+    names = _predicates(store, vocabulary)
+    if cidoc.is_used(names):
+        cidoc.add_shortcuts(store, names)
+        names = _predicates(store, vocabulary)
     name_links = [link for link, rank in vocabulary.name_links(names).items() if not rank]
     store.extend(list(_full_names(store, names, name_links)))
     _name_blank_things(store, [_LABEL, *name_links], vocabulary.type)
-    of_time = [link for link in sorted(names) if meanings.is_of_time(names[link])]
-    _respell_dates(store, of_time, source)
+    respell_dates(store, names, source)
+
+
+def _predicates(store: ox.Store, vocabulary: Vocabulary) -> dict[str, str]:
+    solutions = store.query("SELECT DISTINCT ?link WHERE { ?subject ?link ?value }")
+    assert isinstance(solutions, ox.QuerySolutions)
+    return {row[0].value: vocabulary.spelled_out(row[0].value) for row in solutions}
 
 
 def needs_mending(
@@ -41,7 +47,8 @@ def needs_mending(
     return (
         any(name in _FAMILY for name in names.values())
         or any(isinstance(thing, Blank) for thing in named)
-        or any(not re.match(dates.READABLE, v.value) and any(readings(v.value)) for v in times)
+        or cidoc.is_used(links)
+        or any(isinstance(value, Literal) and can_be_respelled(value.value) for value in times)
     )
 
 
@@ -71,7 +78,7 @@ def _name_blank_things(store: ox.Store, name_links: list[str], type_link: str) -
         if isinstance(quad.subject, ox.BlankNode) and isinstance(quad.object, ox.Literal):
             own = _about(store, quad.subject)
             kind = min((str(q.object) for q in own if q.predicate.value == type_link), default="")
-            if not kind.endswith("Role>"):
+            if not (kind.endswith("Role>") or is_a_time(kind)):
                 words = fold(f"{meanings.local_part(kind)} {quad.object.value}")
                 iris.setdefault(quad.subject, ox.NamedNode("urn:tempqa:thing:" + "-".join(words)))
     for blank in iris:
@@ -80,25 +87,3 @@ def _name_blank_things(store: ox.Store, name_links: list[str], type_link: str) -
             store.remove(quad)
             subject, value = (iris.get(end, end) for end in (quad.subject, quad.object))
             store.add(ox.Quad(subject, quad.predicate, value))  # type: ignore[arg-type]
-
-
-def _respell_dates(store: ox.Store, links: list[str], source: str) -> None:
-    """Whether the day or the month comes first is decided for the whole KB."""
-    odd = [
-        (quad, quad.object.value, both)
-        for link in links
-        for quad in _triples(store, link)
-        if isinstance(quad.object, ox.Literal) and not re.match(dates.READABLE, quad.object.value)
-        if any(both := readings(quad.object.value))
-    ]
-    orders = [order for order in (0, 1) if all(both[order] for _, _, both in odd)]
-    for quad, text, both in odd:
-        if len(orders) != 1 and all(both) and both[0] != both[1]:
-            raise InputError(
-                f"{source}: {text!r}, a value of {quad.predicate}, may be {both[0]} or {both[1]}, "
-                "and the other dates do not settle which. Write the dates as YYYY-MM-DD."
-            )
-        date = both[orders[0]] if orders else both[0] or both[1]
-        assert date is not None
-        store.remove(quad)
-        store.add(ox.Quad(quad.subject, quad.predicate, date_literal(date)))

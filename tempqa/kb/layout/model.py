@@ -61,7 +61,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class Layout:
-    """A store keeps it as JSON, so its fields are part of the store's format."""
+    """A store keeps it as JSON, so a new field needs a default that suits older stores."""
 
     prefixes: Mapping[str, str]
     relations: tuple[Relation, ...]
@@ -72,6 +72,10 @@ class Layout:
     #: What the arms of nodes are called.
     arm_names: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    #: Whether any date is a decade or a century.
+    has_coarse_dates: bool = False
+    #: For some of the things that have a date which cannot be read, its text.
+    unread_dates: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Layout":

@@ -10,7 +10,7 @@ from tempqa.kb.layout import dates
 from tempqa.kb.layout.model import Arm, Path, Times
 from tempqa.kb.layout.sampling import Node
 from tempqa.kb.layout.shapes import Shape
-from tempqa.sparql.terms import Blank, Value
+from tempqa.sparql.terms import RDF, Blank, Value
 
 _MOST_OWNERS = 3  # more point at a thing than at a fact
 _OF_A_LIFE = ("birth", "death", "release", "founding", "dissolution")
@@ -35,10 +35,16 @@ class Predicates(NamedTuple):
     name_links: Collection[str]
 
     def meaning(self, link: str) -> str:
-        return meanings.date_meaning(self.labels[link], of_a_fact=True)
+        own = link.removesuffix(dates.UNTIL)
+        meant = meanings.date_meaning(self.labels.get(own, own), of_a_fact=True)
+        if own + dates.UNTIL in self.kinds and meant not in _OF_A_LIFE:
+            return "start" if own == link else "end"
+        return meant
 
     def dates_a_fact(self, link: str) -> bool:
-        return self.kinds.get(link) == "date" and self.meaning(link) not in _OF_A_LIFE
+        if self.kinds.get(link) != "date" or meanings.is_of_the_record(self.labels[link]):
+            return False
+        return self.meaning(link) not in _OF_A_LIFE
 
 
 class NodeKinds:
@@ -104,6 +110,13 @@ class NodeKinds:
         times = self._times([node for node in self._sample if Arm(link) in node.arms])
         return times._replace(moment=()) if times.start else Times()
 
+    def own_period(self, link: str) -> Times:
+        """Those of things that end, and have one value all along: a project and its manager."""
+        subjects = [node for node in self._sample if Arm(link) in node.arms]
+        times = self.own_times(link)
+        has_one = all(len(node.arms[Arm(link)]) == 1 for node in subjects)
+        return times if times.end and has_one else Times()
+
     def _kind(self, arm: Arm) -> str | None:
         is_type = arm.predicate == self._predicates.type
         return None if is_type else self._predicates.kinds.get(arm.predicate)
@@ -149,7 +162,8 @@ class NodeKinds:
         times = self._times([node])
         if owners > _MOST_OWNERS or ends < 2:
             return False
-        if isinstance(node.term, Blank) or self._type(node).endswith("Role"):
+        is_a_statement = Arm(RDF + "subject") in node.arms
+        if isinstance(node.term, Blank) or is_a_statement or self._type(node).endswith("Role"):
             return True
         if self._is_hidden(node):
             return any(times)
@@ -178,6 +192,9 @@ class NodeKinds:
     def _times(self, group: Sequence[Node]) -> Times:
         used = {arm.predicate for node in group for arm in node.arms if not arm.inward}
         links = sorted(link for link in used if self._predicates.dates_a_fact(link))
+        if RDF + "subject" in used:
+            labels = self._predicates.labels
+            links = [x for x in links if not meanings.is_of_the_record(labels[x], of_a_statement=True)]
         meant = {link: self._predicates.meaning(link) for link in links}
         if len(links) == 2 and not {"start", "end"} <= set(meant.values()):
             for first, last in (links, links[::-1]):  # in another language, the values tell

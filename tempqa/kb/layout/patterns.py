@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from tempqa.errors import InputError
@@ -37,6 +38,7 @@ class LayoutPatterns:
         marks = _landmarks(layout.relations)
         self.landmarks = places.with_places(marks, layout.relations, self.place_meaning)
         self._relations = {relation.iri: relation for relation in layout.relations}
+        self._bind = partial(dates.bind_date, may_be_coarse=layout.has_coarse_dates)
 
     def place_meaning(self, relation: Relation) -> str:
         return places.by_name(relation)
@@ -67,9 +69,7 @@ class LayoutPatterns:
         self, relation: str, node: Var, start: Stamp, end: Stamp, moment: Stamp
     ) -> list[Pattern]:
         sides = zip(self._relation(relation).times, (start, end, moment), strict=True)
-        return [
-            pattern for paths, stamp in sides for pattern in dates.bind_date(node, paths, stamp)
-        ]
+        return [pattern for paths, stamp in sides for pattern in self._bind(node, paths, stamp)]
 
     def date(
         self,
@@ -82,14 +82,21 @@ class LayoutPatterns:
         by: Day | None = None,
     ) -> list[Pattern]:
         paths = self._date_paths(relation)
-        return dates.bind_date(subject, paths, stamp, only_first=only_first, by=by)
+        return self._bind(subject, paths, stamp, only_first=only_first, by=by)
 
     def dating(self, relation: str, thing: Var) -> list[Triple]:
         return [Triple(thing, Iri(path[0]), Var("date")) for path in self._date_paths(relation)]
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
-        paths = self._relation(relation).times.end
-        return [t.optional(*dates.steps(node, path, mark)) for path in paths[:1]]
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
+        own = self._relation(relation)
+        paths = self._date_paths(relation) if own.is_date else own.times.end
+        if not self.layout.unread_dates:
+            return [t.optional(*dates.steps(node, path, mark)) for path in paths]
+        # An end that cannot be read is an end all the same.
+        stored = Var(mark.name + "Stored")
+        is_an_end = Filter(t.negate(dates.matches(stored, dates.NO_END, "i")))
+        marking = (is_an_end, Bind(Literal("unknown"), mark))
+        return [t.optional(*dates.steps(node, path, stored), *marking) for path in paths]
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
         return []
@@ -131,7 +138,9 @@ def _landmarks(relations: Sequence[Relation]) -> Landmarks:
         meant[relation.meaning].append(relation.iri)
     posts: dict[str, Side] = dict.fromkeys(meant.pop("post", ()), "subject")
     posts |= dict.fromkeys(meant.get("holds_office", ()), "value")
-    others = [one.iri for one in relations if one.is_date and not one.meaning]
+    dated = [one for one in relations if one.is_date]
+    ends = {x.iri.removesuffix(dates.UNTIL): x.iri for x in dated if x.iri.endswith(dates.UNTIL)}
+    others = [one.iri for one in dated if not one.meaning and one.iri not in ends.values()]
     meant["other_dates"] = others * (len(others) <= _MOST_OTHER_DATES)
     meant["prizes"] = [one.iri for one in relations if one.usual_name in _PRIZES]
     meant["traits"][:0] = meant.get("instance_of", ())
@@ -140,4 +149,4 @@ def _landmarks(relations: Sequence[Relation]) -> Landmarks:
         for meaning, iris in meant.items()
         if meaning
     }
-    return Landmarks(**fields, posts=posts)
+    return Landmarks(**fields, posts=posts, period_ends=ends)

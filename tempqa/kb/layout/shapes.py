@@ -113,6 +113,9 @@ class Shape:
         def holds(arm: Arm) -> tuple[bool, int]:
             name = self.arms[arm]  # schema:employee leads from the body, and on to the holder
             leads_to_one = meanings.names_a_holder(name) or meanings.usual(name)[1] == "post"
+            is_repeated = Arm(arm.predicate, True) in self.arms
+            leads_to_one |= is_repeated and meanings.usual(name)[0] == "cast member"
+            leads_to_one |= is_repeated and self.people == {arm}
             return leads_to_one and not arm.inward, self.holds(arm)
 
         others.sort(key=holds, reverse=True)

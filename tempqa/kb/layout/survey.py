@@ -2,29 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from tempqa.copying import replace
 from tempqa.kb import meanings
 from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.nodes import NodeKinds, Predicates, as_path
-from tempqa.kb.layout.patterns import is_no_node
+from tempqa.kb.layout.odd_dates import OddDates
+from tempqa.kb.layout.patterns import along, is_no_node
 from tempqa.kb.layout.sampling import LINK, NODE, VALUE
 from tempqa.kb.layout.shapes import Shape, distant_date, merged, plain_relation
-from tempqa.kb.layout.time_nodes import date_paths, flattened
+from tempqa.kb.layout.time_nodes import date_paths, flattened, marks_of_times
 from tempqa.kb.layout.vocabularies import Vocabulary
+from tempqa.kb.layout.works import with_dates_of_works
 from tempqa.kb.schema import Run
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import RDF, XSD, Filter, Iri, Literal, Triple, Value
+from tempqa.tables.ranges import is_unknown
 
 _MOST_PREDICATES = 1_000
 _MOST_TYPES = 200
 _MOST_ROLES = 200
 _MOST_DATES = 12  # that may date a node
+_YEAR = re.compile(r"\b\d\d(\d[\dX]|XX)\b")
+_SUBJECT, _OBJECT = Arm(RDF + "subject"), Arm(RDF + "object")
+_OF_STATEMENTS = {RDF + part for part in ("subject", "predicate", "object")}
 _DATE_TYPES = {XSD + name for name in ("date", "dateTime", "dateTimeStamp", "gYear", "gYearMonth")}
-#: What people write for an end that has not come, or a date that is not known.
-NO_DATE = r"^ *(present|now|current|incumbent|ongoing|today|unknown|none|null|n/a|[-?]*) *$"
 
 
 def survey(run: Run, vocabulary: Vocabulary) -> Layout:
@@ -34,12 +39,14 @@ def survey(run: Run, vocabulary: Vocabulary) -> Layout:
 def kind_of(name: str, values: Sequence[Value]) -> str:
     """ "thing", "date", "number" or "text". A bare year is a date only if its name says so."""
     is_of_time = meanings.is_of_time(name)
+    is_called_so = meanings.is_called_a_date(name) or name.endswith(dates.UNTIL)
 
     def kind(value: Value) -> str:
         if not isinstance(value, Literal):
             return "thing"
-        is_dated = is_of_time and re.search(r"\b\d{4}\b", value.value)
-        if value.datatype in _DATE_TYPES or is_dated or re.match(r"-?\d{4}-\d\d-\d\d", value.value):
+        is_typed = value.datatype in _DATE_TYPES or dates.is_edtf(value.datatype)
+        is_dated = is_of_time and (_YEAR.search(value.value) or is_unknown(value.value))
+        if is_typed or is_dated or is_called_so or re.match(r"-?\d{4}-\d\d-\d\d", value.value):
             return "date"
         return "number" if re.fullmatch(r"[-+.\d]+", value.value) else "text"
 
@@ -104,8 +111,11 @@ class _Survey:
             self._predicates, nodes = flattened(self._predicates, nodes, paths)
         kinds = NodeKinds(self._predicates, nodes, self._vocabulary.node_types(self._run))
         shapes = list(kinds.shapes())
-        relations = [relation for shape in shapes for relation in self._of_shape(shape)]
-        relations += self._plain(kinds)
+        relations = list(self._of_shapes(shapes))
+        relations += self._plain(kinds, {relation.iri for relation in relations})
+        whole = with_dates_of_works(merged(map(self._vocabulary.corrected, relations)), self._has_makers)
+        dated = (link for link, kind in self._predicates.kinds.items() if kind == "date")
+        odd = OddDates(self._run, list(map(as_path, dated)))
         leaves = (leaf for shape in shapes for leaf in shape.leaves.items())
         text_arms = {arm.predicate for arm, name in leaves if meanings.is_role(name)}
         text_arms |= {r.iri for r in relations if r.meaning and self._kind(r.iri) == "text"}
@@ -113,11 +123,13 @@ class _Survey:
         seen = (term for pairs in self._pairs.values() for pair in pairs for term in pair)
         return Layout(
             self._vocabulary.prefixes([*self._pairs, *(x.value for x in seen if type(x) is Iri)]),
-            merged(map(self._vocabulary.corrected, relations)),
+            tuple(self._with_their_ends(whole)),
             self._name_links,
             tuple(sorted(text_arms)),
             {arm.predicate: name for arm, name in arms if not arm.inward},
-            tuple(self._odd_dates()),
+            tuple(odd.warnings()),
+            odd.are_coarse,
+            odd.unread(),
         )
 
     def _kind(self, link: str) -> str | None:
@@ -150,24 +162,62 @@ class _Survey:
         links = [link for link, kind in predicates.kinds.items() if kind != "date"] + times
         patterns: list[list[t.Pattern]] = [[_triples_of(link), may_be] for link in links]
         patterns += [[Triple(NODE, Iri(predicates.type), Iri(kind))] for kind in self._types]
-        return sampling.nodes(self._run, patterns, sampling.has_any(NODE, self._name_links))
+        is_named = sampling.has_any(NODE, self._name_links)
+        if marks := marks_of_times(predicates):
+            is_named = t.all_of(is_named, t.negate(sampling.has_any(NODE, marks)))
+        return sampling.nodes(self._run, patterns, is_named)
 
-    def _of_shape(self, shape: Shape) -> Iterator[Relation]:
-        if Arm(RDF + "subject") in shape.arms:
-            yield from self._reified(shape)
-            return
-        yield from shape_relations(self._run, shape, self._vocabulary, self._name_links)
+    def _of_shapes(self, shapes: Sequence[Shape]) -> Iterator[Relation]:
+        if statements := [shape for shape in shapes if _SUBJECT in shape.arms]:
+            yield from self._reified(statements)
+        for shape in (shape for shape in shapes if shape not in statements):
+            yield from shape_relations(self._run, shape, self._vocabulary, self._name_links)
 
-    def _reified(self, shape: Shape) -> Iterator[Relation]:
+    def _reified(self, shapes: Sequence[Shape]) -> Iterator[Relation]:
         """RDF's own statements about statements: each dates a fact of the predicate it names."""
+        sides = zip(*(shape.times for shape in shapes), strict=True)
+        times = Times(*(tuple(dict.fromkeys(chain(*side))) for side in sides))
         where = _triples_of(RDF + "predicate")
         links = [link.value for link in sampling.counts(self._run, VALUE, where, most=_MOST_ROLES)]
+        arms = {arm: name for one in shapes for arm, name in {**one.arms, **one.leaves}.items()}
+        roles = [arm for arm, name in arms.items() if meanings.is_role(name) and not arm.inward]
+        titles = {role: _titles_on(self._run, role, self._name_links) for role in roles}
         for link, names in self._names_of(links).items():
-            fixed = ((RDF + "predicate", link),)
-            way = Way(Arm(RDF + "subject"), Arm(RDF + "object"), shape.times, fixed)
+            is_timeless = link == self._vocabulary.type or link in self._name_links
+            if is_timeless or self._kind(link) == "date" or not self._vocabulary.is_data(link):
+                continue
+            fixed, names = ((RDF + "predicate", link),), self._names.get(link, names)
+            way = Way(_SUBJECT, _OBJECT, times, fixed)
             yield replace(plain_relation(link, names, is_date=False), ways=(way,))
+            leads_to_one = meanings.names_a_holder(names[0])
+            ends = (_SUBJECT, _OBJECT) if leads_to_one else (_OBJECT, _SUBJECT)
+            for role in roles:
+                used = [_triples_of(role.predicate), along(Arm(RDF + "predicate"), NODE, Iri(link))]
+                if sampling.samples(self._run, [used], 1)[0]:
+                    yield from Shape("", {}, times, fixed=fixed).roles(*ends, role, titles[role])
 
-    def _plain(self, kinds: NodeKinds) -> Iterator[Relation]:
+    def _has_makers(self, link: str) -> bool:
+        """Whether the things that have this predicate are works."""
+        labels = self._predicates.labels
+        makers = [one for one in self._pairs if meanings.names_a_maker(labels.get(one, ""))]
+        if not (makers and link in self._pairs):
+            return False
+        is_a_work = sampling.has_any(NODE, makers)
+        return not sampling.samples(self._run, [[_triples_of(link), Filter(t.negate(is_a_work))]], 1)[0]
+
+    def _with_their_ends(self, relations: Iterable[Relation]) -> Iterator[Relation]:
+        """Beside a date whose values were ranges, the one that has their ends."""
+        for relation in relations:
+            yield relation
+            ends = [Arm(way.value.predicate + dates.UNTIL) for way in relation.ways]
+            ways = tuple(
+                way._replace(value=end) if self._kind(end.predicate) else way
+                for way, end in zip(relation.ways, ends, strict=True)
+            )
+            if relation.is_date and ways != relation.ways:
+                yield Relation(relation.iri + dates.UNTIL, ("until",), ways, is_date=True)
+
+    def _plain(self, kinds: NodeKinds, reified: Collection[str]) -> Iterator[Relation]:
         """The predicates that join two things somewhere, rather than a thing and a node."""
         marks = {link: kinds.marks(link) for link in self._predicates.kinds}
         shared = [link for link in marks if marks[link] is not None and self._kind(link) != "date"]
@@ -179,7 +229,7 @@ class _Survey:
         ]
         found = dict(zip(shared, sampling.samples(self._run, tests, 1), strict=True))
         for link, kind in self._predicates.kinds.items():
-            if not found.get(link, True):
+            if not found.get(link, True) or link.endswith(dates.UNTIL) or link in _OF_STATEMENTS:
                 continue
             if link not in self._names:
                 yield distant_date(as_path(link), self._predicates.labels[link])
@@ -190,18 +240,7 @@ class _Survey:
                     link, ("type",), relation.ways, "instance of", False, "instance_of"
                 )
             times = kinds.own_times(link) if relation.meaning == "holds_office" else Times()
+            if relation.meaning == "post" and not (marks[link] or link in reified):
+                times = kinds.own_period(link)
             unless = (marks[link] or ()) if link in found else ()
             yield replace(relation, ways=(Way(None, Arm(link), times, (), unless),))
-
-    def _odd_dates(self) -> Iterator[str]:
-        links = [link for link, kind in self._predicates.kinds.items() if kind == "date"]
-        links = list(dict.fromkeys(as_path(link)[-1] for link in links))
-        is_none = t.function("REGEX", t.function("STR", VALUE), Literal(NO_DATE), Literal("i"))
-        is_odd = Filter(t.negate(t.any_of(dates.is_readable(VALUE), is_none)))
-        samples = sampling.samples(self._run, [(_triples_of(link), is_odd) for link in links], 1)
-        for link, pairs in zip(links, samples, strict=True):
-            for _, value in pairs:
-                yield (
-                    f"<{link}> has values that are not read as dates, such as "
-                    f"{value.value[:40]!r}. They count as absent, so a period may look open."
-                )

@@ -13,23 +13,41 @@ from tempqa.sparql.terms import Blank
 _MOST_STEPS = 3
 
 
+def is_a_time(kind: str) -> bool:
+    return bool(re.search("Interval|Instant|Time|Period", meanings.local_part(kind)))
+
+
+def marks_of_times(predicates: Predicates) -> list[str]:
+    """The predicates that only a time has, whatever name it is given."""
+    own = r"has(Beginning|End)$|inXSD|P8[12][ab]?_"
+    return [link for link in predicates.kinds if re.match(own, meanings.local_part(link))]
+
+
 def date_paths(predicates: Predicates, sample: Sequence[Node]) -> dict[str, set[Path]]:
     """For each predicate that leads to such nodes alone, its paths to their dates."""
     beyond: dict[str, set[str]] = defaultdict(set)
+    marks = marks_of_times(predicates)
     for node in sample:
         own = {arm.predicate for arm in node.arms if not arm.inward} - {predicates.type}
         kinds = (kind.value for kind in node.arms.get(Arm(predicates.type), ()))
-        is_timed = any(re.search("Interval|Instant|Time|Period", kind) for kind in kinds)
+        is_timed = any(map(is_a_time, kinds)) or not own.isdisjoint(marks)
+        is_named = not own.isdisjoint(predicates.name_links)
+        if is_timed:  # its notes and its length say nothing more
+            own = {link for link in own if _may_lead_to_a_date(predicates, link)}
         if not (predicates.name_links or is_timed or isinstance(node.term, Blank)):
             own = {predicates.type}  # where nothing has a label, it may be an event
         for arm in node.arms:
             if arm.inward and predicates.kinds.get(arm.predicate) == "thing":
-                beyond[arm.predicate] |= own
+                name = predicates.labels[arm.predicate]
+                # An era has a name, and what is "part of" it does not last as long.
+                is_its_time = meanings.is_of_time(name) and not name.startswith("interval ")
+                beyond[arm.predicate] |= own if is_its_time or not is_named else {predicates.type}
     paths: dict[str, set[Path]] = {
         link: {(link,)}
         for link, kind in predicates.kinds.items()
         if kind == "date"
-        if predicates.meaning(link) in Times._fields or "xsd" in predicates.labels[link].lower()
+        if predicates.meaning(link) in Times._fields or link in marks
+        or "xsd" in predicates.labels[link].lower()
     }
     for _ in range(_MOST_STEPS - 1):
         paths |= {
@@ -45,7 +63,7 @@ def flattened(
 ) -> tuple[Predicates, list[Node]]:
     """As if each path that starts at a thing or at a fact were one predicate."""
     inner = {step for own in paths.values() for path in own for step in path[1:]}
-    nodes = [n for n in sample if not any(a.inward and a.predicate in paths for a in n.arms)]
+    nodes = [node for node in sample if not _is_only_a_time(predicates, node, paths)]
     used = {arm.predicate for node in nodes for arm in node.arms}
     whole = {
         as_link(path): path
@@ -67,8 +85,20 @@ def flattened(
     return flat, list(map(with_paths, nodes))
 
 
+def _may_lead_to_a_date(predicates: Predicates, link: str) -> bool:
+    kind = predicates.kinds.get(link)
+    return kind == "date" or (kind == "thing" and predicates.meaning(link) in Times._fields)
+
+
+def _is_only_a_time(predicates: Predicates, node: Node, paths: dict[str, set[Path]]) -> bool:
+    """One with a name of words, such as an era, is a thing as well."""
+    names = (x.value for link in predicates.name_links for x in node.arms.get(Arm(link), ()))
+    is_a_thing = any(not re.search(r"\d", name) for name in names)
+    return not is_a_thing and any(arm.inward and arm.predicate in paths for arm in node.arms)
+
+
 def _name(predicates: Predicates, path: Path) -> str:
     """That of the first step that says what the date is."""
     names = [re.sub("^has ", "", predicates.labels[step]) for step in path]
     telling = (n for n in names if meanings.date_meaning(n, of_a_fact=True) not in ("", "moment"))
-    return next(telling, names[0])
+    return next(telling, "date" if meanings.is_a_period(names[0]) else names[0])

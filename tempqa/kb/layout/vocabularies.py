@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tempqa.kb import meanings
+from tempqa.kb.json_annotations import ANNOTATED
 from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.shapes import SHARED, Shape
 from tempqa.kb.schema import ALIAS, Run
@@ -28,12 +29,16 @@ _NAME_RANKS = {
     **dict.fromkeys(("alt label", "alternate name", "alias", "nick", "nickname"), ALIAS),
 }
 _NO_DATA = (
+    ANNOTATED,
+    RDF + "reifies",
     "http://www.openlinksw.com/",  # Virtuoso's own
     "http://www.w3.org/ns/sparql-service-description#",
     "http://www.w3.org/2002/07/owl#",
     *(RDFS + name for name in ("domain", "range", "subPropertyOf", "comment", "isDefinedBy")),
 )
 _MOST_NAMESPACES = 12
+#: CIDOC-CRM's "P14 carried out by".
+_CODE = re.compile(r"^[ep]\d{1,3}[abi]? (?=[a-z])")
 
 
 class Vocabulary:
@@ -43,7 +48,7 @@ class Vocabulary:
         return not link.startswith(_NO_DATA)
 
     def spelled_out(self, iri: str) -> str:
-        return meanings.spelled_out(iri).lower()
+        return _CODE.sub("", meanings.spelled_out(iri).lower())
 
     def name_links(self, links: Iterable[str]) -> dict[str, int]:
         """In Dublin Core a title names a work. Elsewhere it may be somebody's office."""

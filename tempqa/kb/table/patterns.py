@@ -67,7 +67,7 @@ class TablePatterns:
         arms = (way.subject for way in self._ways[relation] if way.subject)
         return [Triple(Var("row"), Iri(arm.predicate), thing) for arm in arms]
 
-    def unknown_end(self, row: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, row: Term, mark: Var) -> list[Pattern]:
         return [t.optional(Triple(row, Iri(tab.ENDED), mark))] * self._has_unknown_ends
 
 

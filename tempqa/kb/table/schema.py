@@ -34,6 +34,8 @@ class TableSchema:
         self.landmarks = _completed(self._base.landmarks, self._own.pairs.landmarks)
         own = (f"{table.name}: {warning}" for table in book.tables for warning in table.warnings)
         self.warnings: tuple[str, ...] = (*self._base.warnings, *own)
+        unread = {thing: text for one in book.sheets for thing, text in one.unread_dates().items()}
+        self.unread_dates: Mapping[str, str] = {**self._base.unread_dates, **unread}
         self.fame_link, self.fame_about = self._base.fame_link, self._base.fame_about
 
     def is_of_a_row(self, relation: str) -> bool:
@@ -115,7 +117,7 @@ class TableSchema:
     def dating(self, relation: str, thing: Var) -> list[t.Triple]:
         return [triple for one in self._sources(relation) for triple in one.dating(relation, thing)]
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
         theirs = self._base.unknown_end(relation, node, mark) if self._sides(relation)[0] else []
         return theirs + self._own.unknown_end(node, mark)
 

@@ -15,6 +15,7 @@ from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces
 from tempqa.tables.model import Cell, Column, Table, Term
+from tempqa.tables.ranges import Style, is_open, is_unknown, stretches
 from tempqa.temporal import Precision
 
 
@@ -112,6 +113,19 @@ class Sheet:
             relation: field
             for field in self.fields
             for relation in (field.relation, field.numbers, field.dates)
+        }
+
+    def unread_dates(self) -> dict[str, str]:
+        """By what its row is about, the text of a date that could not be read."""
+        if not (self.key and self.table.warnings):
+            return {}
+        return {
+            self.key.things[record]: text[:40]
+            for field in self.fields
+            if field.kind == "date"
+            for record, row in enumerate(self.rows)
+            for text, _, date in [field.column.cells[row]]
+            if text and not date and not (is_open(text) or is_unknown(text) or stretches(text, Style()))
         }
 
     def record_iri(self, record: int) -> str:

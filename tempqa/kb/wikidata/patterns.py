@@ -75,7 +75,7 @@ class WikidataPatterns:
     def dating(self, relation: str, thing: Var) -> list[Triple]:
         return [Triple(thing, form(v.WDT, relation), Var("date"))]
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
         return [optional(Triple(node, form(v.PQ, v.END), mark))]
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:

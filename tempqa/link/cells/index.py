@@ -17,6 +17,7 @@ from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import PIECE, pieces
 from tempqa.link.cells.spelling import Spelling, keywords
 from tempqa.memory import no_collecting
+from tempqa.tables.headings import meaning_of
 from tempqa.temporal import MONTHS, Precision
 from tempqa.text import STOPWORDS, fold
 from tempqa.understand.spans import values
@@ -46,7 +47,7 @@ class Column:
         self.is_figure = sheet.is_unfolded and field.name == FIGURE
         is_headed = bool(field.column.levels)
         self.title = field.name if is_headed else ""
-        self.header = keywords(self.title)
+        self.header, self.meant = keywords(self.title), meaning_of(self.title)
         #: What the header says that its cells are: the "date" of "Date of award (UTC)".
         main = takewhile(lambda word: word not in STOPWORDS, pieces(self.title.partition("(")[0]))
         self.head = "".join([*main][-1:])

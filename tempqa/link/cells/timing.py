@@ -7,6 +7,7 @@ from tempqa.link.binding.bindings import combined
 from tempqa.link.cells.choices import Choice, Chosen, Site
 from tempqa.link.cells.columns import flags, head_of, spoken
 from tempqa.link.cells.flattening import EDGES
+from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Layout
 from tempqa.link.cells.naming import in_cells
 from tempqa.logic import Call, Node, variables
@@ -15,6 +16,7 @@ SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
 #: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.
 BY_DATES, IN_TIME, DOWN, UP = "dates", "time", "down", "up"
 
+_SURE_FIT = 0.9
 _ORDERING = ("first", "last", "next", "previous", "before", "after", "nth", "oldest", "youngest")
 
 
@@ -101,6 +103,16 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
     is_named = any(site.naming(text, column).said for text in texts for column in dates)
     is_a_length = use == "duration"
     edges = {a.name for a in layout.atoms if a.name in EDGES and layout.timed(a.args[0]) == handle}
+    if use == "life" and (births := [column for column in dates if column.meant == "birth"]):
+        yield Choice(flags("row clock=birth"), texts[0], births[0])
+        return
+    named = _named_column(site, handle, dates, edges)
+    if named and named.field.column.role not in ("moment", "range"):
+        # It dates the row as it would if it were the only column of dates.
+        alone = flags(f"row clock=period moments {use}", "row clock=period True", "row clock=named")
+        yield Choice(alone, texts[0], named)
+        return
+    dates = [named] if named else dates
     if index.is_dated:
         features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
         features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
@@ -128,6 +140,23 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
         )
         features = spoken(site, "clock", column, texts) | own_use
         yield Choice(features, next(iter(texts), ""), column)
+
+
+def _named_column(site: Site, handle: Node, dates: list[Column], edges: set[str]) -> Column | None:
+    """Of several columns of dates, the one that the fact's own verb speaks of."""
+    verb = site.layout.speaking_for(handle).phrase
+    if len(dates) < 2 or not verb or verb.is_a_noun:
+        return None
+    namings = {column: site.naming(verb.text, column) for column in dates}
+    named = [column for column, own in namings.items() if own.said and own.fit >= _SURE_FIT]
+    named = named or [column for column, own in namings.items() if own.fit >= _SURE_FIT]
+    if len(named) != 1:
+        return None
+    role, meant = named[0].field.column.role, named[0].meant
+    # "Married" and "Employed since" may head a start, and yet the verb means the whole term.
+    is_of_a_term = role in EDGES and meant in ("start", "opening", "end") and not edges
+    is_the_other_end = role in EDGES and bool(edges - {role})
+    return None if is_of_a_term or is_the_other_end else named[0]
 
 
 def _dates_read(layout: Layout, chosen: Chosen) -> Iterator[tuple[Node, str]]:

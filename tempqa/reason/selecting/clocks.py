@@ -156,9 +156,12 @@ def own_dial(
     facts: Sequence[Fact],
 ) -> Dial:
     marks = kb.schema.landmarks
-    pairs = [(own.relation, own.relation)] if own.relation else _lifetimes(kb, own, members, facts)
+    named = [(own.relation, marks.end_of(own.relation))]
+    pairs = named if own.relation else _lifetimes(kb, own, members, facts)
+    period_ends = list(marks.period_ends.values())
     names: dict[str | None, str] = {
         **{relation: f"date{number}" for number, relation in enumerate(marks.other_dates, 1)},
+        **{relation: f"until{number}" for number, relation in enumerate(period_ends, 1)},
         **{marks.birth: "born", marks.death: "died", marks.release: "released"},
         **{marks.start: "start", marks.end: "end", marks.moment: "point"},
         **{marks.founding: "founded", marks.dissolution: "dissolved"},
@@ -170,7 +173,7 @@ def own_dial(
         if relation
         for name in [names.get(relation, "date") + suffix]
     }
-    endings = (marks.end, marks.dissolution)
+    endings = (marks.end, marks.dissolution, *period_ends)
     patterns = tuple(
         pattern
         for relation, stamp, node in sources.values()
@@ -181,7 +184,11 @@ def own_dial(
     starts, ends = (
         tuple(sources[pair[i] or ""].stamp for pair in pairs if pair[i]) for i in (0, 1)
     )
-    return Dial(suffix, patterns, starts, ends, sources=tuple(sources.values()))
+    end_marks = {end: Var(f"{names[end]}{suffix}Recorded") for end in period_ends if end in sources}
+    for end, mark in end_marks.items():
+        patterns += tuple(kb.schema.unknown_end(end, own.thing, mark))
+    found, recorded = tuple(sources.values()), tuple(end_marks.values())
+    return Dial(suffix, patterns, starts, ends, sources=found, end_marks=recorded)
 
 
 def _lifetimes(

@@ -82,7 +82,7 @@ def _difference_in_length(
         lengths.append(each.query(ANSWER))
     if not lengths:
         raise Unsayable(root)
-    return call("difference", *lengths)
+    return call("difference", *lengths[:: values.compares_lengths(root.words.text)])
 
 
 def _with_limits_placed(root: Branch) -> Branch:

@@ -121,8 +121,10 @@ def is_up_to_now(text: str) -> bool:
     return not CLASSES["UP_TO_NOW"].isdisjoint(text.lower().split())
 
 
-def compares_lengths(text: str) -> bool:
-    return not CLASSES["OF_LENGTH"].isdisjoint(text.lower().split())
+def compares_lengths(text: str) -> int:
+    """1 for "longer", -1 for "shorter", and else 0."""
+    signs = VALUES["OF_LENGTH"]
+    return next((signs[word] for word in text.lower().split() if word in signs), 0)
 
 
 def is_a_completed_unit(text: str) -> bool:

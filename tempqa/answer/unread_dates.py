@@ -1,0 +1,23 @@
+"""A date that the data has, but that was not understood, is not the same as no date."""
+
+from tempqa.copying import replace
+from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.result import Result
+
+
+def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
+    """Says so where there is no answer, and in place of one that would be marked undated."""
+    unread, undated = kb.schema.unread_dates, [one for one in result.answers if one.undated]
+    if not unread or (result.answers and not undated):
+        return result
+    things = [one.value for one in undated or result.withheld]
+    if not any(one.kind == "entity" for one in undated):
+        things += [link.iri for link in result.steps.entities]
+    if not (thing := next((one for one in things if one in unread), None)):
+        return result
+    said = f"A date about {kb.labels([thing])[thing]}, {unread[thing]!r}, was not understood."
+    if result.status == "declined":
+        return replace(result, message=f"{result.message} {said}")
+    if result.message and not result.message.startswith("The KB has no "):
+        said = f"{result.message} {said}"
+    return replace(result, status="no_answer", answers=(), confidence=0.0, message=said)
