@@ -128,6 +128,10 @@ TERMS = {
     'whole("year", ago(-1, "year"))': "next year",
     'whole("month", now())': "this month; the current month",
     'whole("quarter", ago(1, "quarter"))': "last quarter; the last quarter",
+    'now() .. ago(-2, "week")': "within two weeks from today; within a fortnight from now",
+    'portion("summer", whole("year", ago(8, "month")))': "last summer; this past summer",
+    'portion("winter", whole("year", ago(-1, "month")))': "next winter",
+    'date("2017-05") .. date("2017-10")': "2017 between May and October; in 2017, from May to Oct",
     'ago(1, "day")': "yesterday",
     'ago(-1, "day")': "tomorrow",
     'ago(50, "year") | whole("year", ago(50, "year"))': "fifty years ago; half a century ago; "

@@ -2,7 +2,8 @@
 
 from tempqa.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.result import Result
+from tempqa.logic import Name, parse, walk
+from tempqa.result import Result, Steps
 
 
 def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
@@ -12,7 +13,7 @@ def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
         return result
     things = [one.value for one in undated or result.withheld]
     if not any(one.kind == "entity" for one in undated):
-        things += [link.iri for link in result.steps.entities]
+        things += _named(result.steps, kb)
     if not (thing := next((one for one in things if one in unread), None)):
         return result
     said = f"A date about {kb.labels([thing])[thing]}, {unread[thing]!r}, was not understood."
@@ -21,3 +22,9 @@ def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
     if result.message and not result.message.startswith("The KB has no "):
         said = f"{result.message} {said}"
     return replace(result, status="no_answer", answers=(), confidence=0.0, message=said)
+
+
+def _named(steps: Steps, kb: KnowledgeBase) -> list[str]:
+    if steps.entities or not steps.kb_lambda:  # a λ that was supplied whole has no links
+        return [link.iri for link in steps.entities]
+    return [kb.expand(str(node)) for node in walk(parse(steps.kb_lambda)) if isinstance(node, Name)]

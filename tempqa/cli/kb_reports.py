@@ -82,6 +82,7 @@ def _of_rdf(report: _Report) -> Iterator[str]:
     sources = ", ".join(report["name_predicates"]) or "the IRIs"
     facts["Names"] += f"from {sources}; found by {report['names_found_by']}"
     yield from table(["KB", report["kb"]], [list(fact) for fact in facts.items() if fact[1]])
+    yield from report["remarks"]
     marks = [[name.replace("_", " "), iri] for name, iri in report["landmarks"].items()]
     yield from ("", *table(["Meaning", "Relation"], marks))
     dated = report["dated_relations"]

@@ -8,6 +8,7 @@ from tempqa.kb.engine import runner
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.model import Way, term_of
+from tempqa.kb.layout.remarks import remarks
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.knowledge_base import RemoteKB
@@ -68,6 +69,7 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
             for iri, size in sorted(counts.items(), key=lambda item: -(item[1] or 0))
         ],
         "relations": {kb.shorten(iri): labels[iri] for iri in ways} if layout else None,
+        "remarks": remarks(run) if layout and not remote else [],
         "tables": [_described(sheet) for sheet in kb.sheets if not sheet.is_unfolded],
         "warnings": list(kb.schema.warnings),
     }

@@ -16,8 +16,8 @@ _DATES = {
         demolished""",
     "end": """end enddate to until till through thru left finish expires stop divorce departed
         graduation invalidated""",
-    "start": """start startdate begin beginning began from since joined hired appointed took inaugurated
-        wedding sworn""",
+    "start": """start startdate begin beginning began from since joined hired appointed took
+        inaugurated wedding sworn""",
 }
 _DATE_STEMS = {meaning: set(map(stem, words.split())) for meaning, words in _DATES.items()}
 _OF_ANY_DATE = set(map(stem, word_set("date year time point when on at in of has valid event xsd")))
@@ -27,6 +27,7 @@ _OF_A_PERIOD = word_set("valid validity during temporal period interval span tim
 _OF_THE_RECORD = word_set(
     "retrieved accessed modified updated imported harvested generated verified checked asserted"
 )
+_ABBREVIATED = {"dob": "date of birth", "dod": "date of death"}
 _MAKERS = word_set("author creator publisher artist composer writer painter maker")
 
 # "usual name, meaning: the names that vocabularies have for it"
@@ -110,6 +111,11 @@ def date_meaning(name: str, *, of_a_fact: bool = False) -> str:
         if words & signs and is_plain and not words & {"latest", "last"}:
             return meaning
     return "moment" if words <= _OF_ANY_DATE else ""
+
+
+def in_full(name: str) -> str:
+    """The similarity can make nothing of "DOB"."""
+    return _ABBREVIATED.get("".join(fold(name)), name)
 
 
 def is_of_time(name: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import pyoxigraph as ox
 
 from tempqa.batching import batches
+from tempqa.kb.layout.remarks import remark
 from tempqa.kb.layout.statements import Subject, statement, validity
 
 _IN_MEMORY = 10_000_000  # bytes
@@ -37,6 +38,8 @@ class NamedGraphs:
             quads = ox.parse(self._aside, ox.RdfFormat.N_QUADS, lenient=True)
             for batch in batches(_statements(quads, dated), _BATCH):
                 store.bulk_extend(batch)
+            share = f"{len(dated):,} of {len(self._names):,}"
+            remark(store, f"Graphs with dates, read as statements with rdf:subject: {share}")
 
 
 def _statements(quads: Iterable[ox.Quad], dated: dict[Subject, list[ox.Quad]]) -> Iterator[ox.Quad]:

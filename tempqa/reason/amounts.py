@@ -113,7 +113,7 @@ class Length(Struct, frozen=True):
         if self.written:
             return self.written
         months, part = divmod(abs(self.months.value), 1)
-        whole = Duration(int(months), int(part * _DAYS_IN_A_MONTH), Precision.DAY)
+        whole = Duration(int(months), int(round(part / _part(1), 6)), Precision.DAY)
         return whole.coarsened(self.precision)
 
     def combined(self, operation: Operation, other: Length) -> Length:

@@ -8,7 +8,7 @@ from tempqa.tables.layout import Layout
 from tempqa.tables.model import Cell, Column, Role, Term
 from tempqa.tables.ranges import Stretch, is_open
 from tempqa.tables.sources import TableOptions
-from tempqa.tables.terms import stretches_between, terms_of
+from tempqa.tables.terms import stretches_between, terms_of, until_death
 
 
 class Dating(NamedTuple):
@@ -41,6 +41,8 @@ def dating_of(name: str, layout: Layout, options: TableOptions) -> Dating:
     times: list[tuple[Stretch, ...]] = [()] * len(layout.lines)
     if pairs:
         times = stretches_between(pairs)
+        for deaths in [column for column in columns if column.meaning == "death"][:1]:
+            times = list(map(until_death, times, deaths.times))
     elif main:
         if finer := roles.with_days(main, undated):
             columns.append(main := finer)

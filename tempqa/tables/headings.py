@@ -62,6 +62,7 @@ _COMPOUNDS: dict[Meaning, re.Pattern[str]] = {
     "end": re.compile(r"\w+(?:sende|slut)|(?:end|eind|slut)(?:dat[eou]m?|year|jahr)"),
 }
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_OF_A_STATE = word_set("from since to until till through start end married")
 _TIME_WORDS = word_set("date year birth born")
 
 
@@ -77,6 +78,11 @@ def meaning_of(name: str) -> Meaning:
         if words & known or (compound and any(map(compound.fullmatch, words))):
             return meaning
     return "quantity" if "#" in name or words & {"no"} else ""
+
+
+def bounds_a_state(name: str) -> bool:
+    """ "Employed since" and "Married" name what lasts. "Launched" names only its own day."""
+    return not _OF_A_STATE.isdisjoint(words_of(name))
 
 
 def words_of(name: str) -> tuple[str, ...]:

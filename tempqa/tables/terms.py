@@ -27,6 +27,16 @@ def stretches_between(pairs: list[Pair]) -> list[tuple[Stretch, ...]]:
     return rows
 
 
+def until_death(row: tuple[Stretch, ...], died: tuple[Stretch, ...]) -> tuple[Stretch, ...]:
+    """Whoever has no end but has died does not still hold the post."""
+    if not (row and died and row[-1].ending == "blank"):
+        return row
+    start, death = row[-1].start, died[0].start
+    return (
+        (*row[:-1], Stretch(start, death)) if start and death and start.first <= death.last else row
+    )
+
+
 def terms_of(rows: Sequence[tuple[Stretch, ...]]) -> tuple[tuple[Term, ...], ...]:
     has_blanks = any(stretch.ending == "blank" for row in rows for stretch in row)
     latest = _latest_successor([stretch for row in rows for stretch in row]) if has_blanks else None

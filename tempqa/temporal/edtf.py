@@ -8,7 +8,9 @@ from tempqa.temporal.date import Date, Precision
 #: "About" and "perhaps". A date that has them is taken as it stands.
 _QUALIFIERS = str.maketrans("", "", "?~%")
 #: Drafts of the standard have "u" for the "X" of an unspecified digit.
-_DATE = re.compile(r"(-?\d\d(?:\d[\dX]|XX))(?:-(\d\d|XX)(?:-(\d\d|XX)(?:T[\d:.Z+-]+)?)?)?", re.ASCII)
+_DATE = re.compile(
+    r"(-?\d\d(?:\d[\dX]|XX))(?:-(\d\d|XX)(?:-(\d\d|XX)(?:T[\d:.Z+-]+)?)?)?", re.ASCII
+)
 _SEASONS = range(21, 42)  # and quarters and halves, which all stand in the month's place
 _OPEN, _UNKNOWN = ("..", "open"), ("", "unknown")
 

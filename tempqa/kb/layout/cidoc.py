@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from tempqa.kb import meanings
 from tempqa.kb.layout import dates
-from tempqa.kb.layout.shapes import SHARED
+from tempqa.kb.layout.remarks import remark
 from tempqa.kb.oxigraph import date_literal
 from tempqa.sparql.terms import RDFS, Literal
 from tempqa.temporal import Date, Precision, edtf
@@ -28,6 +28,7 @@ _EVENTS = {
 _TIME_SPAN, _AGENT, _CONTENT = "P4", "P14", "P190"
 _BOUNDS = (("P82a", "P82b"), ("P81a", "P81b"), ("P82", "P82"), ("P81", "P81"))
 _APPELLATIONS = ("P102", "P131", "P1")
+_SHORTCUTS = "urn:tempqa:cidoc#"
 _LABEL = ox.NamedNode(RDFS + "label")
 
 _Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
@@ -42,6 +43,7 @@ def add_shortcuts(store: ox.Store, links: Iterable[str]) -> None:
     graph.coarsen_spans()
     graph.name_things()
     graph.date_things()
+    remark(store, "CIDOC-CRM's events give their dates and their makers to the things themselves")
 
 
 class _Graph:
@@ -84,7 +86,7 @@ class _Graph:
                 facts += [(agent, who) for who in self._of(event, _AGENT) if agent]
                 for thing in things:
                     for name, value in facts:
-                        self._add(thing, ox.NamedNode(SHARED + name), value)
+                        self._add(thing, ox.NamedNode(_SHORTCUTS + name), value)
 
     def _when(self, event: _Term) -> Iterator[_Term]:
         """In EDTF; or as it is written, to be respelled or reported."""

@@ -110,6 +110,11 @@ class NodeKinds:
         times = self._times([node for node in self._sample if Arm(link) in node.arms])
         return times._replace(moment=()) if times.start else Times()
 
+    def is_of_events(self, link: str) -> bool:
+        """Whether all that have the predicate are facts and things at once, as a voyage is."""
+        facts = {n.term for group in self._kinds.values() for n in group if not self._is_hidden(n)}
+        return all(node.term in facts for node in self._sample if Arm(link) in node.arms)
+
     def own_period(self, link: str) -> Times:
         """Those of things that end, and have one value all along: a project and its manager."""
         subjects = [node for node in self._sample if Arm(link) in node.arms]
@@ -194,7 +199,9 @@ class NodeKinds:
         links = sorted(link for link in used if self._predicates.dates_a_fact(link))
         if RDF + "subject" in used:
             labels = self._predicates.labels
-            links = [x for x in links if not meanings.is_of_the_record(labels[x], of_a_statement=True)]
+            links = [
+                x for x in links if not meanings.is_of_the_record(labels[x], of_a_statement=True)
+            ]
         meant = {link: self._predicates.meaning(link) for link in links}
         if len(links) == 2 and not {"start", "end"} <= set(meant.values()):
             for first, last in (links, links[::-1]):  # in another language, the values tell

@@ -1,6 +1,6 @@
 """The values of date predicates that are no plain dates: coarse ones, and unreadable ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Path
@@ -15,8 +15,8 @@ _HOLDER = Var("holder")
 
 
 class OddDates:
-    def __init__(self, run: Run, paths: Sequence[Path]) -> None:
-        self._run = run
+    def __init__(self, run: Run, paths: Sequence[Path], name_links: Collection[str]) -> None:
+        self._run, self._name_links = run, name_links
         links = list(dict.fromkeys(path[-1] for path in paths))
         is_none = dates.matches(VALUE, dates.NO_DATE, "i")
         is_odd = Filter(t.negate(t.any_of(dates.is_readable(VALUE), is_none)))
@@ -40,17 +40,20 @@ class OddDates:
                 )
 
     def unread(self) -> dict[str, str]:
-        return {thing: text for own in self._unread.values() for thing, text in own.items() if thing}
+        return {
+            thing: text for own in self._unread.values() for thing, text in own.items() if thing
+        }
 
     def _find_unread(self) -> dict[Path, dict[str, str]]:
-        """By the thing that has each, or that is one step from it."""
+        """By the thing that has each, or that is on an arm of the nameless node that has it."""
         is_read = t.any_of(dates.is_readable(VALUE, True), dates.matches(VALUE, dates.NO_DATE, "i"))
         arms = t.union([Triple(_HOLDER, LINK, NODE), Triple(NODE, LINK, _HOLDER)])
         is_a_thing = (t.function("isIRI", NODE), t.op(LINK, "!=", Iri(RDF + "type")))
         patterns: list[list[Pattern]] = []
         for path in self._paths:
             patterns.append([*dates.steps(NODE, path, VALUE), Filter(t.negate(is_read))])
-            around = Filter(t.all_of(t.negate(is_read), *is_a_thing))
+            is_a_node = t.negate(sampling.has_any(_HOLDER, self._name_links))
+            around = Filter(t.all_of(t.negate(is_read), *is_a_thing, is_a_node))
             patterns.append([*dates.steps(_HOLDER, path, VALUE), arms, around])
         found = sampling.samples(self._run, patterns, _MOST_UNREAD)
         return {

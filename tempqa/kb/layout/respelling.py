@@ -8,6 +8,7 @@ import pyoxigraph as ox
 from tempqa.errors import InputError
 from tempqa.kb import meanings
 from tempqa.kb.layout import dates
+from tempqa.kb.layout.remarks import remark
 from tempqa.kb.oxigraph import date_literal
 from tempqa.tables.ranges import Stretch, Style, stretches
 from tempqa.temporal import Date, edtf
@@ -80,6 +81,7 @@ def _respell_stretches(store: ox.Store, link: str, is_an_instant: bool) -> None:
             if start and end and (date := edtf.covering(start, end)):
                 _replace(store, quad, date)
         return
+    remark(store, f"<{link}> has ranges. It keeps their starts, and {dates.UNTIL} has their ends")
     until = ox.NamedNode(link + dates.UNTIL)
     for quad, _ in _texts(store, link):
         if quad not in read:  # a single date is its own end

@@ -144,6 +144,7 @@ class Shape:
 def plain_relation(predicate: str, names: Sequence[str], *, is_date: bool) -> Relation:
     ways = (Way(None, Arm(predicate)),)
     if is_date:
+        names = list(map(meanings.in_full, names))
         return Relation(predicate, tuple(names), ways, "", True, meanings.date_meaning(names[0]))
     usual_name, meaning = next(filter(any, map(meanings.usual, names)), ("", ""))
     return Relation(predicate, tuple(names), ways, usual_name, meaning=meaning)

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 import pyoxigraph as ox
 
 from tempqa.kb import meanings
+from tempqa.kb.json_annotations import ANNOTATED
+from tempqa.kb.layout.remarks import remark
 from tempqa.sparql.terms import RDF
 
 Subject = ox.NamedNode | ox.BlankNode
@@ -23,7 +25,10 @@ def statement(node: Subject, triple: ox.Triple, details: Sequence[ox.Quad]) -> I
 
 def validity(store: ox.Store, graph: Subject) -> list[ox.Quad]:
     """What says when a graph's facts held. When it was made or published does not."""
-    return [detail for detail in _about(store, graph) if _says_when(detail)]
+    said = _about(store, graph)
+    if any(store.quads_for_pattern(None, ox.NamedNode(ANNOTATED), graph)):  # all is of its triple
+        return said if _is_dated(said) else []
+    return [detail for detail in said if _says_when(detail)]
 
 
 def reify_annotations(store: ox.Store) -> None:
@@ -36,7 +41,7 @@ def reify_annotations(store: ox.Store) -> None:
     old: list[ox.Quad] = []
     for triple, nodes in reifiers.items():
         for said in _occurrences([_about(store, node) for node in nodes]):
-            if any(_says_when(detail) or _is_a_date(detail) for detail in said):
+            if _is_dated(said):
                 details = [detail for detail in said if detail.predicate != _REIFIES]
                 is_its_own = len(said) == len(details) + 1
                 node = said[0].subject if is_its_own else ox.BlankNode()
@@ -45,6 +50,8 @@ def reify_annotations(store: ox.Store) -> None:
     for quad in old:
         store.remove(quad)
     store.extend(new)
+    if count := sum(quad.predicate == _PARTS[0] for quad in new):
+        remark(store, f"Annotations with dates, read as statements with rdf:subject: {count:,}")
 
 
 def _occurrences(annotations: list[list[ox.Quad]]) -> list[list[ox.Quad]]:
@@ -58,6 +65,10 @@ def _occurrences(annotations: list[list[ox.Quad]]) -> list[list[ox.Quad]]:
 
 def _about(store: ox.Store, node: Subject) -> list[ox.Quad]:
     return list(store.quads_for_pattern(node, None, None))
+
+
+def _is_dated(annotation: Sequence[ox.Quad]) -> bool:
+    return any(_says_when(detail) or _is_a_date(detail) for detail in annotation)
 
 
 def _says_when(detail: ox.Quad) -> bool:

@@ -99,6 +99,10 @@ class _Survey:
             for link in links
         }
         labels = {iri: names[0] for iri, names in self._names.items()}
+        edges = {link: meanings.date_meaning(labels[link]) for link in links}
+        if any(edges[link] == "start" and kinds[link] == "date" for link in links):
+            # Beside a start, an end is meant as a date though none of its values reads as one.
+            kinds |= {x: "date" for x in links if edges[x] == "end" and kinds[x] == "text"}
         for link, name in self._names_by_values(kinds):
             labels[link] = name
             self._names[link].append(name)
@@ -113,9 +117,11 @@ class _Survey:
         shapes = list(kinds.shapes())
         relations = list(self._of_shapes(shapes))
         relations += self._plain(kinds, {relation.iri for relation in relations})
-        whole = with_dates_of_works(merged(map(self._vocabulary.corrected, relations)), self._has_makers)
+        whole = with_dates_of_works(
+            merged(map(self._vocabulary.corrected, relations)), self._has_makers
+        )
         dated = (link for link, kind in self._predicates.kinds.items() if kind == "date")
-        odd = OddDates(self._run, list(map(as_path, dated)))
+        odd = OddDates(self._run, list(map(as_path, dated)), self._name_links)
         leaves = (leaf for shape in shapes for leaf in shape.leaves.items())
         text_arms = {arm.predicate for arm, name in leaves if meanings.is_role(name)}
         text_arms |= {r.iri for r in relations if r.meaning and self._kind(r.iri) == "text"}
@@ -157,13 +163,14 @@ class _Survey:
         """Samples of what may be nodes: by each predicate, so that a rare kind is seen too."""
         predicates = self._predicates
         times = [link for link in predicates.kinds if predicates.dates_a_fact(link)][:_MOST_DATES]
-        times += to_times[:_MOST_DATES]
+        marks = marks_of_times(predicates)
+        times = list(dict.fromkeys([*times, *marks, *to_times[:_MOST_DATES]]))
         may_be = Filter(t.any_of(t.function("isBlank", NODE), sampling.has_any(NODE, times)))
         links = [link for link, kind in predicates.kinds.items() if kind != "date"] + times
         patterns: list[list[t.Pattern]] = [[_triples_of(link), may_be] for link in links]
         patterns += [[Triple(NODE, Iri(predicates.type), Iri(kind))] for kind in self._types]
         is_named = sampling.has_any(NODE, self._name_links)
-        if marks := marks_of_times(predicates):
+        if marks:
             is_named = t.all_of(is_named, t.negate(sampling.has_any(NODE, marks)))
         return sampling.nodes(self._run, patterns, is_named)
 
@@ -203,7 +210,9 @@ class _Survey:
         if not (makers and link in self._pairs):
             return False
         is_a_work = sampling.has_any(NODE, makers)
-        return not sampling.samples(self._run, [[_triples_of(link), Filter(t.negate(is_a_work))]], 1)[0]
+        return not sampling.samples(
+            self._run, [[_triples_of(link), Filter(t.negate(is_a_work))]], 1
+        )[0]
 
     def _with_their_ends(self, relations: Iterable[Relation]) -> Iterator[Relation]:
         """Beside a date whose values were ranges, the one that has their ends."""
@@ -240,7 +249,8 @@ class _Survey:
                     link, ("type",), relation.ways, "instance of", False, "instance_of"
                 )
             times = kinds.own_times(link) if relation.meaning == "holds_office" else Times()
-            if relation.meaning == "post" and not (marks[link] or link in reified):
+            is_a_part = kind == "thing" and not relation.meaning and kinds.is_of_events(link)
+            if (relation.meaning == "post" or is_a_part) and not (marks[link] or link in reified):
                 times = kinds.own_period(link)
             unless = (marks[link] or ()) if link in found else ()
             yield replace(relation, ways=(Way(None, Arm(link), times, (), unless),))

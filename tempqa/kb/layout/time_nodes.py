@@ -46,7 +46,8 @@ def date_paths(predicates: Predicates, sample: Sequence[Node]) -> dict[str, set[
         link: {(link,)}
         for link, kind in predicates.kinds.items()
         if kind == "date"
-        if predicates.meaning(link) in Times._fields or link in marks
+        if predicates.meaning(link) in Times._fields
+        or link in marks
         or "xsd" in predicates.labels[link].lower()
     }
     for _ in range(_MOST_STEPS - 1):

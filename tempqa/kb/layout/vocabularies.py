@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from tempqa.kb import meanings
 from tempqa.kb.json_annotations import ANNOTATED
 from tempqa.kb.layout.model import Arm, Relation
+from tempqa.kb.layout.remarks import REMARK
 from tempqa.kb.layout.shapes import SHARED, Shape
 from tempqa.kb.schema import ALIAS, Run
 from tempqa.sparql.terms import RDF, RDFS, XSD
@@ -30,6 +31,7 @@ _NAME_RANKS = {
 }
 _NO_DATA = (
     ANNOTATED,
+    REMARK,
     RDF + "reifies",
     "http://www.openlinksw.com/",  # Virtuoso's own
     "http://www.w3.org/ns/sparql-service-description#",

@@ -20,6 +20,9 @@ def with_dates_of_works(
     lacking = (*(() if made else _MADE), *(() if is_published else _PUBLISHED))
     for one in relations:
         more: tuple[str, ...] = _MADE if made == [one] else ()
-        if one.meaning == "moment" and (one.iri.startswith(_DUBLIN_CORE) or has_makers(one.iri)):
-            more = lacking
+        if one.meaning == "moment":
+            is_dublin_core, is_of_works = one.iri.startswith(_DUBLIN_CORE), has_makers(one.iri)
+            more = lacking if is_dublin_core or is_of_works else more
+            if is_dublin_core and is_of_works and not is_published:
+                one = replace(one, meaning="release")
         yield replace(one, names=tuple(dict.fromkeys((*one.names, *more))))

@@ -66,7 +66,7 @@ def _of_dates(sheet: Sheet, key: Field) -> Iterator[Relation]:
 
     for field in (field for field in sheet.fields if field.kind == "date"):
         if (meaning := meanings.date_meaning(field.name)) not in ("", "start", "end", "moment"):
-            yield dated(field.name, field.dates, meaning)
+            yield dated(meanings.in_full(field.name), field.dates, meaning)
     if holders.is_event(key.column):  # a club did not begin when a player joined it
         for meaning, paths in times_of(sheet)._asdict().items():
             yield from (dated(meaning, link, meaning) for (link,) in paths)

@@ -117,16 +117,14 @@ class Sheet:
 
     def unread_dates(self) -> dict[str, str]:
         """By what its row is about, the text of a date that could not be read."""
-        if not (self.key and self.table.warnings):
-            return {}
-        return {
-            self.key.things[record]: text[:40]
-            for field in self.fields
-            if field.kind == "date"
-            for record, row in enumerate(self.rows)
-            for text, _, date in [field.column.cells[row]]
-            if text and not date and not (is_open(text) or is_unknown(text) or stretches(text, Style()))
-        }
+        found: dict[str, str] = {}
+        for field in (field for field in self.fields if field.kind == "date"):
+            texts = {cell.text for cell in field.cells if not cell.date} - {""}
+            odd = {x for x in texts if not (is_open(x) or is_unknown(x) or stretches(x, Style()))}
+            if odd and self.key:
+                pairs = zip(self.key.things, field.cells, strict=True)
+                found |= {thing: cell.text[:40] for thing, cell in pairs if cell.text in odd}
+        return found
 
     def record_iri(self, record: int) -> str:
         return f"{self.row_space}{record + 1}"

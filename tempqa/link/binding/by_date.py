@@ -58,7 +58,9 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
         )
         features = timing.own_time(context, sample.entities, "verb")
         # A person is born, and does not start: "appointed" and "joined" are of something else.
-        if by_itself >= PLAUSIBLE and not features.keys() & {"undated_name", "own_time=life verb"}:
+        # Nor is a work's release its end.
+        unfit = {"undated_name", "own_time=life verb", *["own_time=work verb"] * side}
+        if by_itself >= PLAUSIBLE and not features.keys() & unfit:
             features |= {"way=own time": 1.0, "relation_misfit": surprise(by_itself)}
             features["own_time_of_an_object"] = origin.role == "object"
             yield Binding((), features, origin.node)

@@ -11,6 +11,7 @@ from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Layout
 from tempqa.link.cells.naming import in_cells
 from tempqa.logic import Call, Node, variables
+from tempqa.tables.headings import bounds_a_state
 
 SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
 #: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.
@@ -113,7 +114,7 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
         yield Choice(alone, texts[0], named)
         return
     dates = [named] if named else dates
-    if index.is_dated:
+    if index.is_dated and (named or not _picks_a_step(site, handle, dates, use)):
         features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
         features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
         own = [column for column in dates if column.field.column.role]
@@ -152,11 +153,22 @@ def _named_column(site: Site, handle: Node, dates: list[Column], edges: set[str]
     named = named or [column for column, own in namings.items() if own.fit >= _SURE_FIT]
     if len(named) != 1:
         return None
-    role, meant = named[0].field.column.role, named[0].meant
-    # "Married" and "Employed since" may head a start, and yet the verb means the whole term.
-    is_of_a_term = role in EDGES and meant in ("start", "opening", "end") and not edges
+    role = named[0].field.column.role
+    is_of_a_term = role in EDGES and bounds_a_state(named[0].title) and not edges
     is_the_other_end = role in EDGES and bool(edges - {role})
     return None if is_of_a_term or is_the_other_end else named[0]
+
+
+def _picks_a_step(site: Site, handle: Node, dates: list[Column], use: str) -> bool:
+    """Among "Ordered", "Shipped" and "Paid", a verb means one, and not the first two's period."""
+    verb = site.layout.speaking_for(handle).phrase
+    steps = [column for column in dates if column.meant in ("", "date")]
+    has_edges = sum(column.field.column.role in EDGES for column in steps) == len(EDGES)
+    is_one = bool(verb and not verb.is_a_noun)
+    if use == "duration":  # a gap lies between two steps, and a length is the period's
+        lengths = (atom for atom in site.layout.atoms if atom.name == "duration")
+        is_one = any(len([*filter(site.layout.timed, atom.args[1:])]) == 2 for atom in lengths)
+    return is_one and has_edges and len(steps) > len(EDGES)
 
 
 def _dates_read(layout: Layout, chosen: Chosen) -> Iterator[tuple[Node, str]]:

@@ -17,6 +17,7 @@ from tempqa.temporal import Date, Day, Period
 
 #: The share of a post's closed terms that may overlap the next: acting holders, slips in the data.
 _ALMOST_NEVER = 0.15
+_FEW = 2
 _POSTS_PER_QUERY = 20
 
 
@@ -117,10 +118,13 @@ def _closed(terms: list[_Term]) -> Iterable[tuple[_Term, Date]]:
 
 
 def _has_one_holder_at_a_time(terms: list[_Term]) -> bool:
-    closed = [(t, t.period.end) for t in terms if t.period.end and not t.period.end_inferred]
+    closed = [t for t in terms if t.period.end and not t.period.end_inferred]
+    # So few closed terms show little about each other, so the open ones are compared too.
+    compared = terms if len(closed) <= _FEW else closed
     overlaps = sum(
         first.holder != second.holder and second.start.last < end.first
-        for (first, end), (second, _) in pairwise(closed)
+        for first, second in pairwise(compared)
+        if (end := first.period.end) and not first.period.end_inferred
     )
     # Many who take their seats on one day are a chamber, even if none of them has left yet.
     together = sum(

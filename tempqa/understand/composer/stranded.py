@@ -58,10 +58,14 @@ def _with_its_unit(root: Branch, question: str) -> Branch:
 
 def _with_whole_dates(branch: Branch, question: str) -> Branch:
     """The patterns may know as one date what was tagged in parts: "2017 between May and June"."""
-    branch = replace(branch, children=tuple(_with_whole_dates(c, question) for c in branch.children))
+    branch = replace(
+        branch, children=tuple(_with_whole_dates(c, question) for c in branch.children)
+    )
     dates = sorted(branch.tagged("date"), key=lambda date: date.words.start)
     groups = [[one] for one in branch.tagged("within") if one.tagged("now")]
-    groups += [list(pair) for pair in pairwise(dates) if not values.stated_times(pair[1].words.text)]
+    groups += [
+        list(pair) for pair in pairwise(dates) if not values.stated_times(pair[1].words.text)
+    ]
     for group in groups:
         parts = [part for one in group for part in one.walk()]
         start, end = min(x.words.start for x in parts), max(x.words.end for x in parts)
@@ -80,7 +84,9 @@ def _with_either_side(branch: Branch, question: str) -> Branch:
     parts = {part.words.start: part for one in signals for part in one.walk()}
     dates = [x for at in (found.start(2), found.end()) if (x := parts.get(at)) and x.tag == "date"]
     if len(dates) < 2:
-        return replace(branch, children=tuple(_with_either_side(c, question) for c in branch.children))
+        return replace(
+            branch, children=tuple(_with_either_side(c, question) for c in branch.children)
+        )
     one, other = (Branch(date.words, "date", True) for date in dates)
     sides = (
         Branch(first, first.text, False, (one,)),

@@ -1,0 +1,26 @@
+"""The cases in reported/. A few may be declined, and none may be answered wrongly."""
+
+from functools import cache
+
+from support import AS_OF, ROOT, rows
+
+import tempqa
+
+FOLDER = ROOT / "tests/reported"
+MOST_DECLINED = 0.1
+
+
+def is_right(answers, expected):
+    spellings = ({x.value, x.label, *(f"P{x.value}{unit}" for unit in "YMD")} for x in answers)
+    named = [own & set(expected) for own in spellings]
+    return len(named) == len(expected) and set().union(*named) == set(expected)
+
+
+def test_no_case_is_answered_wrongly():
+    pipeline = cache(lambda kb: tempqa.Pipeline(FOLDER / kb, as_of=AS_OF))
+    cases = rows(FOLDER / "questions.jsonl")
+    results = [(case, pipeline(case["kb"]).ask(case["question"]).answers) for case in cases]
+    wrong = [case["id"] for case, own in results if own and not is_right(own, case["answers"])]
+    declined = [case["id"] for case, own in results if not own]
+    assert wrong == []
+    assert len(declined) <= MOST_DECLINED * len(cases), declined
