@@ -189,7 +189,7 @@ def _resolved(kb: KnowledgeBase, words: str, name: str, what: str) -> Link:
         if what == "relation":
             iris = kb.lexicon.relations([name])
         else:
-            kb.lexicon.look_closer([name], [])
+            kb.lexicon.look_closer([name])
             iris = [hit.entity for hit in kb.lexicon.find([name])[name] if hit.quality >= WHOLE]
         entries = kb.lexicon.entries(iris[:1])
     for iri, entry in entries.items():
