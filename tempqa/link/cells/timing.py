@@ -11,7 +11,7 @@ from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Layout
 from tempqa.link.cells.naming import in_cells
 from tempqa.logic import Call, Node, variables
-from tempqa.tables.headings import bounds_a_state
+from tempqa.tables.headings import bounds_a_state, meaning_of
 
 SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
 #: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.
@@ -148,15 +148,23 @@ def _named_column(site: Site, handle: Node, dates: list[Column], edges: set[str]
     verb = site.layout.speaking_for(handle).phrase
     if len(dates) < 2 or not verb or verb.is_a_noun:
         return None
-    namings = {column: site.naming(verb.text, column) for column in dates}
-    named = [column for column, own in namings.items() if own.said and own.fit >= _SURE_FIT]
-    named = named or [column for column, own in namings.items() if own.fit >= _SURE_FIT]
+    fitting = [column for column in dates if _is_spoken_of(site, verb.text, column)]
+    named = [column for column in fitting if site.naming(verb.text, column).said] or fitting
     if len(named) != 1:
         return None
     role = named[0].field.column.role
     is_of_a_term = role in EDGES and bounds_a_state(named[0].title) and not edges
     is_the_other_end = role in EDGES and bool(edges - {role})
     return None if is_of_a_term or is_the_other_end else named[0]
+
+
+def _is_spoken_of(site: Site, verb: str, column: Column) -> bool:
+    """ "In office" is near to "Took office", so a term's edge has to be named in full."""
+    naming = site.naming(verb, column)
+    if column.field.column.role in EDGES and column.meant not in ("", "date"):
+        told = [word for word in column.header if meaning_of(word) not in ("date", "year")]
+        return naming.fit >= _SURE_FIT and len(naming.said) >= max(1, len(told))
+    return naming.fit >= _SURE_FIT
 
 
 def _picks_a_step(site: Site, handle: Node, dates: list[Column], use: str) -> bool:
