@@ -113,6 +113,9 @@ class Shape:
         def holds(arm: Arm) -> tuple[bool, int]:
             name = self.arms[arm]  # schema:employee leads from the body, and on to the holder
             leads_to_one = meanings.names_a_holder(name) or meanings.usual(name)[1] == "post"
+            is_repeated = Arm(arm.predicate, True) in self.arms
+            leads_to_one |= is_repeated and meanings.usual(name)[0] == "cast member"
+            leads_to_one |= is_repeated and self.people == {arm}
             return leads_to_one and not arm.inward, self.holds(arm)
 
         others.sort(key=holds, reverse=True)
@@ -141,6 +144,7 @@ class Shape:
 def plain_relation(predicate: str, names: Sequence[str], *, is_date: bool) -> Relation:
     ways = (Way(None, Arm(predicate)),)
     if is_date:
+        names = list(map(meanings.in_full, names))
         return Relation(predicate, tuple(names), ways, "", True, meanings.date_meaning(names[0]))
     usual_name, meaning = next(filter(any, map(meanings.usual, names)), ("", ""))
     return Relation(predicate, tuple(names), ways, usual_name, meaning=meaning)

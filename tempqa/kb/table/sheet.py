@@ -15,6 +15,7 @@ from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces
 from tempqa.tables.model import Cell, Column, Table, Term
+from tempqa.tables.ranges import Style, is_open, is_unknown, stretches
 from tempqa.temporal import Precision
 
 
@@ -113,6 +114,17 @@ class Sheet:
             for field in self.fields
             for relation in (field.relation, field.numbers, field.dates)
         }
+
+    def unread_dates(self) -> dict[str, str]:
+        """By what its row is about, the text of a date that could not be read."""
+        found: dict[str, str] = {}
+        for field in (field for field in self.fields if field.kind == "date"):
+            texts = {cell.text for cell in field.cells if not cell.date} - {""}
+            odd = {x for x in texts if not (is_open(x) or is_unknown(x) or stretches(x, Style()))}
+            if odd and self.key:
+                pairs = zip(self.key.things, field.cells, strict=True)
+                found |= {thing: cell.text[:40] for thing, cell in pairs if cell.text in odd}
+        return found
 
     def record_iri(self, record: int) -> str:
         return f"{self.row_space}{record + 1}"

@@ -47,10 +47,10 @@ class Column:
         self.is_figure = sheet.is_unfolded and field.name == FIGURE
         is_headed = bool(field.column.levels)
         self.title = field.name if is_headed else ""
-        meaning = meaning_of(self.title) if field.kind == "date" else ""
+        self.header, self.meant = keywords(self.title), meaning_of(self.title)
+        is_edge = field.kind == "date" and self.meant in ("birth", "death", "start", "end")
         #: With what a header in another language is known to mean.
-        self.names = (self.title, *[meaning] * (meaning in ("birth", "death", "start", "end")))
-        self.header = keywords(self.title)
+        self.names = (self.title, self.meant) if is_edge else (self.title,)
         #: What the header says that its cells are: the "date" of "Date of award (UTC)".
         main = takewhile(lambda word: word not in STOPWORDS, pieces(self.title.partition("(")[0]))
         self.head = "".join([*main][-1:])

@@ -7,14 +7,17 @@ from tempqa.link.binding.bindings import combined
 from tempqa.link.cells.choices import Choice, Chosen, Site
 from tempqa.link.cells.columns import flags, head_of, spoken
 from tempqa.link.cells.flattening import EDGES
+from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Layout
 from tempqa.link.cells.naming import in_cells
 from tempqa.logic import Call, Node, variables
+from tempqa.tables.headings import bounds_a_state, meaning_of
 
 SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
 #: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.
 BY_DATES, IN_TIME, DOWN, UP = "dates", "time", "down", "up"
 
+_SURE_FIT = 0.9
 _ORDERING = ("first", "last", "next", "previous", "before", "after", "nth", "oldest", "youngest")
 
 
@@ -101,7 +104,17 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
     is_named = any(site.naming(text, column).said for text in texts for column in dates)
     is_a_length = use == "duration"
     edges = {a.name for a in layout.atoms if a.name in EDGES and layout.timed(a.args[0]) == handle}
-    if index.is_dated:
+    if use == "life" and (births := [column for column in dates if column.meant == "birth"]):
+        yield Choice(flags("row clock=birth"), texts[0], births[0])
+        return
+    named = _named_column(site, handle, dates, edges)
+    if named and named.field.column.role not in ("moment", "range"):
+        # It dates the row as it would if it were the only column of dates.
+        alone = flags(f"row clock=period moments {use}", "row clock=period True", "row clock=named")
+        yield Choice(alone, texts[0], named)
+        return
+    dates = [named] if named else dates
+    if index.is_dated and (named or not _picks_a_step(site, handle, dates, use)):
         features = flags(f"row clock=period {index.timing} {use}", f"row clock=period {is_named}")
         features |= flags(*(f"row clock=period {index.timing} {head_of(t)}" for t in texts))
         own = [column for column in dates if column.field.column.role]
@@ -128,6 +141,42 @@ def for_clock(site: Site, key: Hashable, chosen: Chosen) -> Iterator[Choice]:
         )
         features = spoken(site, "clock", column, texts) | own_use
         yield Choice(features, next(iter(texts), ""), column)
+
+
+def _named_column(site: Site, handle: Node, dates: list[Column], edges: set[str]) -> Column | None:
+    """Of several columns of dates, the one that the fact's own verb speaks of."""
+    verb = site.layout.speaking_for(handle).phrase
+    if len(dates) < 2 or not verb or verb.is_a_noun:
+        return None
+    fitting = [column for column in dates if _is_spoken_of(site, verb.text, column)]
+    named = [column for column in fitting if site.naming(verb.text, column).said] or fitting
+    if len(named) != 1:
+        return None
+    role = named[0].field.column.role
+    is_of_a_term = role in EDGES and bounds_a_state(named[0].title) and not edges
+    is_the_other_end = role in EDGES and bool(edges - {role})
+    return None if is_of_a_term or is_the_other_end else named[0]
+
+
+def _is_spoken_of(site: Site, verb: str, column: Column) -> bool:
+    """ "In office" is near to "Took office", so a term's edge has to be named in full."""
+    naming = site.naming(verb, column)
+    if column.field.column.role in EDGES and column.meant not in ("", "date"):
+        told = [word for word in column.header if meaning_of(word) not in ("date", "year")]
+        return naming.fit >= _SURE_FIT and len(naming.said) >= max(1, len(told))
+    return naming.fit >= _SURE_FIT
+
+
+def _picks_a_step(site: Site, handle: Node, dates: list[Column], use: str) -> bool:
+    """Among "Ordered", "Shipped" and "Paid", a verb means one, and not the first two's period."""
+    verb = site.layout.speaking_for(handle).phrase
+    steps = [column for column in dates if column.meant in ("", "date")]
+    has_edges = sum(column.field.column.role in EDGES for column in steps) == len(EDGES)
+    is_one = bool(verb and not verb.is_a_noun)
+    if use == "duration":  # a gap lies between two steps, and a length is the period's
+        lengths = (atom for atom in site.layout.atoms if atom.name == "duration")
+        is_one = any(len([*filter(site.layout.timed, atom.args[1:])]) == 2 for atom in lengths)
+    return is_one and has_edges and len(steps) > len(EDGES)
 
 
 def _dates_read(layout: Layout, chosen: Chosen) -> Iterator[tuple[Node, str]]:
