@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
 
 from tempqa.kb.events import vocabulary as v
 from tempqa.kb.schema import ALIAS, Edge, Landmarks, Naming, Run, Stamp
@@ -12,6 +14,7 @@ from tempqa.temporal import Date, Day, Precision
 _SUBJECT, _LINK, _VALUE = map(Var, ("subject", "link", "value"))
 _ASIDE = re.compile(r"\s*\([^)]*\)")
 _ALTERNATIVES = re.compile(r",? or |, |/")
+_REMEMBERED_DATES = 20_000
 
 
 class EventSchema:
@@ -20,6 +23,7 @@ class EventSchema:
     landmarks = Landmarks()
     fame_link: str | None = None
     fame_about: str | None = None
+    unread_dates: Mapping[str, str] = MappingProxyType({})
 
     def __init__(self, summary: v.Summary) -> None:
         self.summary, self.warnings = summary, summary.warnings
@@ -67,7 +71,7 @@ class EventSchema:
     def dating(self, relation: str, thing: Var) -> list[Triple]:
         return []
 
-    def unknown_end(self, relation: str, node: Var, mark: Var) -> list[Pattern]:
+    def unknown_end(self, relation: str, node: Term, mark: Var) -> list[Pattern]:
         return []
 
     def ordinal(self, node: Var, ordinal: Var) -> list[Pattern]:
@@ -77,9 +81,7 @@ class EventSchema:
         return Literal(str(day), t.XSD + "date")
 
     def read_date(self, value: Value, precision: Value | None) -> Date | None:
-        return precision and Date.around(
-            Date.parse(value.value).first, Precision(int(precision.value))
-        )
+        return precision and _date(value.value, precision.value)
 
     def is_known(self, value: Value) -> bool:
         return True
@@ -134,6 +136,11 @@ class EventSchema:
     def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
         for edge in self._edges(run, ()):
             yield from ((party, 1) for party in (edge.subject, edge.entity) if party)
+
+
+@lru_cache(_REMEMBERED_DATES)
+def _date(day: str, precision: str) -> Date:
+    return Date.around(Date.parse(day).first, Precision(int(precision)))
 
 
 def _names_of(label: str) -> list[str]:

@@ -13,6 +13,7 @@ from tempqa.link.binding.search import Stuck, bind
 from tempqa.link.binding.settled import Settled
 from tempqa.link.candidates import Candidate
 from tempqa.link.cells.binder import bind_rows
+from tempqa.link.events.parties import Parties
 from tempqa.link.events.readings import as_of_a_log
 from tempqa.logic import Node, Text
 from tempqa.understand.parser import Parse
@@ -35,7 +36,8 @@ def link(
 ) -> list[Candidate]:
     """Best first. Raises Unlinked if there are none."""
     score = model.score
-    parses = as_of_a_log(parses, kb.log) if kb.log else parses
+    if kb.log:
+        parses = as_of_a_log(parses, kb.log, Parties(kb, settled.entities, ""))
     ranked = sorted(parses, key=lambda parse: -score(parse.features))
     # Each anchor that documents date doubles the readings, so those have places of their own.
     by_text = [parse for parse in ranked[_READINGS:] if _BY_TEXT in parse.features]

@@ -17,6 +17,7 @@ _KEPT, _ENCODED = 6, 14
 #: Of a word to a qualifier that it is no spelling of: "American" to "United States".
 _LEAST_FOR_A_QUALIFIER = 0.5
 _LEAST_FOR_A_HEAD = 0.35
+_MOST_UNMET, _MOST_MISFIT = 0.25, 1.0
 
 
 class Parties(Names):
@@ -30,6 +31,15 @@ class Parties(Names):
             others = (one for one in spelled if one.entities not in taken and self._keeps(one))
             self._found[key] = whole or [*described, *others]
         return self._found[key]
+
+    def has(self, phrase: str) -> bool:
+        """Whether all its words are a party's, by spelling or by meaning."""
+        return any(
+            one.features["party_words_unmet"] < _MOST_UNMET
+            if "party_words_unmet" in one.features
+            else not _is_loose(one) and one.features.get("name_misfit", 0) < _MOST_MISFIT
+            for one in self.of(phrase)
+        )
 
     def _keeps(self, mention: Mention) -> bool:
         """Whether it has the qualifier that the words have, if they have any."""
