@@ -14,7 +14,7 @@ import tempqa
 
 AS_OF = "2021-03-01"
 #: A row that names one of these is asked of STORE.
-GRAPHS = ("wikidata", "freebase")
+GRAPHS = ("wikidata", "freebase", "events")
 
 
 def spellings(answer: tempqa.Answer) -> set[str]:
@@ -43,7 +43,7 @@ def main(questions: str, store: str, tables: str, pipeline: str = "default") -> 
             answers = opened(row["kb"]).ask(row["question"]).answers
         except tempqa.TempQAError:
             answers = ()
-        for part in ("all", "snapshot" if row["kb"] in GRAPHS else "tables"):
+        for part in ("all", "graph" if row["kb"] in GRAPHS else "tables"):
             counts[part][verdict(answers, set(row["answers"]))] += 1
     for part, own in counts.items():
         shares = (

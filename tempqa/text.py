@@ -19,6 +19,7 @@ _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
 )
 _ABBREVIATION_DOT = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _APOSTROPHE = re.compile(r"['’ʻ`]")
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"[^\W_]+")
@@ -65,3 +66,8 @@ def printable(text: str) -> str:
 def visible(text: str) -> str:
     """For a page: without the control characters, and those that reverse what follows them."""
     return _UNSEEN.sub("", text)
+
+
+def unhumped(name: str) -> str:
+    """ "startDate" is "start Date"."""
+    return _CAMEL_HUMP.sub(" ", name)

@@ -139,7 +139,8 @@ TERMS = {
     'ago(100, "year") | whole("year", ago(100, "year"))': "a hundred years ago",
     'ago(1, "week") | whole("month", ago(1, "week"))': "a week ago",
     'ago(-2, "year") | whole("year", ago(-2, "year"))': "two years from now",
-    "": "October 5; September; 5 May; may; Q3; summer; early; the; in; 12; 5000; 1,500; 3.5; "
+    'date("0069") | date("1969")': "69; in 69",
+    "": "October 5; September; 5 May; may; Q3; summer; early; the; in; 5000; 1,500; 3.5; "
     "Apollo 11; 1998 World Cup; ten years; between 1956; 1956 and 1969; before 1990; "
     "Q3 of the 1990s; the first quarter of the 20th century; early 14 March 1998; ; -",
 }

@@ -17,7 +17,7 @@ _WIDE = 90  # the least width of a column in which a query can be read
 
 
 def info(report: _Report) -> Iterator[str]:
-    described = _of_documents if report["schema"] == "documents" else _of_rdf
+    described = {"documents": _of_documents, "events": _of_a_log}.get(report["schema"], _of_rdf)
     sections = [described(report)] * (report["schema"] != "table")
     for at, section in enumerate([*sections, *map(_of_table, report.get("tables", ()))]):
         yield from ([""] * (at > 0) + list(section))
@@ -39,6 +39,22 @@ def _of_documents(report: _Report) -> Iterator[str]:
     yield from ("", *table(["Document", "Paragraphs", "Language", "Encoding", "Title"], rows))
     if len(documents) > len(rows):
         yield f"and {len(documents) - len(rows):,} more; --json lists them"
+
+
+def _of_a_log(report: _Report) -> Iterator[str]:
+    relations = report["dated_relations"]
+    sizes = {
+        "Events": sum(one["facts"] for one in relations),
+        "Parties": report["things"],
+        "Relations": len(relations),
+    }
+    counts = ([name, f"{size:,}"] for name, size in sizes.items())
+    yield from table(["KB", report["kb"]], [["Schema", report["schema"]], *counts])
+    yield from report["remarks"]
+    rows = [[x["label"], f"{x['facts']:,}", x["relation"]] for x in relations[:_RELATIONS_SHOWN]]
+    yield from ("", *table(["Relation", "Events", "In λ"], rows))
+    if len(relations) > len(rows):
+        yield f"and {len(relations) - len(rows):,} more; --json lists them"
 
 
 def _of_table(own: _Report) -> Iterator[str]:

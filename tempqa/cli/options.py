@@ -29,7 +29,7 @@ PipelineName = Annotated[
     typer.Option(
         "--pipeline",
         metavar="NAME_OR_FILE",
-        help="default, tempqa-wd, timequestions, complex-cronquestions or a TOML file.",
+        help="default, tempqa-wd, timequestions, complex-cronquestions, multitq or a TOML file.",
     ),
 ]
 Schema = Annotated[
@@ -37,7 +37,7 @@ Schema = Annotated[
     typer.Option(
         metavar="NAME_OR_FILE",
         help="The KB's layout, if not to be detected: wikidata, freebase, plain, table, "
-        "documents or a TOML mapping.",
+        "events, documents or a TOML mapping.",
     ),
 ]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Which sheet of a workbook.")]

@@ -1,6 +1,5 @@
 """A few words as vectors: cheap ones from the table of pieces, and their meaning from the stack."""
 
-import re
 from functools import lru_cache
 
 import msgspec
@@ -9,7 +8,7 @@ import numpy as np
 from tempqa.encoder.pieces import Vectors, pieces
 from tempqa.encoder.session import session
 from tempqa.encoder.vector_cache import remembered
-from tempqa.text import content, fold, stem
+from tempqa.text import content, fold, stem, unhumped
 
 Words = tuple[str, ...]
 
@@ -19,7 +18,6 @@ _MOST_WORDS = 10
 _MOST_PIECES = 24
 _LONGEST_TEXT = 300
 _REMEMBERED = 32_768  # enough for all the texts of a training run
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Phrase(msgspec.Struct, frozen=True, eq=False):
@@ -40,7 +38,7 @@ class Phrase(msgspec.Struct, frozen=True, eq=False):
 @lru_cache(_REMEMBERED)
 def words_of(text: str) -> Words:
     """Plain words, from running text or from a name such as "launchDate" or "launch_date"."""
-    return fold(_CAMEL_HUMP.sub(" ", text[:_LONGEST_TEXT]))[:_MOST_WORDS]
+    return fold(unhumped(text[:_LONGEST_TEXT]))[:_MOST_WORDS]
 
 
 @lru_cache(_REMEMBERED)

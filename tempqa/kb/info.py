@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from tempqa.kb.engine import runner
+from tempqa.kb.events.schema import EventSchema
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.model import Way, term_of
@@ -69,10 +70,14 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
             for iri, size in sorted(counts.items(), key=lambda item: -(item[1] or 0))
         ],
         "relations": {kb.shorten(iri): labels[iri] for iri in ways} if layout else None,
-        "remarks": remarks(run) if layout and not remote else [],
+        "remarks": remarks(run) if layout and not remote else _of_a_log(kb),
         "tables": [_described(sheet) for sheet in kb.sheets if not sheet.is_unfolded],
         "warnings": list(kb.schema.warnings),
     }
+
+
+def _of_a_log(kb: KnowledgeBase) -> list[str]:
+    return list(kb.schema.summary.readings) if isinstance(kb.schema, EventSchema) else []
 
 
 def _described(sheet: Sheet) -> dict[str, Any]:

@@ -89,7 +89,7 @@ def _of_events(
         return None
     from tempqa.kb.events.files import are_logs
 
-    if not are_logs([path], schema, options and options.encoding):
+    if not are_logs([path], schema, options.encoding if options else None):
         return None
     from tempqa.kb.events.knowledge_base import open_log
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from tempqa.text import fold, word_set
+from tempqa.text import fold, unhumped, word_set
 
 #: "opening" and "closing" are events, which bound a period only if the table has both.
 Meaning = Literal[
@@ -61,7 +61,6 @@ _COMPOUNDS: dict[Meaning, re.Pattern[str]] = {
     "start": re.compile(r"\w+(?:start|beginn|antritt)|(?:start|begin)(?:dat[eou]m?|year|jahr)"),
     "end": re.compile(r"\w+(?:sende|slut)|(?:end|eind|slut)(?:dat[eou]m?|year|jahr)"),
 }
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _OF_A_STATE = word_set("from since to until till through start end married")
 _TIME_WORDS = word_set("date year birth born")
 
@@ -86,4 +85,4 @@ def bounds_a_state(name: str) -> bool:
 
 
 def words_of(name: str) -> tuple[str, ...]:
-    return fold(_CAMEL_HUMP.sub(" ", name[:200]))
+    return fold(unhumped(name[:200]))

@@ -11,7 +11,7 @@ from tempqa.batching import batches
 from tempqa.errors import InputError
 from tempqa.kb.events import vocabulary as v
 from tempqa.kb.events.dating import Dates
-from tempqa.kb.events.files import read_logs
+from tempqa.kb.events.files import LogFile, read_logs
 from tempqa.memory import no_collecting
 from tempqa.sparql.terms import XSD
 from tempqa.tables.sources import TableOptions
@@ -60,7 +60,14 @@ class LogWriter:
         )
         files = tuple(file.name for file in self._files)
         kinds = self._has_periods, self._has_only_days
-        return v.Summary(relations, files, *kinds, (*self._warnings, *unread))
+        readings = tuple(map(self._reading, self._files, self._dates))
+        return v.Summary(relations, files, *kinds, (*self._warnings, *unread), readings)
+
+    def _reading(self, file: LogFile, dates: Dates) -> str:
+        line, *written, times = file.events[0]
+        start, end = (date or "no date" for date in dates.of(times))
+        when = f"{start} to {end}" if self._has_periods else str(start)
+        return f"{file.name}, row {line}, reads: {' | '.join((*map(v.label_of, written), when))}"
 
     def _triples(self) -> Iterator[str]:
         for number, (file, dates) in enumerate(zip(self._files, self._dates, strict=True)):

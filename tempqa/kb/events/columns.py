@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tempqa.text import fold, word_set
+from tempqa.text import fold, unhumped, word_set
 
 Cells = Sequence[str]
 
@@ -18,7 +18,6 @@ _HEADERS = {
 }
 _ANY_COLUMN = word_set("name entity type text id")
 _ROWS_ABOVE = 10  # a title and notes
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FIGURES = re.compile(r"\d\d|##")
 _LIKE_A_VERB = re.compile(r"_|^[a-z<]|ed\b")
 _MOSTLY = 0.8
@@ -73,7 +72,7 @@ def is_a_log(rows: Sequence[Cells]) -> bool:
 def _by_header(row: Cells, skipped: int) -> Columns | None:
     places: dict[str, int] = {}
     for at, cell in enumerate(row):
-        words = set(fold(_CAMEL_HUMP.sub(" ", cell))) - _ANY_COLUMN
+        words = set(fold(unhumped(cell))) - _ANY_COLUMN
         for role, usual in _HEADERS.items():
             beside = _HEADERS["date"] if role in ("start", "end") else _HEADERS["relation"]
             if role not in places and words & usual and words <= usual | beside:

@@ -38,7 +38,7 @@ class Dates:
     def of(self, dates: tuple[str, ...]) -> tuple[Date | None, Date | None]:
         """An event's start and end. A single date is both."""
         first, last = self._periods.get(dates[0]), self._periods.get(dates[-1])
-        return first and first.start, last and last.end
+        return first.start if first else None, last.end if last else None
 
     def warnings(self) -> Iterator[str]:
         events = self._file.events if self._unread else ()

@@ -79,8 +79,8 @@ def _rows(path: Path, text: str) -> Iterator[tuple[int, Cells]]:
     lines = io.StringIO(text, newline=None)
     try:
         separator = separator_of(text[:_SAMPLED_BYTES].replace("\r", "\n"))
-        quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-        reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+        quote = None if separator == "\t" else '"'
+        reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
         for row in reader:
             cells = [_unquoted(cell) if '"' in cell else cell.strip() for cell in row]
             while cells and not cells[-1]:

@@ -81,7 +81,7 @@ class EventSchema:
         return Literal(str(day), t.XSD + "date")
 
     def read_date(self, value: Value, precision: Value | None) -> Date | None:
-        return precision and _date(value.value, precision.value)
+        return _date(value.value, precision.value) if precision else None
 
     def is_known(self, value: Value) -> bool:
         return True

@@ -33,6 +33,8 @@ class Summary(Struct, frozen=True):
     has_periods: bool
     has_only_days: bool
     warnings: tuple[str, ...] = ()
+    #: For `info`: how each file's first event was read.
+    readings: tuple[str, ...] = ()
 
 
 def label_of(written: str) -> str:

@@ -205,6 +205,8 @@ def _outside_the_cells(
         elsewhere = sum(not index.is_only_in_titles(word) for word in words) / len(words)
         yield Choice({"row name=caption": 1.0, "row_caption_for_cell": elsewhere}, text)
         return
+    if fact.phrase and fact.phrase.text in site.cues.tagged("next", "previous"):
+        return  # there is no "after" without what it follows
     kind = kind_of(fact)
     namings = [site.naming(fact.phrase.text, column) for column in site.columns if fact.phrase]
     names_a_column = any(one.said for one in namings)

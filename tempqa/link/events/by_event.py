@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from tempqa.link.binding.bindings import Binding, Sample, merged
+from tempqa.link.binding.bindings import Binding, Features, Sample, merged
 from tempqa.link.binding.facts import Slot, answer_of
 from tempqa.link.binding.site import Site
 from tempqa.link.events.relations import Meant, relations_for
@@ -38,7 +38,7 @@ def by_event(site: Site) -> Iterator[Binding]:
     turned = {"log_reversed": 1.0} if doer.role != other.role else {"log_out_of_order": 1.0}
     for meant in relations_for(site.context, fact.words):
         yield from _between(site, meant, doer.node, other.node, shape)
-        yield from _between(site, meant, other.node, doer.node, shape | turned)
+        yield from _between(site, meant, other.node, doer.node, {**shape, **turned})
 
 
 def _is_anyone(site: Site, node: Node) -> bool:
@@ -46,7 +46,7 @@ def _is_anyone(site: Site, node: Node) -> bool:
 
 
 def _between(
-    site: Site, meant: Meant, subject: Node, other: Node, shape: dict[str, float]
+    site: Site, meant: Meant, subject: Node, other: Node, shape: Features
 ) -> Iterator[Binding]:
     """For each two parties that it joins; and for the likeliest two, even if it does not."""
     context, fact, log = site.context, site.fact, site.context.kb.log

@@ -18,7 +18,7 @@ from tempqa.train.encoder.similarity_examples import Example, Kind, Sampler, key
 from tempqa.train.encoder.similarity_networks import train
 from tempqa.train.encoder.similarity_relations import Relation, Sources, read_sources
 
-_ROUNDS = 4
+_ROUNDS = 5
 _ROUNDS_OF_PROPERTIES = 1
 _ONE_RELATION_IN = 6
 _ONE_WORDING_IN = 10

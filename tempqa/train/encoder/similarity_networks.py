@@ -16,15 +16,15 @@ from tempqa.train.encoder.similarity_examples import Example, Kind
 
 _WIDTH = 384  # of MiniLM's vectors
 _SHORTLIST_WIDTH = 96
-_PROJECTED_WIDTH = 192
-_HIDDEN_WIDTH = 128
+_PROJECTED_WIDTH = 256
+_HIDDEN_WIDTH = 192
 _SHORTLIST_DROPOUT = 0.2
 _HEAD_DROPOUT = 0.25
 _LABEL_NOISE = 0.015  # some of the drawn negatives are fair wordings, and the reverse
 _BATCH = 256
 _SHORTLIST_RATE = 2e-2
 _HEAD_RATE = 1e-2
-_WEIGHT_DECAY = 0.1
+_WEIGHT_DECAY = 0.04
 _SHORTLIST_EPOCHS = 1
 _HEAD_EPOCHS = 6
 _FAIR_WEIGHT_IN_SHORTLIST = 15.0  # what the shortlist drops is lost for good
