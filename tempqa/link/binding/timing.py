@@ -14,6 +14,7 @@ from tempqa.text import content, fold
 #: The things at one end of a fact: what stands for them in λ, and a sample.
 End = tuple[Node, Sequence[str]]
 _READ_FOR_DATES = 4
+_AS_A_MAKING = 0.8
 #: In "start her terms", the verb alone says which edge is meant.
 _POSSESSED = re.compile(r" (his|her|its|their) .*")
 
@@ -115,6 +116,8 @@ def fitting_dates(
             having.setdefault(edge.relation, set()).add(edge.subject)
     context.kb.lexicon.entries(having)
     fits = {relation: context.fit(words, relation).same for relation in having}
+    if (founding := context.marks.founding) in fits:  # a work is painted or composed as it begins
+        fits[founding] = max(fits[founding], _AS_A_MAKING * fit_of(words, ("creator",)).same)
     best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
     return [(r, fits[r], min(1.0, len(having[r]) / len(things[:GLANCED]))) for r in best]
 

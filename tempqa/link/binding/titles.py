@@ -165,10 +165,13 @@ class Titles:
         return sorted(posts, key=lambda post: post not in heads)
 
     def _spelled(self, posts: Sequence[str]) -> set[str]:
-        """Those of them that have the title's words in a name."""
+        """Those of them that have the title's words in a name, or that it is the initials of."""
         key = " ".join(fold(self._words))
         hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
-        return {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
+        entries = self._kb.lexicon.entries(posts).items()
+        titles = {post: fold(entry.label.partition(" of ")[0]) for post, entry in entries}
+        shortened = {post for post, title in titles.items() if key and _initials(title) == key}
+        return shortened | {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
 
     def _posts_of(self, people: Sequence[str]) -> list[str]:
         """The best known first."""
@@ -183,6 +186,10 @@ class Titles:
 
     def _fit(self, iri: str) -> float:
         return self._context.fit(self._words, iri).same
+
+
+def _initials(title: tuple[str, ...]) -> str:
+    return "".join(word[0] for word in title) if len(title) > 1 else ""
 
 
 def _usual(body: Entry) -> list[str]:
