@@ -31,7 +31,13 @@ def encoding_of(raw: bytes) -> str | None:
 
     # The code pages of DOS and of mainframes would only win over the right one in a short file.
     era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
-    found = chardet.detect(raw, encoding_era=era, max_bytes=len(raw) + 1, prefer_superset=True)
+    found = chardet.detect(
+        raw,
+        encoding_era=era,
+        exclude_encodings=["iso-8859-2"],  # it ties with Windows-1250, which spreadsheets write
+        max_bytes=len(raw) + 1,
+        prefer_superset=True,
+    )
     return found["encoding"]
 
 

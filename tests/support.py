@@ -80,11 +80,15 @@ def write_rows(path, rows):
     return path
 
 
+def is_in_one_unit(answer):
+    return answer.kind == "duration" and answer.label.isdecimal()
+
+
 def shown(result):
     """The answers as labels or values, with "?" after those that are only possible."""
     return [
-        (answer.label if answer.kind == "entity" else answer.value) + "?" * (not answer.certain)
-        for answer in result.answers
+        (x.label if x.kind == "entity" or is_in_one_unit(x) else x.value) + "?" * (not x.certain)
+        for x in result.answers
     ]
 
 

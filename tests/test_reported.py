@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import pytest
 from support import AS_OF, ROOT, rows
 
 import tempqa
@@ -11,14 +12,14 @@ MOST_DECLINED = 0.1
 
 
 def is_right(answers, expected):
-    spellings = ({x.value, x.label, *(f"P{x.value}{unit}" for unit in "YMD")} for x in answers)
-    named = [own & set(expected) for own in spellings]
+    named = [{answer.value, answer.label} & set(expected) for answer in answers]
     return len(named) == len(expected) and set().union(*named) == set(expected)
 
 
-def test_no_case_is_answered_wrongly():
-    pipeline = cache(lambda kb: tempqa.Pipeline(FOLDER / kb, as_of=AS_OF))
-    cases = rows(FOLDER / "questions.jsonl")
+@pytest.mark.parametrize("folder", [FOLDER, FOLDER / "twin"], ids=["cases", "twin"])
+def test_no_case_is_answered_wrongly(folder):
+    pipeline = cache(lambda kb: tempqa.Pipeline(folder / kb, as_of=AS_OF))
+    cases = rows(folder / "questions.jsonl")
     results = [(case, pipeline(case["kb"]).ask(case["question"]).answers) for case in cases]
     wrong = [case["id"] for case, own in results if own and not is_right(own, case["answers"])]
     declined = [case["id"] for case, own in results if not own]

@@ -18,6 +18,7 @@ from tempqa.sparql.terms import Iri, Value
 from tempqa.temporal import Date, Precision
 
 _MOST_DECIMALS = 4  # of a figure that is shown unrounded
+_ISO_UNITS = {"year": "Y", "month": "M", "day": "D"}
 _MOST_AGES = 2  # a date so coarse that it allows more gives no age
 
 
@@ -161,7 +162,11 @@ def _lengths(length: Length) -> Iterator[Shown]:
         if length.days.value or length.days.is_exact:  # within one year is not "0 years"
             yield Shown("duration", sign + str(length.duration), sign + length.duration.label)
     elif not length.is_age or length.unit != "year":
-        yield replace(_figure(length.shown.value), certain=length.shown.is_exact)
+        figure = replace(_figure(length.shown.value), certain=length.shown.is_exact)
+        if figure.value.isdecimal() and length.unit in _ISO_UNITS:
+            value = f"P{figure.value}{_ISO_UNITS[length.unit]}"
+            figure = replace(figure, kind="duration", value=value)
+        yield figure
     elif len(ages := range(int(length.shown.low), int(length.shown.high) + 1)) <= _MOST_AGES:
         yield from (Shown("number", str(age), str(age), len(ages) == 1) for age in ages)
 

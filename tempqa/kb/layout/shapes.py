@@ -14,6 +14,8 @@ from tempqa.text import fold
 #: Of a landmark that several predicates share, such as the release of a film and of an album.
 SHARED = "urn:tempqa:relation:"
 
+_SURE_HOLDER = 5
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -33,15 +35,22 @@ class Shape:
 
     def holds(self, arm: Arm) -> int:
         """How likely the thing on an arm is the one whom the fact is about."""
+        name = self.arms[arm]
+        if self._holds_an_office(arm):
+            return _SURE_HOLDER
         if self._is_post(arm):
             return -1
-        name = self.arms[arm]
         is_holder = meanings.names_a_holder(name) or meanings.usual(name)[1] == "partnerships"
         return 2 * arm.inward + 2 * is_holder + (arm in self.people) - 4 * self._is_aside(arm)
 
+    def _holds_an_office(self, arm: Arm) -> bool:
+        """The "incumbent" or "held by" of a fact whose other arm is the office."""
+        is_of_an_office = any(map(meanings.is_role, self.arms.values()))
+        return is_of_an_office and meanings.usual(self.arms[arm])[0] == "officeholder"
+
     def _is_post(self, arm: Arm) -> bool:
         """ "Vicar" is one, where it names the only person of a fact about something else."""
-        if arm.inward or arm not in self.arms:
+        if arm.inward or arm not in self.arms or self._holds_an_office(arm):
             return False
         usual_name, meaning = meanings.usual(name := self.arms[arm])
         is_title = not (usual_name or meaning or meanings.names_a_holder(name))

@@ -80,7 +80,7 @@ class Titles:
                     "relation_misfit": surprise(fits[post]),
                     "post_obscurity": 1 - entries[post].popularity,
                     "post_unspelled": post not in spelled and not by_relation[post],
-                    "title_is_another": fits[post] < _SAME_TITLE and self.is_a_title(),
+                    "title_is_another": post not in spelled and self._is_another(post),
                 }
                 found.append(Post((post,), features, post in spelled))
         return found
@@ -104,9 +104,7 @@ class Titles:
                     "post=held": 1.0,
                     "relation_misfit": surprise(fits[post]),
                     "post_unspelled": is_unspelled,
-                    "title_is_another": is_unspelled
-                    and fits[post] < _SAME_TITLE
-                    and self.is_a_title(),
+                    "title_is_another": is_unspelled and self._is_another(post),
                 }
             elif may_be_unnamed and as_any_post >= PLAUSIBLE:
                 features |= {
@@ -183,6 +181,12 @@ class Titles:
     def is_a_title(self) -> bool:
         """Whether the KB has posts of that very title, though not where it is looked for."""
         return bool(self.named("", "bare"))
+
+    def _is_another(self, post: str) -> bool:
+        """A king heads a state as a president does, but is none. A full title means one post."""
+        if " of " in self._words and any(one.is_spelled for one in self.named("", "bare")):
+            return True
+        return self._fit(post) < _SAME_TITLE and self.is_a_title()
 
     def _fit(self, iri: str) -> float:
         return self._context.fit(self._words, iri).same

@@ -1,5 +1,6 @@
 """Binds a fact to a log's events: its relations are shortlisted by meaning, and then probed."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -11,6 +12,8 @@ from tempqa.logic import Node, Var
 from tempqa.result import Link
 
 _NAMESAKES = 6
+#: To get an apology from someone is for them to apologize.
+_RECEIVING = re.compile(r"(?i)(receiv|get|got|obtain).*")
 _ANYONE = Sample(()), Binding()
 
 
@@ -37,8 +40,11 @@ def by_event(site: Site) -> Iterator[Binding]:
     shape = {"unnamed_end": len(fact.slots) == 1, "log_noun": fact.is_a_noun}
     turned = {"log_reversed": 1.0} if doer.role != other.role else {"log_out_of_order": 1.0}
     for meant in relations_for(site.context, fact.words):
-        yield from _between(site, meant, doer.node, other.node, shape)
-        yield from _between(site, meant, other.node, doer.node, {**shape, **turned})
+        label = site.context.kb.labels([meant.relation])[meant.relation]
+        is_turned = bool(_RECEIVING.fullmatch(fact.words) and not _RECEIVING.match(label))
+        one, two = (other.node, doer.node) if is_turned else (doer.node, other.node)
+        yield from _between(site, meant, one, two, shape)
+        yield from _between(site, meant, two, one, {**shape, **turned})
 
 
 def _is_anyone(site: Site, node: Node) -> bool:

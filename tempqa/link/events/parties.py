@@ -25,7 +25,7 @@ class Parties(Names):
         """A whole name is never taken for a part of another: Peru is not its navy."""
         if (key := f"{phrase}\0party") not in self._found:
             spelled = super().of(phrase)
-            whole = [one for one in spelled if not _is_loose(one)]
+            whole = [one for one in spelled if not _is_loose(one)] or self._by_initials(phrase)
             described = [] if whole else list(self._described(phrase))
             taken = {one.entities for one in described}
             others = (one for one in spelled if one.entities not in taken and self._keeps(one))
@@ -40,6 +40,13 @@ class Parties(Names):
             else not _is_loose(one) and one.features.get("name_misfit", 0) < _MOST_MISFIT
             for one in self.of(phrase)
         )
+
+    def _by_initials(self, phrase: str) -> list[Mention]:
+        """A log has no aliases. Of several with those initials, the best known comes first."""
+        parties = vocabulary_of(self._kb).by_initials.get("".join(fold(phrase)), [])
+        entries = self._kb.lexicon.entries(parties if phrase.isupper() else [])
+        found = (Mention(phrase, (x,), {"obscurity": 1 - entries[x].popularity}) for x in entries)
+        return sorted(found, key=lambda one: one.features["obscurity"])[:_KEPT]
 
     def _keeps(self, mention: Mention) -> bool:
         """Whether it has the qualifier that the words have, if they have any."""

@@ -1,34 +1,48 @@
 """What a reading means of a log, where that is not what it means of other KBs."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from tempqa.copying import replace
 from tempqa.kb.log import Log
 from tempqa.link.events.parties import Parties
-from tempqa.link.events.regrouping import regrouped
+from tempqa.link.events.regrouping import regrouped, with_starts_as_firsts
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, call
 from tempqa.logic.operators import ROLES
 from tempqa.understand.parser import NotUnderstood, Parse, parses_of
+from tempqa.understand.spans.tree import Tree
+from tempqa.weights.decision import Features
 
 _TREES_REGROUPED = 2
 
 
 def as_of_a_log(parses: Sequence[Parse], log: Log, parties: Parties) -> list[Parse]:
+    parses = parses if log.has_periods else _without_starts(parses)
     found = list(parses)
     trees = {parse.tree: parse for parse in reversed(parses) if parse.tree}
     for tree, parse in sorted(trees.items(), key=lambda pair: pair[0].cost)[:_TREES_REGROUPED]:
         if (joined := regrouped(tree, parties, has_periods=log.has_periods)) != tree:
-            costs = {name: x for name, x in parse.features.items() if "=" not in name}
-            with suppress(NotUnderstood):
-                found += [
-                    replace(one, features={**one.features, **costs, "log=joined": 1.0})
-                    for one in parses_of([joined])
-                ]
+            found += _read_as(joined, parse, {"log=joined": 1.0})
     return [
         replace(x, expression=_rewritten(x.expression), features={**x.features, "log=any": 1.0})
         for x in found
     ]
+
+
+def _without_starts(parses: Sequence[Parse]) -> list[Parse]:
+    found = []
+    for parse in parses:
+        tree = parse.tree and with_starts_as_firsts(parse.tree)
+        found += _read_as(tree, parse, {}) if tree and tree != parse.tree else [parse]
+    return found or list(parses)
+
+
+def _read_as(tree: Tree, parse: Parse, more: Features) -> list[Parse]:
+    """The readings of another tree, at what that of `parse` cost."""
+    costs = {name: value for name, value in parse.features.items() if "=" not in name}
+    try:
+        return [replace(x, features={**x.features, **costs, **more}) for x in parses_of([tree])]
+    except NotUnderstood:
+        return []
 
 
 def _rewritten(node: Node) -> Node:

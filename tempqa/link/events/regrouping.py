@@ -32,6 +32,20 @@ def regrouped(tree: Tree, parties: Parties, *, has_periods: bool) -> Tree:
     return tree
 
 
+def with_starts_as_firsts(tree: Tree) -> Tree:
+    """What takes a moment has no start: one "starts visiting" with the first visit."""
+    spans = (
+        replace(one, tag="first")
+        if one.tag == "start"
+        and other.tag == "verb"
+        and one.head == at + 1
+        and other.words.text.split()[0].endswith("ing")
+        else one
+        for at, (one, other) in enumerate(pairwise(tree.spans))
+    )
+    return replace(tree, spans=(*spans, *tree.spans[-1:]))
+
+
 def _with_whole_parties(tree: Tree, parties: Parties) -> Tree:
     """ "The navy | of Peru" is one."""
     for size in range(_MOST_SPANS_OF_A_PARTY, 1, -1):
@@ -60,7 +74,9 @@ def _with_trimmed_names(tree: Tree, parties: Parties) -> Tree:
             continue
         text, start = span.words.text, span.words.start
         for cut in reversed([gap.start() for gap in re.finditer(" ", text)]):
-            if content(fold(text[cut:])) and parties.has(text[:cut]):
+            # A part of a name will do, where the whole is nobody's.
+            is_named = parties.has(text[:cut]) or (parties.of(text[:cut]) and not parties.of(text))
+            if content(fold(text[cut:])) and is_named:
                 name = replace(span, words=Words(text[:cut], start, start + cut))
                 rest = Span(Words(text[cut + 1 :], start + cut + 1, span.words.end), "noun", at)
                 spans = (*tree.spans[:at], name, *tree.spans[at + 1 :])
@@ -76,18 +92,20 @@ def _with_a_whole_relation(tree: Tree) -> Iterator[Tree]:
     clause_of = [_clause_of(tree, at) for at in range(len(spans))]
     for top in dict.fromkeys(clause_of):
         own = [at for at in range(len(spans)) if clause_of[at] == top]
-        if not (verbs := [at for at in own if spans[at].tag in VERBS]):
-            continue
         names = [at for at in own if spans[at].tag == "name"]
         counts_events = spans[top].tag in _COUNTING and len(names) == 2
+        counted = [at for at in own if spans[at].tag == "noun" and counts_events]
+        if not (verbs := [at for at in own if spans[at].tag in VERBS] or counted[:1]):
+            continue
         nouns = [
             at
             for at in own
-            if spans[at].tag == "noun" and at != top and (at > verbs[0] or counts_events)
+            if spans[at].tag == "noun" and at not in (top, *verbs) and (at > verbs[0] or counted)
         ]
         asks = spans[top].tag in (*_ASKS_FOR_A_PARTY, *_COUNTING) and not counts_events
         pieces = [verbs[0], *sorted([*verbs[1:], *nouns])]
-        if len(pieces) > 1 and len(names) + asks == 2 and _are_one_relation(tree, pieces):
+        is_split = len(counted) <= 1 if counts_events else len(pieces) > 1
+        if is_split and len(names) + asks == 2 and _are_one_relation(tree, pieces):
             edited = [_of_the_verb(tree, at, pieces, names) for at in range(len(spans))]
             if counts_events:
                 edited[top] = replace(spans[top], tag="times")
@@ -113,6 +131,8 @@ def _of_the_verb(tree: Tree, at: int, pieces: Sequence[int], names: Sequence[int
     """A party depends on the verb, and so does what depended on a party."""
     span = tree.spans[at]
     is_moved = at not in pieces and (at in names or span.head in names)
+    if at in names and tree.question[: span.words.start].endswith((" by ", " by the ")):
+        span = replace(span, is_object=False)
     return replace(span, head=pieces[0]) if is_moved else span
 
 
@@ -120,7 +140,7 @@ def _relation_words(tree: Tree, pieces: Sequence[int]) -> Words:
     """They lie where the verb does, and hold the other pieces too."""
     verb, *others = (tree.spans[at] for at in pieces)
     if list(pieces) == list(range(pieces[0], pieces[0] + len(pieces))):
-        return _stretch(tree, verb, others[-1])
+        return _stretch(tree, verb, tree.spans[pieces[-1]])
     but_last, _, last = verb.words.text.rpartition(" ")
     lead = but_last if but_last and last in STOPWORDS else verb.words.text
     return replace(verb.words, text=" ".join((lead, *(one.words.text for one in others))))

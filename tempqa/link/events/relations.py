@@ -1,6 +1,7 @@
 """Which of a log's relations a verb may mean. They are near neighbours, so each is one of many."""
 
 import math
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +17,16 @@ from tempqa.text import stems
 
 _KEPT = 5
 _REMEMBERED = 32_768
+#: To the encoder, lifting a ban is much like imposing one. These words turn an act round.
+_UNDOING = frozenset(
+    stems(
+        """abandon break broke broken cancel cease cut decline deny denial downgrade drop ease end
+        halt lift quit recall reduce refuse refusal reject rejection relax remove rescind revoke
+        scrap sever stop suspend terminate undo violate withdraw withdrew withdrawn"""
+    )
+)
+_UNDOING_WITH_A_PARTICLE = re.compile(r"\b(call\w* off|turn\w* down|(rul|pull|back)\w* out|away)\b")
+_OPPOSED = 0.2
 
 
 class Meant(NamedTuple):
@@ -72,9 +83,11 @@ def _likeness(words: str, names: tuple[str, ...]) -> Features:
     same = [[one == other for other in name.stems] for one in asked.stems]
     cosines = np.maximum(asked.aligned @ name.aligned.T, same)
     attitudes = _attitude(asked.words), _attitude(name.words)
+    is_opposed = _undoes(asked.words) != _undoes(name.words)
     features = {
+        "log_opposed": is_opposed,
         "log_misfit": surprise(fit(words, names).same),
-        "log_unlike": 1 - float(asked.meaning @ name.meaning),
+        "log_unlike": 1 - float(asked.meaning @ name.meaning) + _OPPOSED * is_opposed,
         "log_words_unmet": 1 - float(cosines.max(axis=1).mean()),
         "log_name_unsaid": 1 - float(cosines.max(axis=0).mean()),
         "log_no_word_met": 1 - float(cosines.max()),
@@ -86,6 +99,11 @@ def _likeness(words: str, names: tuple[str, ...]) -> Features:
         features["log=attitudes"] = 1.0
         features["log_attitudes_unlike"] = 1 - float(one @ other)
     return features
+
+
+def _undoes(words: tuple[str, ...]) -> bool:
+    said = " ".join(words)
+    return not _UNDOING.isdisjoint(stems(said)) or bool(_UNDOING_WITH_A_PARTICLE.search(said))
 
 
 def _attitude(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -41,6 +41,14 @@ class Vocabulary:
         return dict(found)
 
     @cached_property
+    def by_initials(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for party, name in self._log.parties.items():
+            if len(words := content(fold(name))) > 1 and not _QUALIFIED.fullmatch(name):
+                found["".join(word[0] for word in words)].append(party)
+        return dict(found)
+
+    @cached_property
     def qualifier_vectors(self) -> np.ndarray:
         return np.array([static_vector(words) for words in self.qualified])
 

@@ -21,7 +21,7 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
     if may_be_a_column and own.draft.choose("when", root, ("time", "column")) == "column":
         return own.members(_as_a_column(root), ANSWER)  # "the top year"
     part = values.date_part_of(root.words.text)
-    if part and (orders := root.tagged(("more", "less"))):
+    if part and (orders := (root := _with_its_order(root)).tagged(("more", "less"))):
         return _busiest(own, root, orders[0], part)
     events = events_of(_with_its_edge(_with_names_joined(own, root)))
     if len(marks := [one for one in root.children if shape.is_a_mark(one)]) > 1:
@@ -38,6 +38,15 @@ def ask_when(own: Conjunction, root: Branch) -> Node:
         bodies = (_dated(own.nested(), event, part) for event in events)
         return Lambda(ANSWER, call("or", *(conjoin(body.atoms) for body in bodies)))
     return _dated(own, events[0], part).query(ANSWER)
+
+
+def _with_its_order(root: Branch) -> Branch:
+    """In "which year did she win the most times", it is the years that are compared."""
+    for verb in root.tagged(VERBS):
+        if orders := [x for x in verb.tagged(("more", "less")) if not x.children]:
+            rest = shape.without(root, [verb])
+            return shape.along_with(rest, [shape.without(verb, orders), *orders])
+    return root
 
 
 def _with_names_joined(own: Conjunction, root: Branch) -> Branch:

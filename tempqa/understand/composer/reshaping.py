@@ -47,7 +47,7 @@ def is_a_mark(branch: Branch) -> bool:
 def how_many(noun: Branch) -> Branch | None:
     """The "two" of "which two films"."""
     before = (one for one in noun.tagged("number") if one.words.end < noun.words.start)
-    return next(before, None) if noun.tag == "noun" else None
+    return next(before, None) if noun.tag in ("noun", "who") else None
 
 
 def is_grounded(branch: Branch) -> bool:
