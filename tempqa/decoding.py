@@ -34,7 +34,8 @@ def encoding_of(raw: bytes) -> str | None:
     found = chardet.detect(
         raw,
         encoding_era=era,
-        exclude_encodings=["iso-8859-2"],  # it ties with Windows-1250, which spreadsheets write
+        # Unless declared, it ties with Windows-1250, which is what spreadsheets write.
+        exclude_encodings=None if b"8859" in raw else ["iso-8859-2"],
         max_bytes=len(raw) + 1,
         prefer_superset=True,
     )

@@ -174,8 +174,9 @@ def test_released_weights_open_with_the_shipped_decision(folder):
 
 def test_released_weights_keep_their_wordings(sample):
     question, file = "Who is the gaffer of Jaws?", RELEASED.with_stem("weights-with-wordings")
-    assert shown(sample.ask(question)) == []
-    assert shown(tempqa.ask(question, "sample", weights=file)) == ["Steven Spielberg"]
+    taught = tempqa.ask(question, "sample", weights=file)
+    assert shown(taught) == ["Steven Spielberg"]
+    assert taught.confidence > sample.ask(question).confidence
 
 
 def test_weights_for_tables_or_documents_alone_open(tmp_path):

@@ -71,7 +71,7 @@ def test_a_name_as_people_write_it(people, name, year):
         ("what is the end time for Tove Lind has position held as Mayor of Hale", ["1998"]),
         ("what is position held of Tove Lind that is start time is 1994-0-0", ["Mayor of Hale"]),
         ("what is position held of Tove Lind that is start time is 1996-1-1", []),
-        ("what is position held of Tove Lind that is end time is 1998-1-1", ["Mayor of Hale?"]),
+        ("what is position held of Tove Lind that is end time is 1998-1-1", ["Mayor of Hale"]),
         ("what was the last year of Tove Lind being Mayor of Hale", ["1998"]),
         ("the first time Tove Lind was Mayor of Hale was when", ["1994"]),
         ("who was mayor of Hale from 1994", ["Tove Lind"]),

@@ -58,9 +58,11 @@ def _of(site: Site, origin: Slot, sample: Sample) -> Iterator[Binding]:
         )
         features = timing.own_time(context, sample.entities, "verb")
         # A person is born, and does not start: "appointed" and "joined" are of something else.
-        # And a work comes out, and does not end.
-        lacks_it = {"undated_name", "own_time=life verb", *["own_time=work verb"] * side}
-        if by_itself >= PLAUSIBLE and lacks_it.isdisjoint(features):
+        lacks_it = not features.keys().isdisjoint(("undated_name", "own_time=life verb"))
+        # And a release or a founding is no end.
+        ends = (context.marks.end, context.marks.moment, context.marks.dissolution)
+        lacks_it |= bool(side) and not context.share_with(sample.entities, ends)
+        if by_itself >= PLAUSIBLE and not lacks_it:
             features |= {"way=own time": 1.0, "relation_misfit": surprise(by_itself)}
             features["own_time_of_an_object"] = origin.role == "object"
             yield Binding((), features, origin.node)

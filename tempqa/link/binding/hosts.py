@@ -43,6 +43,10 @@ def hosts_of(context: Context, route: Route, noun: str) -> Hosts | None:
     venues = route.ends[:GLANCED]
     look_above(context, sorted(own := members(venues)))
     fitting = spelled(own) | {kind for kind in own if class_fit(context, noun, kind) >= _SYNONYM}
+    if not spelled(own) and fitting:  # a city is much like a canton, but may lie in one
+        above = members(sorted(places_around(kb, venues)))
+        if any(said == set(stems(label)) for label in kb.labels(above).values()):
+            fitting = set()
     others = [venue for venue in venues if not any(venue in own[kind] for kind in fitting)]
     around = members(sorted(places_around(kb, others)))
     # A "country" may be called a state, but not where the KB has both.

@@ -23,6 +23,7 @@ from tempqa.weights.decision import Decision
 _MARGIN = 4.0
 #: And so is what falls this far below no answer.
 _BELOW_NONE = 2.0
+_HOPELESS = 1.5
 _READINGS = 10
 _BY_TEXT = "dated by=text"
 _NOTHING = Settled()
@@ -67,7 +68,9 @@ def link(
                     whole = replace(candidate, features=features, tree=parse.tree)
                     found[candidate.expression] = own, whole
             kb.settle()  # a reading that failed for want of a fetch is no reason for the next
-        if not found:
+        # What is hopeless would only hide why the likeliest reading failed.
+        is_hopeless = all(own < model.none - _HOPELESS for own, _ in found.values())
+        if not found or (is_hopeless and stuck and stuck[0][0] is ranked[0]):
             stuck.sort(key=lambda pair: -score(pair[0].features) - score(_on_a_graph(pair[0])))
             # An anchor that documents date is not what the KB lacks.
             stuck.sort(key=lambda pair: _BY_TEXT not in pair[0].features)

@@ -199,7 +199,8 @@ def _outside_the_cells(
     is_only_an_anchor = not any(map(layout.is_asked, rows)) and len(row.names) == 1
     if name.is_a_number or (is_only_an_anchor and not layout.is_limited(row)):
         return
-    if site.cues.asks == "whether" and any(not one.left for one in options):
+    is_one_side = len(layout.rows) > 1 and len(row.names) == 1
+    if site.cues.asks == "whether" and (is_one_side or any(not one.left for one in options)):
         return  # without it, any row would bear the claim out
     if index.in_titles.issuperset(words):
         elsewhere = sum(not index.is_only_in_titles(word) for word in words) / len(words)

@@ -171,6 +171,8 @@ class Conjunction:
                 return branch.tag not in VERBS
             if not shape.is_a_mark(child) or branch.tag not in ("noun", *VERBS):
                 return True
+            if branch.tag == "noun" and child.tagged(("more", "less")):  # "married the most times"
+                return True
             if branch.tag in VERBS or shape.subjects(branch) or branch.tagged("not"):
                 return False
             if child.words in self.draft.asked_marks or branch.tagged(("oldest", "youngest")):

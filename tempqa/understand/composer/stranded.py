@@ -15,6 +15,7 @@ from tempqa.understand.spans.tree import SIGNALS, VERBS, Branch, Tree
 _SIDES = ("before", "after", "since", "until")
 _PRESENT = re.compile(r"\w\w+[^\Was]s\b")
 _TWO_WORDS = re.compile(r"(\s+\w+){2}")
+_THE_YEAR_OF = re.compile(r"(?i)\bthe year( of)?$")
 _WORD = re.compile(r"\w+")
 _EITHER_SIDE = re.compile(r"(?i)\b(before|after) (.+?),? (or) (before|after) (?=\w)")
 
@@ -29,7 +30,7 @@ def with_stranded_words(tree: Tree) -> Branch:
     sides = {word.end + 1: word for word in filler if word.text in _SIDES}
     root = _with_its_tense(_with_sides(_with_its_unit(tree.root, tree.question), sides))
     root = _with_either_side(_with_whole_dates(root, tree.question), tree.question)
-    root = _as_a_claim(_with_lasting_ends(root), tree, filler)
+    root = _as_a_claim(_with_lasting_ends(_with_same_years(root)), tree, filler)
     if root.tag in VERBS and not any(one.tag == "or" for one in root.walk()):
         for who in (word for word in filler if word.text.removesuffix("m") == "who"):
             verb = replace(root, is_object=bool(shape.subjects(root)))
@@ -116,6 +117,13 @@ def _as_a_claim(root: Branch, tree: Tree, filler: list[Words]) -> Branch:
         return root
     said = shape.along_with(shape.without(root, subjects), [replace(subjects[0], is_object=False)])
     return Branch(copulas[0], "whether", False, (said,))
+
+
+def _with_same_years(branch: Branch) -> Branch:
+    """ "In the year of" an event is all that year, and not only while it lasted."""
+    is_a_year = branch.tag == "during" and _THE_YEAR_OF.search(branch.words.text)
+    children = tuple(map(_with_same_years, branch.children))
+    return replace(branch, tag="same" if is_a_year else branch.tag, children=children)
 
 
 def _with_lasting_ends(branch: Branch) -> Branch:
