@@ -53,6 +53,7 @@ def log(tmp_path_factory):
 
 SAVED = {
     "plain.tsv": joined(EVENTS),
+    "typed.tsv": joined(EVENTS).replace("Peru", "ＰＥＲＵ.", 1),
     "packed.tsv.gz": joined(EVENTS),
     "headed.csv": "Subject,Relation,Object,Date\n" + joined(EVENTS, ","),
     "windows.csv": "\ufeffMy log\r\n\r\nhead;rel;tail;ts\r\n" + joined(EVENTS, ";", "\r\n\r\n"),

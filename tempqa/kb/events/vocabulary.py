@@ -4,6 +4,7 @@ An event is `subject did:R event`, `event to:R object` and its dates. `subject r
 that there is at least one.
 """
 
+from unicodedata import normalize
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -38,11 +39,13 @@ class Summary(Struct, frozen=True):
 
 
 def label_of(written: str) -> str:
-    return " ".join(written.removeprefix("<").removesuffix(">").replace("_", " ").split()) or "_"
+    bare = written[1:-1] if written[:1] + written[-1:] == "<>" else written
+    return " ".join(bare.replace("_", " ").split()) or "_"
 
 
 def iri_of(space: str, label: str) -> str:
-    return space + quote(label.casefold().replace(" ", "_"), safe="")
+    key = normalize("NFKC", label).casefold().removesuffix(".") or label
+    return space + quote(key.replace(" ", "_"), safe="")
 
 
 def form(space: str, relation: str) -> str:

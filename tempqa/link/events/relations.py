@@ -50,6 +50,7 @@ def relations_for(context: Context, words: str) -> list[Meant]:
         return []
     likeness = {relation: _likeness(words, entries[relation].names) for relation in near}
     least, runner_up = sorted([1.0, *(own["log_unlike"] for own in likeness.values())])[:2]
+    said = stems(" ".join(filter(str.islower, words.split())))  # no name is to be learned
     commonest, described = max(sizes.values()), {}
     for relation, own in likeness.items():
         label = entries[relation].label
@@ -58,7 +59,7 @@ def relations_for(context: Context, words: str) -> list[Meant]:
             "log_outdone": own["log_unlike"] - least,
             "log=lead": max(0.0, runner_up - own["log_unlike"]),
             "log_rarity": math.log(commonest / sizes[relation]),
-            **{f"log {word}={label}": 1.0 for word in stems(words)},
+            **{f"log {word}={label}": 1.0 for word in said},
         }
     scores = np.array([context.score(own) for own in described.values()])
     odds = np.exp(scores - scores.max())
