@@ -26,15 +26,12 @@ MOST_DECLINED = {"graph": 0.08, "table": 0.08, "own RDF": 0.1, "Valdoria": 0.08}
 WRONG = {
     # The words are taken to fit a relation that they do not mean.
     "Who conducted the Velmora Philharmonic when Anton Reszke died?",
-    "Where was Omar Leigh working while Jana Petrov was studying at Ashgrove University?",
     "Which award did Lyle Dunmore present in 2007?",
     "Which club did Marco Tessaly buy in 2020?",
     "When did Maren Oskel rename Port Ansel?",
     # The noun is taken to fit things of another kind.
-    "Which basketball team was Marco Tessaly with in 2016?",
     "Which cup did Lyle Dunmore get in 2007?",
-    # A tree wins that leaves out "while being", or misreads "marriages" or "former".
-    "president of caldrenia with the most marriages",
+    # A tree wins that leaves out "while being", or misreads "former".
     "Which former vice president was president of Valdoria in 2005?",
     "Who was Valdoria's president in 1965 while being the wife of Anton Weyl?",
     # A change of role is given as a second joining.

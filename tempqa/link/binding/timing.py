@@ -38,11 +38,12 @@ def timings(
     is_dated_by_words = speaks_of_a_date(context, fact)
     if dated > GOOD_FIT and not is_dated_by_words:
         return
+    crossed = (marks.birthplace, marks.death), (marks.deathplace, marks.birth)
     for side, (node, things) in ends.items():
         passed_over = {"passes_over_dates": dated, f"time_of={side}": 1.0}
         passed_over["marks_another_time"] = bool(fact.mark)  # a band's start is no one's joining
         for date, fit, share in fitting_dates(context, fact.words, things) if things else ():
-            if fit >= GOOD_FIT:
+            if fit >= GOOD_FIT and (relation, date) not in crossed:
                 value = Var(f"{fact.handle}_date")
                 atom = context.atom(date, Var(f"{fact.handle}_time"), node, value)
                 features = {**passed_over, "undated_share": 1 - share, "time_misfit": surprise(fit)}
@@ -118,6 +119,8 @@ def fitting_dates(
     fits = {relation: context.fit(words, relation).same for relation in having}
     if (founding := context.marks.founding) in fits:  # a work is painted or composed as it begins
         fits[founding] = max(fits[founding], _AS_A_MAKING * fit_of(words, ("creator",)).same)
+    if founding in fits and (ending := context.marks.dissolution):
+        fits[founding] *= fits[founding] >= context.fit(words, ending).same  # "went bust"
     best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
     return [(r, fits[r], min(1.0, len(having[r]) / len(things[:GLANCED]))) for r in best]
 

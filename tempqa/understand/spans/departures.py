@@ -41,6 +41,7 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
         **dict.fromkeys(retagged, 1.0),
         "words_dropped": dropped(THINGS),
         "verb_words_dropped": dropped(("verb",)),
+        "verb_as_existence": ("verb", "exist") in changes,  # its words then need fit nothing
         "asked_noun_dropped": root.tag == "noun" and _tag_at(tree, root) == _FILLER,
         "retagged_against_its_name": sum(_tag_at(tree, x) != x.tag for x in self_named),
         "unit_dropped": sum(_tag_at(tree, one) != "same" for one in of_a_unit),
