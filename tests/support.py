@@ -38,6 +38,8 @@ LABELS = {
     "P1686": "for work",
     "P569": "date of birth",
     "P570": "date of death",
+    "P571": "inception",
+    "P576": "dissolved, abolished or demolished date",
     "P577": "publication date",
     "P580": "start time",
     "P582": "end time",

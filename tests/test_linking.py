@@ -211,3 +211,17 @@ def test_a_longer_name_does_not_lend_its_date_to_a_whole_one(open_world, questio
 )
 def test_a_story_a_slip_or_a_title_changes_nothing(people, question, answers):
     assert shown(people.ask(question)) == answers
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("When was Blue Harbour painted?", ["1874"]),
+        ("When did Norland Air go bust?", []),
+        ("When did Norland Air end?", []),
+    ],
+)
+def test_an_inception_is_a_making_and_no_end(tmp_path_factory, question, answers):
+    world = World().add("Blue Harbour", "P571", "1874").add("Norland Air", "P571", "1927")
+    world.add("Hale Line", "P576", "1950")
+    assert shown(pipeline(tmp_path_factory, world).ask(question)) == answers

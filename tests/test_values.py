@@ -87,6 +87,7 @@ RANGES = {
     ("1800", "1899"): "the 1800s",
     ("1800", "1832"): "the early 1800s",
     ("196X", "198X"): "from the 60s to the 80s; 1960s-1980s",
+    ("2013-04-20", "2013-04-25"): "April 20-25, 2013; between April 20 and 25, 2013",
     ("1998-03", "1998-05"): "from March to May 1998; March-May 1998; 1998-03 to 1998-05; "
     "between March 1998 and May 1998",
     ("2018-09-11", "2018-09-13"): "from 11 to 13 September 2018; sept 11-13 2018; "
