@@ -68,6 +68,10 @@ def visible(text: str) -> str:
     return _UNSEEN.sub("", text)
 
 
+def initials(words: tuple[str, ...]) -> str:
+    return "".join(word[0] for word in words)
+
+
 def unhumped(name: str) -> str:
     """ "startDate" is "start Date"."""
     return _CAMEL_HUMP.sub(" ", name)

@@ -37,8 +37,12 @@ def _of_documents(report: _Report) -> Iterator[str]:
         for own in documents[:_RELATIONS_SHOWN]
     ]
     yield from ("", *table(["Document", "Paragraphs", "Language", "Encoding", "Title"], rows))
-    if len(documents) > len(rows):
-        yield f"and {len(documents) - len(rows):,} more; --json lists them"
+    yield from _not_shown(documents)
+
+
+def _not_shown(listed: Sequence[object]) -> Iterator[str]:
+    if len(listed) > _RELATIONS_SHOWN:
+        yield f"and {len(listed) - _RELATIONS_SHOWN:,} more; --json lists them"
 
 
 def _of_a_log(report: _Report) -> Iterator[str]:
@@ -53,8 +57,7 @@ def _of_a_log(report: _Report) -> Iterator[str]:
     yield from report["remarks"]
     rows = [[x["label"], f"{x['facts']:,}", x["relation"]] for x in relations[:_RELATIONS_SHOWN]]
     yield from ("", *table(["Relation", "Events", "In λ"], rows))
-    if len(relations) > len(rows):
-        yield f"and {len(relations) - len(rows):,} more; --json lists them"
+    yield from _not_shown(relations)
 
 
 def _of_table(own: _Report) -> Iterator[str]:
@@ -114,8 +117,7 @@ def _of_rdf(report: _Report) -> Iterator[str]:
     yield from ("", *table(["Dated relation", "Facts", "Is", "Written as"], rows))
     if not dated:
         yield "No dates were found. A mapping file can name them: see docs/own-rdf.md."
-    if len(dated) > _RELATIONS_SHOWN:
-        yield f"and {len(dated) - _RELATIONS_SHOWN:,} more; --json lists them"
+    yield from _not_shown(dated)
 
 
 def side_by_side(report: _Report) -> Iterator[str]:

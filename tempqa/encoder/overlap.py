@@ -1,7 +1,10 @@
 """What a question's words and one name have in common, as numbers that need no training."""
 
+import numpy as np
+
 from tempqa.encoder.phrases import Phrase, Words, content_stems
-from tempqa.text import content, stem
+from tempqa.encoder.pieces import Vectors
+from tempqa.text import content, initials, stem
 
 _SHORTEST_ABBREVIATION = 2
 
@@ -25,6 +28,12 @@ def overlap(asked: Phrase, name: Phrase) -> list[float]:
     ]
 
 
+def word_matches(one: Phrase, other: Phrase) -> Vectors:
+    """The cosine of each content word of one with each of the other; 1 if they share a stem."""
+    same = [[own == theirs for theirs in other.stems] for own in one.stems]
+    return np.asarray(np.maximum(one.aligned @ other.aligned.T, same))
+
+
 def is_same_wording(one: Words, other: Words) -> bool:
     """Whether only inflection or a missing preposition differs: "played for" is not "played by"."""
     if content_stems(one) != content_stems(other):
@@ -39,7 +48,7 @@ def abbreviates(short: Words, full: Words) -> bool:
     letters = short[0]
     if len(short) > 1 or len(letters) < _SHORTEST_ABBREVIATION or letters[0] != full[0][0]:
         return False
-    if letters == "".join(word[0] for word in content(full)):
+    if letters == initials(content(full)):
         return True
     return full[0].startswith(letters) and stem(letters) != stem(full[0])
 

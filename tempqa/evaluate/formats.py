@@ -156,7 +156,7 @@ _BENCHMARKS = (
     Format("TempQA-WD", "TEXT", _listed, "tempqa-wd"),
     Format("TimeQuestions", "Temporal signal", _listed, "timequestions", "year-if-1-january"),
     Format("Complex-CronQuestions", "uniq_id", _listed, "complex-cronquestions", "year"),
-    Format("MultiTQ", "quid", _listed, "default"),
+    Format("MultiTQ", "quid", _listed),
     Format("SciTabQA", "ques", _listed),
     Format("WikiTableQuestions", "targetValue", _listed),
 )

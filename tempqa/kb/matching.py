@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from math import prod
 
-from tempqa.text import content, word_set
+from tempqa.text import content, initials, word_set
 
 #: The spellings that a word of the question may have in a name, each with its quality.
 Spellings = Mapping[str, float]
@@ -126,7 +126,7 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
 @lru_cache(maxsize=50_000)
 def acronym(name: tuple[str, ...]) -> str:
     """ "fdr" for Franklin Delano Roosevelt. Two letters say too little."""
-    return "".join(word[0] for word in content(name)) if len(content(name)) > 2 else ""
+    return initials(content(name)) if len(content(name)) > 2 else ""
 
 
 def is_cut_short(spellings: Sequence[Spellings], name: tuple[str, ...]) -> bool:

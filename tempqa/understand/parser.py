@@ -10,14 +10,13 @@ from msgspec import Struct
 from tempqa.copying import replace
 from tempqa.errors import InputError
 from tempqa.logic import Node, Words, check
-from tempqa.text import STOPWORDS
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
-from tempqa.understand.spans.departures import departures
+from tempqa.understand.spans.departures import departures, is_unsafe
 from tempqa.understand.spans.preambles import without_preamble
 from tempqa.understand.spans.tokens import tokens
-from tempqa.understand.spans.tree import Span, Tree
+from tempqa.understand.spans.tree import Tree
 
 MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
@@ -67,7 +66,7 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
     found: dict[tuple[Node, int], Parse] = {}
     faults: list[Exception] = []
     for tree in trees:
-        if tree is not trees[0] and _is_unsafe(tree, trees[0]):
+        if tree is not trees[0] and is_unsafe(tree, trees[0]):
             continue
         try:
             readings = compose(tree, from_text)
@@ -101,37 +100,6 @@ def _leaves_out_a_denial(tree: Tree) -> bool:
     """Between its spans. One before them is padding: "I can't remember who ..."."""
     gaps = ((one.words.end, other.words.start) for one, other in pairwise(tree.spans))
     return any(_DENIAL.search(tree.question[start:end]) for start, end in gaps)
-
-
-def _is_unsafe(tree: Tree, first: Tree) -> bool:
-    """A second choice would win by whatever it spares the linker."""
-    return (
-        any(map(_is_an_empty_name, tree.spans))
-        or _leaves_out_a_name(tree, first)
-        or any(_is_an_anchor_as_a_subject(tree, span) for span in tree.spans)
-    )
-
-
-def _leaves_out_a_name(tree: Tree, first: Tree) -> bool:
-    """Between its spans, the last word of one that has a capital. A title before it may go."""
-    names = (x.words for x in first.spans if x.tag == "name")
-    ends = [name.end for name in names if name.text.split()[-1][0].isupper()]
-    gaps = [(one.words.end, other.words.start) for one, other in pairwise(tree.spans)]
-    return any(start < own <= end for own in ends for start, end in gaps)
-
-
-def _is_an_anchor_as_a_subject(tree: Tree, span: Span) -> bool:
-    """In "how long after X did Y start", X is not what starts."""
-    subjects = [
-        x for x in tree.spans if x.tag == "name" and x.head == span.head and not x.is_object
-    ]
-    follows_a_side = tree.question[: span.words.start].endswith(("after ", "before "))
-    is_of_an_edge = span.head is not None and tree.spans[span.head].tag in ("start", "end")
-    return follows_a_side and is_of_an_edge and span in subjects and len(subjects) > 1
-
-
-def _is_an_empty_name(span: Span) -> bool:
-    return span.tag == "name" and span.words.text in STOPWORDS
 
 
 def _is_joint(choice: str) -> bool:

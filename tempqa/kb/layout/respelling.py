@@ -1,7 +1,7 @@
 """Rewrites dates in any spelling as those that a query can take apart."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import pyoxigraph as ox
 
@@ -39,14 +39,13 @@ def _may_have_dates(store: ox.Store, link: str, name: str) -> bool:
     return isinstance(value, ox.Literal) and dates.is_edtf(value.datatype.value)
 
 
-def _texts(store: ox.Store, link: str) -> list[tuple[ox.Quad, str]]:
+def _texts(store: ox.Store, link: str) -> Iterator[tuple[ox.Quad, str]]:
     quads = store.quads_for_pattern(None, ox.NamedNode(link), None)
-    return [(quad, quad.object.value) for quad in quads if isinstance(quad.object, ox.Literal)]
+    return ((quad, quad.object.value) for quad in quads if isinstance(quad.object, ox.Literal))
 
 
 def _odd_texts(store: ox.Store, link: str) -> list[tuple[ox.Quad, str]]:
-    quads = store.quads_for_pattern(None, ox.NamedNode(link), None)
-    texts = ((quad, quad.object.value) for quad in quads if isinstance(quad.object, ox.Literal))
+    texts = _texts(store, link)
     return [(quad, text) for quad, text in texts if not re.match(dates.READABLE, text)]
 
 
@@ -83,7 +82,7 @@ def _respell_stretches(store: ox.Store, link: str, is_an_instant: bool) -> None:
         return
     remark(store, f"<{link}> has ranges. It keeps their starts, and {dates.UNTIL} has their ends")
     until = ox.NamedNode(link + dates.UNTIL)
-    for quad, _ in _texts(store, link):
+    for quad, _ in list(_texts(store, link)):
         if quad not in read:  # a single date is its own end
             store.add(ox.Quad(quad.subject, until, quad.object))
             continue

@@ -119,8 +119,9 @@ def fitting_dates(
     fits = {relation: context.fit(words, relation).same for relation in having}
     if (founding := context.marks.founding) in fits:  # a work is painted or composed as it begins
         fits[founding] = max(fits[founding], _AS_A_MAKING * fit_of(words, ("creator",)).same)
-    if founding in fits and (ending := context.marks.dissolution):
-        fits[founding] *= fits[founding] >= context.fit(words, ending).same  # "went bust"
+        ending = context.marks.dissolution
+        if ending and context.fit(words, ending).same > fits[founding]:  # "went bust"
+            fits[founding] = 0.0
     best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
     return [(r, fits[r], min(1.0, len(having[r]) / len(things[:GLANCED]))) for r in best]
 

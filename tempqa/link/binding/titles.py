@@ -1,6 +1,7 @@
 """The posts that a title may mean: by their names, by their body, or among someone's own."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from tempqa.kb.lexicon import Entry, Hit
@@ -8,7 +9,7 @@ from tempqa.kb.matching import WHOLE
 from tempqa.link.binding.bindings import Features, surprise
 from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.names import BY_ALIAS, lag, misfit
-from tempqa.text import fold
+from tempqa.text import fold, initials
 
 _POSTS = 4
 _BODIES = 3
@@ -168,7 +169,9 @@ class Titles:
         hits = self._kb.lexicon.find([key], posts)[key] if key and posts else []
         entries = self._kb.lexicon.entries(posts).items()
         titles = {post: fold(entry.label.partition(" of ")[0]) for post, entry in entries}
-        shortened = {post for post, title in titles.items() if key and _initials(title) == key}
+        shortened = {
+            post for post, title in titles.items() if len(title) > 1 and initials(title) == key
+        }
         return shortened | {hit.entity for hit in hits if hit.quality >= _LEAST_QUALITY}
 
     def _posts_of(self, people: Sequence[str]) -> list[str]:
@@ -180,20 +183,20 @@ class Titles:
 
     def is_a_title(self) -> bool:
         """Whether the KB has posts of that very title, though not where it is looked for."""
-        return bool(self.named("", "bare"))
+        return bool(self._of_that_title)
+
+    @cached_property
+    def _of_that_title(self) -> list[Post]:
+        return self.named("", "bare")
 
     def _is_another(self, post: str) -> bool:
         """A king heads a state as a president does, but is none. A full title means one post."""
-        if " of " in self._words and any(one.is_spelled for one in self.named("", "bare")):
+        if " of " in self._words and any(one.is_spelled for one in self._of_that_title):
             return True
         return self._fit(post) < _SAME_TITLE and self.is_a_title()
 
     def _fit(self, iri: str) -> float:
         return self._context.fit(self._words, iri).same
-
-
-def _initials(title: tuple[str, ...]) -> str:
-    return "".join(word[0] for word in title) if len(title) > 1 else ""
 
 
 def _usual(body: Entry) -> list[str]:

@@ -25,10 +25,9 @@ def by_event(site: Site) -> Iterator[Binding]:
             yield Binding(features={"way=log noun": 1.0}, ignored=(fact.words,) * bool(fact.words))
         return
     if fact.has_an_idle_subject and fact.is_a_noun:  # "Ada's visit to Peru"
-        slots = [
-            Slot(role, x.node) for role, x in zip(("subject", "object"), slots[1:], strict=False)
-        ]
-        slots *= len(fact.slots) <= 3
+        if len(owners := slots[1:]) > 2:
+            return
+        slots = [Slot(role, x.node) for role, x in zip(("subject", "object"), owners, strict=False)]
     elif fact.is_a_noun and slots[0].node != answer_of(site.parts.expression):
         return  # "the critics of Peru" may be asked for, but "the navy of Peru" is one party
     if len(slots) == 1:

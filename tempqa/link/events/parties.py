@@ -5,13 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from tempqa.encoder.overlap import word_matches
 from tempqa.encoder.phrases import Words, phrase, static_vector, words_of
 from tempqa.kb.matching import variants
 from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.name_forms import unabbreviated
 from tempqa.link.binding.names import Names
 from tempqa.link.events.vocabulary import Qualified, vocabulary_of
-from tempqa.text import content, fold, stem
+from tempqa.text import content, fold
 
 _KEPT, _ENCODED = 6, 14
 #: Of a word to a qualifier that it is no spelling of: "American" to "United States".
@@ -43,8 +44,10 @@ class Parties(Names):
 
     def _by_initials(self, phrase: str) -> list[Mention]:
         """A log has no aliases. Of several with those initials, the best known comes first."""
+        if not phrase.isupper():
+            return []
         parties = vocabulary_of(self._kb).by_initials.get("".join(fold(phrase)), [])
-        entries = self._kb.lexicon.entries(parties if phrase.isupper() else [])
+        entries = self._kb.lexicon.entries(parties)
         found = (Mention(phrase, (x,), {"obscurity": 1 - entries[x].popularity}) for x in entries)
         return sorted(found, key=lambda one: one.features["obscurity"])[:_KEPT]
 
@@ -113,8 +116,7 @@ def _static(head: str) -> np.ndarray:
 def _likeness(words: Words, name: Qualified) -> tuple[float, float, float]:
     """In meaning; in how well each of the words is met; and each of the name's."""
     one, other = phrase(words), phrase(words_of(name.head))
-    same = [[stem(a) == stem(b) for b in content(other.words)] for a in content(one.words)]
-    cosines = np.maximum(one.aligned @ other.aligned.T, same)
+    cosines = word_matches(one, other)
     return (
         float(one.meaning @ other.meaning),
         float(cosines.max(axis=1).mean()),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.encoder.overlap import word_matches
 from tempqa.encoder.phrases import phrase, words_of
 from tempqa.encoder.similarity import fit
 from tempqa.link.binding.bindings import Features, surprise
@@ -81,8 +82,7 @@ def _likeness(words: str, names: tuple[str, ...]) -> Features:
         (phrase(own) for own in map(words_of, names) if own),
         key=lambda one: float(one.vector @ asked.vector),
     )
-    same = [[one == other for other in name.stems] for one in asked.stems]
-    cosines = np.maximum(asked.aligned @ name.aligned.T, same)
+    cosines = word_matches(asked, name)
     attitudes = _attitude(asked.words), _attitude(name.words)
     is_opposed = _undoes(asked.words) != _undoes(name.words)
     features = {

@@ -10,7 +10,7 @@ import numpy as np
 from tempqa.encoder.phrases import phrase, static_vector, words_of
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.log import Log
-from tempqa.text import content, fold
+from tempqa.text import content, fold, initials
 
 _QUALIFIED = re.compile(r"(?P<head>.+?) \((?P<qualifier>.+)\)")
 _NEAREST = 12
@@ -45,7 +45,7 @@ class Vocabulary:
         found = defaultdict(list)
         for party, name in self._log.parties.items():
             if len(words := content(fold(name))) > 1 and not _QUALIFIED.fullmatch(name):
-                found["".join(word[0] for word in words)].append(party)
+                found[initials(words)].append(party)
         return dict(found)
 
     @cached_property

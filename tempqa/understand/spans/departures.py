@@ -1,5 +1,7 @@
 """How a tree differs from the tagger's first choice. Some second choices are safer than others."""
 
+from itertools import pairwise
+
 from tempqa.text import STOPWORDS, fold
 from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Span, Tree
 from tempqa.understand.spans.values import unit_of
@@ -47,6 +49,37 @@ def departures(tree: Tree, first: Tree) -> dict[str, float]:
         "unit_dropped": sum(_tag_at(tree, one) != "same" for one in of_a_unit),
         "name_split": sum(count > 1 for count in pieces),
     }
+
+
+def is_unsafe(tree: Tree, first: Tree) -> bool:
+    """A second choice would win by whatever it spares the linker."""
+    return (
+        any(map(_is_an_empty_name, tree.spans))
+        or _leaves_out_a_name(tree, first)
+        or any(_is_an_anchor_as_a_subject(tree, span) for span in tree.spans)
+    )
+
+
+def _leaves_out_a_name(tree: Tree, first: Tree) -> bool:
+    """Between its spans, the last word of one that has a capital. A title before it may go."""
+    names = (x.words for x in first.spans if x.tag == "name")
+    ends = [name.end for name in names if name.text.split()[-1][0].isupper()]
+    gaps = [(one.words.end, other.words.start) for one, other in pairwise(tree.spans)]
+    return any(start < own <= end for own in ends for start, end in gaps)
+
+
+def _is_an_anchor_as_a_subject(tree: Tree, span: Span) -> bool:
+    """In "how long after X did Y start", X is not what starts."""
+    subjects = [
+        x for x in tree.spans if x.tag == "name" and x.head == span.head and not x.is_object
+    ]
+    follows_a_side = tree.question[: span.words.start].endswith(("after ", "before "))
+    is_of_an_edge = span.head is not None and tree.spans[span.head].tag in ("start", "end")
+    return follows_a_side and is_of_an_edge and span in subjects and len(subjects) > 1
+
+
+def _is_an_empty_name(span: Span) -> bool:
+    return span.tag == "name" and span.words.text in STOPWORDS
 
 
 def _tag_at(tree: Tree, span: Span) -> str:
