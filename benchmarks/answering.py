@@ -11,7 +11,7 @@ from loading import measured
 
 import tempqa
 from tempqa.kb.wikidata.vocabulary import PREFIXES
-from tempqa.store import read_manifest
+from tempqa.store.folder import read_manifest
 
 PASSES = 3
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import tempqa
 
-QUESTIONS = 200
+QUESTIONS = 100
 
 
 def write_copy(documents: list[Path], folder: Path, times: float) -> None:
@@ -30,10 +30,10 @@ def measure(folder: Path, store: Path, questions: list[str]) -> tuple[float, ...
     built = tempqa.load(folder, store)
     indexing = time.perf_counter() - started
     pipeline = tempqa.Pipeline(store)
-    assert not pipeline.ask("Which rule applies?").warnings  # this loads the encoder
+    assert not pipeline.ask("Which rule applies?").warnings  # this loads the reader
     seconds = [pipeline.ask(question).seconds for question in questions]
     slow = statistics.quantiles(seconds, n=20)[-1]
-    return built.paragraphs, indexing, statistics.fmean(seconds), slow
+    return built.paragraphs, indexing, statistics.median(seconds), slow
 
 
 def main(data: Path) -> None:
@@ -45,7 +45,7 @@ def main(data: Path) -> None:
         for times in (0.1, 1, 10):
             write_copy(documents, folder := Path(scratch, f"docs-{times}"), times)
             figures.append(measure(folder, Path(scratch, f"store-{times}"), questions))
-    labels = ("Paragraphs", "Indexing, s", "A question, s", "  95th percentile")
+    labels = ("Paragraphs", "Indexing, s", "Median question, s", "  95th percentile")
     print(f"{'':18}{'A tenth':>12}{'All':>12}{'Tenfold':>12}   Growth, at each step")
     for label, small, whole, large in zip(labels, *figures, strict=True):
         shown = "".join(f"{round(figure, 2):>12,}" for figure in (small, whole, large))

@@ -18,9 +18,9 @@ import loading
 import starting
 import tenth
 
-from tempqa.evaluate.batch import read_questions
-from tempqa.memory import collect_seldom
-from tempqa.store import read_manifest
+from tempqa.common.memory import collect_seldom
+from tempqa.evaluation.batch import read_questions
+from tempqa.store.folder import read_manifest
 
 QUESTION = "who was president of France in 1990?"
 DEV_SETS = (

@@ -12,15 +12,15 @@ from pathlib import Path
 from unittest import mock
 
 import tempqa
-from tempqa.evaluate.batch import read_questions
-from tempqa.memory import collect_seldom
+from tempqa.common.memory import collect_seldom
+from tempqa.evaluation.batch import read_questions
 
 PASSES = 5
 TABLE_ROWS = 50_000
 
 
 def in_process() -> mock._patch:
-    return mock.patch("tempqa.workers.guarded.is_watched", lambda: True)
+    return mock.patch("tempqa.common.workers.guarded.is_watched", lambda: True)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -8,33 +8,41 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tempqa.drawing.graph import QueryGraph
-from tempqa.drawing.timeline import Bar, Timeline
-from tempqa.errors import InputError, KBError, TempQAError
-from tempqa.result import (
+from tempqa.common.errors import InputError, KBError, TempQAError
+from tempqa.read.tables.sources import TableOptions
+from tempqa.result.drawing.graph import QueryGraph
+from tempqa.result.drawing.timeline import Bar, Timeline
+from tempqa.result.records import (
     Answer,
+    DatedFacts,
     Evidence,
+    History,
     LambdaPart,
     Link,
     Provenance,
     Result,
+    Results,
     Rival,
     Sought,
     Steps,
+    TableRow,
     TaggedSpan,
 )
-from tempqa.tables.sources import TableOptions
 
 if TYPE_CHECKING:
-    from tempqa.api import Pipeline, ask
-    from tempqa.sources.loading import load
-    from tempqa.store import Manifest
-    from tempqa.supplied import Lookup
+    from tempqa.api.asking import Pipeline, ask
+    from tempqa.api.loading import load
+    from tempqa.evaluation.api import Evaluation, evaluate
+    from tempqa.store.folder import Manifest
+    from tempqa.understand.supplied import Lookup
 
 __all__ = [
     "Answer",
     "Bar",
+    "DatedFacts",
+    "Evaluation",
     "Evidence",
+    "History",
     "InputError",
     "KBError",
     "LambdaPart",
@@ -45,14 +53,17 @@ __all__ = [
     "Provenance",
     "QueryGraph",
     "Result",
+    "Results",
     "Rival",
     "Sought",
     "Steps",
     "TableOptions",
+    "TableRow",
     "TaggedSpan",
     "TempQAError",
     "Timeline",
     "ask",
+    "evaluate",
     "load",
 ]
 
@@ -60,11 +71,13 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())  # a library print
 
 # Imported on first use, so that `tempqa --help` and `tempqa score` start at once.
 _LAZY = {
-    "Pipeline": "tempqa.api",
-    "ask": "tempqa.api",
-    "load": "tempqa.sources.loading",
-    "Lookup": "tempqa.supplied",
-    "Manifest": "tempqa.store",
+    "Pipeline": "tempqa.api.asking",
+    "ask": "tempqa.api.asking",
+    "evaluate": "tempqa.evaluation.api",
+    "Evaluation": "tempqa.evaluation.api",
+    "load": "tempqa.api.loading",
+    "Lookup": "tempqa.understand.supplied",
+    "Manifest": "tempqa.store.folder",
 }
 
 

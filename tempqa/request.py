@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 
 
 class Request(Struct, frozen=True):
@@ -21,6 +21,8 @@ class Request(Struct, frozen=True):
     explain: bool | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.question, str):
+            raise InputError(f"A question is a text, not {str(self.question)[:40]!r}.")
         if not all(isinstance(own, Mapping) for own in (self.entities, self.relations)):
             raise InputError('A correction maps words to an identifier: {"washington": "wd:Q61"}.')
 
@@ -38,10 +40,10 @@ class Request(Struct, frozen=True):
 def corrections(texts: Iterable[str]) -> dict[str, str]:
     """From WORDS=TARGET, as the command line and a URL have them. The last for some words wins."""
     pairs = [text.partition("=") for text in texts]
-    for words, _, target in pairs:
+    for words, sign, target in pairs:
         if not (words.strip() and target.strip()):
             raise InputError(
-                f"The correction {(words + '=' * bool(target) + target)[:80]!r} is not written as "
+                f"The correction {(words + sign + target)[:80]!r} is not written as "
                 'WORDS=TARGET, such as "washington=Q61".'
             )
     return {words.strip(): target.strip() for words, _, target in pairs}

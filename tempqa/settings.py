@@ -7,20 +7,26 @@ from typing import Any
 
 from msgspec import Struct
 
-from tempqa import environment
-from tempqa.budget import Budget
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.files import checksum, read_toml
+from tempqa.common import environment
+from tempqa.common.budget import Budget
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.files import checksum, read_toml, shipped_folder
 from tempqa.temporal import Date, Day
 
-# The wheel carries pipelines/ within the package; a checkout has it at the top.
-_PACKAGE = Path(__file__).parent
-_SHIPPED = next(d for d in (_PACKAGE / "pipelines", _PACKAGE.parent / "pipelines") if d.is_dir())
+_SHIPPED = shipped_folder("pipelines")
 
 #: The stages whose values can be given with a question, in order; and all that can be swapped.
 GIVEN_STAGES = ("amr", "lambda", "entities", "relations", "kb-lambda", "sparql")
 STAGES = (*GIVEN_STAGES, "rank", "confidence")
+
+
+class NamedStage(Struct, frozen=True):
+    """A class or a function that a pipeline file names."""
+
+    stage: str
+    name: str
+    arguments: dict[str, Any] = {}
 
 
 class Settings(Struct, frozen=True):
@@ -39,8 +45,11 @@ class Settings(Struct, frozen=True):
     #: For one question, in seconds and in MB.
     timeout: float
     memory: float
-    #: (stage, class)
-    stages: tuple[tuple[str, str], ...]
+    #: A language model's endpoint and its name there; "" for none.
+    llm: str
+    llm_model: str
+    llm_always: bool
+    stages: tuple[NamedStage, ...]
     #: The file's name and the start of its checksum.
     name: str = ""
 
@@ -65,6 +74,15 @@ def load_settings(
     settings = pipeline if isinstance(pipeline, Settings) else _named(pipeline, base)
     settings = settings if weights is None else replace(settings, weights=Path(weights))
     return settings if as_of is None else replace(settings, as_of=as_of_day(as_of))
+
+
+def with_llm(
+    settings: Settings, url: str | None, model: str | None, always: bool | None
+) -> Settings:
+    """What is None stays as the pipeline has it."""
+    given = {"llm": url, "llm_model": model, "llm_always": always}
+    own: dict[str, Any] = {k: _checked(k, v, Path()) for k, v in given.items() if v is not None}
+    return replace(settings, **own)
 
 
 def _named(pipeline: str | os.PathLike[str], base: str) -> Settings:
@@ -97,7 +115,9 @@ def _checked(key: str, value: object, folder: Path) -> object:
     match key, value:
         case "as_of", str() | datetime.date() as day:
             return as_of_day(day)
-        case "touching_periods_overlap" | "cross_validate", bool():
+        case "touching_periods_overlap" | "cross_validate" | "llm_always", bool():
+            return value
+        case "llm" | "llm_model", str():
             return value
         case "teenager" | "child", [int(first), int(last)] if 0 <= first <= last < 200:
             return first, last
@@ -123,6 +143,9 @@ def _checked(key: str, value: object, folder: Path) -> object:
         "touching_periods_overlap": "true or false",
         "threshold": 'a number from 0 to 1, or "learned"',
         "cross_validate": "true or false",
+        "llm": "the address of an OpenAI-compatible API",
+        "llm_model": "the name of a model",
+        "llm_always": "true or false",
         "weights": 'a file, or "shipped"',
         "encoder": '"hub", "none" or a folder',
         "stages": "a table of stages and their classes",
@@ -133,12 +156,20 @@ def _checked(key: str, value: object, folder: Path) -> object:
     raise InputError(f"{key} must be {wanted.get(key, 'two ages, such as [13, 19]')}.")
 
 
-def _stage(stage: str, name: object, folder: Path) -> tuple[str, str]:
+def check_stage(stage: str) -> None:
     if stage not in STAGES:
         raise InputError(f"there is no stage {stage!r}. The stages are: {', '.join(STAGES)}.")
-    if not isinstance(name, str) or ":" not in name:
-        raise InputError(f'stages.{stage} must be "module:Class" or "file.py:Class".')
-    return stage, str(folder / name) if ".py:" in name else name
+
+
+def _stage(stage: str, value: object, folder: Path) -> NamedStage:
+    check_stage(stage)
+    arguments = dict(value) if isinstance(value, dict) else {"call": value}
+    if not isinstance(name := arguments.pop("call", None), str) or ":" not in name:
+        raise InputError(
+            f'stages.{stage} must be "module:Class" or "file.py:Class", or a table that has '
+            "that as `call` beside its arguments."
+        )
+    return NamedStage(stage, str(folder / name) if ".py:" in name else name, arguments)
 
 
 def as_of_day(value: str | datetime.date) -> Day | None:
@@ -148,7 +179,7 @@ def as_of_day(value: str | datetime.date) -> Day | None:
     try:
         if value == "today":
             return None
-        if abs((day := Date.parse(value).last).year) > 9999:
+        if abs((day := Date.parse(str(value)).last).year) > 9999:
             raise ValueError("it is not written as YYYY-MM-DD")
         return day
     except ValueError as error:

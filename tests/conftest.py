@@ -16,7 +16,8 @@ from virtuoso import Virtuoso
 from workbench import hostile_world, serving
 
 import tempqa
-from tempqa.memory import collect_seldom
+from tempqa.common.memory import collect_seldom
+from tempqa.passages.reader.loading import graph_folder
 
 settings.register_profile(
     "seeded",
@@ -27,9 +28,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-# Each test has a cache of its own, but the encoder is downloaded only once.
+# Each test has a cache of its own, but the reader is downloaded and built only once.
 _CACHE = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 os.environ.setdefault("HF_HOME", os.path.join(_CACHE, "huggingface"))
+(_READER := graph_folder()).mkdir(parents=True, exist_ok=True)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a process of tests
 # A background job ignores Ctrl-C, and so would the processes that the tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -88,6 +90,8 @@ def snapshot_endpoint(_large_folder):
 def _none_of_the_users_settings(request, monkeypatch, tmp_path_factory):
     """Only a test that is marked `live` can reach Wikidata."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    graph_folder().parent.mkdir(parents=True, exist_ok=True)
+    graph_folder().symlink_to(_READER)
     if not request.node.get_closest_marker("live"):
         for name in [name for name in os.environ if name.startswith("TEMPQA_")]:
             monkeypatch.delenv(name)

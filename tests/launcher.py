@@ -78,11 +78,11 @@ def _load():
     """Only what no setting of a test bears on. It must leave no thread."""
     from typer.main import get_command
 
-    import tempqa.evaluate.experiment
+    import tempqa.evaluation.experiment
     import tempqa.kb.remote.opening
     from tempqa.cli.main import app
+    from tempqa.common.workers.guarded import _shared_pool
     from tempqa.logic import parse
-    from tempqa.workers.guarded import _shared_pool
 
     gc.disable()
     get_command(app)

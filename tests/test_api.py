@@ -24,20 +24,20 @@ from workbench import serving
 
 import tempqa
 from tempqa.cli.main import app
+from tempqa.common.version import VERSION
 from tempqa.kb.layout import mapping
 from tempqa.kb.sample import SAMPLES
 from tempqa.kb.schemas import SCHEMAS
-from tempqa.result import VERSION
 from tempqa.settings import GIVEN_STAGES, STAGES
 
 LISTINGS = ROOT / "tests/api"
-#: tempqa passes these to itself through public arguments. docs/usage.md says that they are opaque.
+#: tempqa passes these to itself through public arguments. docs/python.md says that they are opaque.
 OPAQUE = {"Settings", "KnowledgeBase", "Collection", "Grid"}
 #: Only tempqa makes these, so their fields are public and their constructors are not.
-RETURNED = {"Lookup", "Manifest"}
+RETURNED = {"Results", "Evaluation", "Lookup", "Manifest"}
 #: They serve the drawing of pages.
 INTERNAL_METHODS = {"Bar.dates", "Timeline.from_json", "QueryGraph.from_json"}
-OTHERS_TYPES = {"Any", "Graph", "None", "PathLike", "date"} | {*dir(collections.abc)}
+OTHERS_TYPES = {"Any", "DataFrame", "Graph", "None", "PathLike", "date"} | {*dir(collections.abc)}
 #: Objects whose keys are data.
 MAPS = re.compile(
     r"\.(features|lost_by_stage|breakdown\.\w+|by_category|by_tag|landmarks|languages)$"
@@ -303,7 +303,7 @@ def test_every_type_in_a_public_signature_is_public_or_said_to_be_opaque():
     hints = re.findall(r"(?:: |-> )(.*?)(?: = |, in place|$)", "\n".join(python_lines()), re.M)
     names = set(re.findall(r"\b[A-Z]\w+", " ".join(hints)))
     assert names - OTHERS_TYPES - set(tempqa.__all__) == set()
-    page = (ROOT / "docs/usage.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in (*tempqa.__all__, *OPAQUE) if not re.search(rf"`{name}\b", page)] == []
 
 

@@ -3,7 +3,7 @@ from itertools import count, islice
 import pyoxigraph as ox
 import pytest
 
-from tempqa.batching import batches, read_ahead
+from tempqa.common.batching import batches, read_ahead
 from tempqa.kb.oxigraph import OxigraphEngine, triple
 
 

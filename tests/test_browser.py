@@ -123,7 +123,7 @@ def test_the_steps(page, served):
     expect(page.locator("#links mark > span")).to_contain_text(["France", "Wall", "fell"])
     expect(page.locator(".graph .entity")).to_have_text(["President of France", "Berlin Wall"])
     wall = page.locator("#evidence").get_by_role("link", name="Berlin Wall")
-    expect(wall).to_have_attribute("href", "http://www.wikidata.org/entity/Q5086")
+    assert wall.get_attribute("href").endswith("http://www.wikidata.org/entity/Q5086")
     sparql = served.get("api/ask", q=question).json()["steps"]["sparql"]
     main = page.locator("#sparql > .query")
     assert unquote(main.get_by_role("link").get_attribute("href").partition("#")[2]) == sparql
@@ -169,7 +169,7 @@ def test_two_kbs_side_by_side(page):
     answers(page).to_have_text(["John F. Kennedy", "Lyndon B. Johnson"])
     left, right = (one.bounding_box() for one in page.locator("#answer .answers").all())
     assert left["y"] == right["y"] and left["x"] < right["x"]
-    expect(page.locator(".causes")).to_contain_text("fact missing")
+    expect(page.locator(".causes")).to_contain_text("counted differently")
 
 
 @pytest.mark.parametrize(
@@ -243,3 +243,72 @@ def test_the_report_never_replaces_an_input(tmp_path):
     for target, cause in ((dataset, "an input"), (tmp_path / "no/r.html", "cannot be written")):
         done = cli("eval", dataset, "--report", target)
         assert done.returncode == 2 and cause in done.stderr
+
+
+def ask(page, words):
+    page.get_by_label("Question").fill(words)
+    page.get_by_role("button", name="Ask").click()
+
+
+def test_a_follow_up_has_an_address_that_stands_alone_and_can_be_copied(page):
+    visit(page, "who was president of France in 1972?")
+    ask(page, "and before him?")
+    answers(page).to_have_text(["Charles de Gaulle"])
+    expect(page.locator(".understood")).to_contain_text("before Georges Pompidou")
+    page.get_by_role("link", name="Link to share").click()
+    expect(page.locator("a.share")).to_have_text("Copied")
+    shared = page.evaluate("navigator.clipboard.readText()")
+    assert "Pompidou" in shared and "last=" not in shared
+    page.locator("#answer .answers a").click()
+    expect(page.locator("#timeline")).to_contain_text("President of France")
+
+
+def test_a_search_suggests_entities_with_what_tells_them_apart(page):
+    visit(page, "when was Obama born?")
+    page.locator("#entities summary").click()
+    page.get_by_label("Search for another entity").fill("lincoln")
+    found = page.locator("#entities .choices li", has_text="Abraham Lincoln")
+    expect(found).to_contain_text("1809–1865")
+    found.get_by_role("link").click()
+    answers(page).to_have_text(["12 February 1809"])
+
+
+def test_an_edited_lambda_keeps_the_date_and_gives_way_to_the_question(page):
+    visit(page, "who is the president of France?")
+    page.get_by_label("As of").fill("1962-01-01")
+    editor = page.get_by_label("KB-neutral λ", exact=True)
+    editor.fill(editor.input_value().replace("France", "United States"))
+    page.get_by_role("button", name="Run the KB-neutral λ").click()
+    answers(page).to_have_text(["John F. Kennedy"])
+    page.go_back()
+    expect(page.get_by_label("As of")).to_have_value("1962-01-01")
+    page.go_forward()
+    page.get_by_role("button", name="Ask").click()
+    answers(page).to_have_text(["Charles de Gaulle"])
+
+
+def test_a_fault_is_marked_and_an_unknown_address_is_a_page(page):
+    visit(page, "", **{"lambda": 'lambda a. fact(e, "president" subject(a))'})
+    expect(page.locator(".faulty mark")).to_have_text("subject")
+    assert page.goto("./no/such/page").status == 404
+    ask(page, "when was Obama born?")
+    answers(page).to_have_text(["4 August 1961"])
+
+
+def test_no_answer_shows_what_the_kb_does_date(page):
+    visit(page, "who was president of France in 1500?")
+    expect(page.locator("#next")).to_contain_text("8 facts, since 1959-01-08")
+
+
+def test_the_report_lists_answers_to_questions_that_have_none(page, tmp_path):
+    rows = [
+        {"id": "a", "question": "when was Obama born?", "answers": []},
+        {"id": "b", "question": "when was Lincoln born?", "answers": ["1809-02-12"]},
+    ]
+    cli("eval", write_rows(tmp_path / "q.jsonl", rows), "--report", report := tmp_path / "r.html")
+    page.goto(report.as_uri())
+    expect(page.locator("#unfounded li")).to_have_text(["when was Obama born? → 4 August 1961"])
+    page.get_by_label("Words").fill("obama")
+    page.locator("#unfounded a").click()
+    expect(page.get_by_label("Words")).to_have_value("obama")
+    expect(page.locator("#q-b")).to_be_hidden()

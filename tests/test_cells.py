@@ -9,14 +9,14 @@ import pytest
 import tempqa
 from tempqa.answer import Ranked
 from tempqa.answer.decision import run_candidates
+from tempqa.api.opening import open_source
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.link.binding.linker import link
 from tempqa.link.binding.settled import Settled
 from tempqa.reason import Reasoner
-from tempqa.result import Link
+from tempqa.result.records import Link
 from tempqa.settings import load_settings
-from tempqa.sources.opening import open_source
 from tempqa.understand.parser import parses_of
 from tempqa.understand.spans.notation import read_tree
 from tempqa.weights.decision import shipped_decisions

@@ -103,3 +103,21 @@ def test_the_benchmarks_annotations_are_well_typed():
 def test_a_stated_time(term, first, last):
     span = stated_span(parse(term), Day(2021, 3, 1))
     assert (str(span.start.first), str(span.end.last)) == (first, last)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{POST} ^ subject(a)", "is a role"),
+        (f"argmin({POST}, lambda a. lambda k. equal(k, k), 0, 1)", "k"),
+    ],
+)
+def test_what_cannot_be_planned_is_refused_first(sample, text, cause):
+    with pytest.raises(InputError, match=f"In the λ.*{cause}"):
+        sample.execute(text)
+
+
+def test_the_age_of_a_date(sample):
+    born = "wdt:P569(e, wd:Q76, d) ^ interval(i, e)"
+    result = sample.execute(f'lambda a. {born} ^ old(a, date("1950-01-01"), i)')
+    assert result.answers[0].label == "11"

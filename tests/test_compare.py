@@ -5,10 +5,10 @@ import json
 import pytest
 from support import AS_OF, WORLD, cli, world, write_rows
 
+from tempqa.api.setup import Setup
+from tempqa.common.errors import InputError
 from tempqa.compare.comparison import Comparison
 from tempqa.compare.identities import Identities, read_id_map
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
 
 IN_1962 = "who was president of valdoria in 1962?"
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from support import ROOT
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import check
 from tempqa.understand.composer import Unsayable, allows, compose
 from tempqa.understand.spans.notation import read_tree, write_tree

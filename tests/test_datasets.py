@@ -8,8 +8,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from support import ROOT, shared, write_rows
 
+import tempqa
 from tempqa import InputError
-from tempqa.evaluate.datasets import load_dataset, read_ids
+from tempqa.evaluation.datasets import load_dataset, read_ids
 
 
 def test_tempqa_wd_dev():
@@ -144,3 +145,70 @@ def test_the_test_split_needs_no_annotations_and_warns_that_it_is_unchecked(mirr
     (example,) = load_dataset("tempqa-wd-test", warn=warnings.append).examples
     assert list(example.steps) == ["sparql"]
     assert "No checksum" in warnings[0]
+
+
+def mintaka(id_, question, kind, values, mention=""):
+    answer = {"answerType": kind, "answer": values, "mention": mention}
+    return {"id": id_, "question": question, "answer": answer, "complexityType": "generic"}
+
+
+BORN = "SELECT ?x { wd:Q76 wdt:P569 ?x }"
+DIRECTED = "SELECT ?x ?xLabel { ?f rdfs:label 'Jaws'@en ; wdt:P57 ?x . ?x rdfs:label ?xLabel }"
+GENERAL_SETS = {
+    "Mintaka": [
+        mintaka("a", "When was Barack Obama born?", "date", ["1961-08-04"]),
+        mintaka("b", "Who directed Jaws?", "entity", None, "Steven Spielberg"),
+        mintaka("c", "Who was US president in 2010?", "entity", [{"name": "Q76", "label": "B"}]),
+    ],
+    "LC-QuAD 2.0": [
+        {
+            "uid": 1,
+            "question": "n/a",
+            "paraphrased_question": "When was Barack Obama born?",
+            "sparql_wikidata": BORN,
+        },
+        {
+            "uid": 2,
+            "question": "Who directed Jaws?",
+            "paraphrased_question": [],
+            "sparql_wikidata": DIRECTED,
+        },
+        {"uid": 3, "question": "When did it rain?", "sparql_wikidata": "SELECT ?x {"},
+    ],
+    "WikiWebQuestions": [
+        {"id": "a", "utterance": "what is barack obama's date of birth?", "sparql": BORN},
+        {
+            "id": "b",
+            "utterance": "who directed jaws?",
+            "sparql": "ASK {}",
+            "results": [{"x": {"type": "literal", "value": "Steven Spielberg"}}],
+        },
+    ],
+}
+
+
+@pytest.mark.parametrize("name", GENERAL_SETS)
+def test_general_benchmarks_and_their_temporal_part(tmp_path, name):
+    whole = tempqa.evaluate(GENERAL_SETS[name], "sample", progress=False)
+    assert (whole.report["format"], whole.f1) == (name, 1)
+    part = tempqa.evaluate(GENERAL_SETS[name], "sample", temporal=True, progress=False)
+    assert part.report["questions"] == whole.report["questions"] - 1 > 0
+
+
+def test_queries_without_answers_need_a_kb():
+    with pytest.raises(InputError, match="--kb"):
+        tempqa.evaluate(GENERAL_SETS["LC-QuAD 2.0"])
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "count"),
+    [
+        ("mintaka/mintaka_dev.json.gz", "Mintaka", 1992),
+        ("wikiwebquestions/dev.json", "WikiWebQuestions", 409),
+        ("tiq/dev.json.gz", "TIQ", 2000),
+    ],
+)
+def test_the_general_benchmarks_own_files(file, name, count):
+    dataset = load_dataset(shared(f"questions/{file}"))
+    assert (dataset.format.name, len(dataset.examples)) == (name, count)
+    assert sum(bool(example.answers) for example in dataset.examples) > 0.9 * count

@@ -6,9 +6,9 @@ import pytest
 from support import AS_OF, ROOT, invoke, shown, write_rows
 
 import tempqa
-from tempqa.errors import InputError
-from tempqa.evaluate.datasets import load_dataset
-from tempqa.evaluate.seen import trained_on
+from tempqa.common.errors import InputError
+from tempqa.evaluation.datasets import load_dataset
+from tempqa.evaluation.seen import trained_on
 from tempqa.train.deciding import fit, fit_decisions, guess_of
 from tempqa.train.own_words import Study, learned_wordings
 from tempqa.train.plan import read_plan

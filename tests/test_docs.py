@@ -70,7 +70,7 @@ def parsed(name, *args):
 
 def is_runnable(words):
     """Whether it ends by itself, and all that it reads is at hand. That leaves out every server."""
-    if is_synopsis(words) or words[0] in ("serve", "pull", "train"):
+    if is_synopsis(words) or words[0] in ("serve", "mcp", "pull", "train"):
         return False
     values = (value for key, value in parsed(*words).items() if key in INPUTS and value)
     names = [one for own in values for one in (own if isinstance(own, list | tuple) else [own])]

@@ -7,9 +7,9 @@ import pytest
 from support import cli
 
 import tempqa
+from tempqa.api.opening import open_documents
 from tempqa.passages.anchors.occasions import Occasion, date_anchor
 from tempqa.passages.anchors.phrases import anchor_phrase
-from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
 
 TESTS = Path(__file__).parent

@@ -9,14 +9,14 @@ import tarfile
 import pytest
 from support import cli, rows, shared, write_rows
 
+from tempqa.api.opening import open_source
 from tempqa.cli.reports import changes, compared_on_documents, scores
-from tempqa.errors import InputError
-from tempqa.evaluate.baseline import baseline_on
-from tempqa.evaluate.bm25 import best_texts
-from tempqa.evaluate.datasets import load_dataset
-from tempqa.evaluate.runs import read_run
-from tempqa.evaluate.scoring import difference, score
-from tempqa.sources.opening import open_source
+from tempqa.common.errors import InputError
+from tempqa.evaluation.baseline import baseline_on
+from tempqa.evaluation.bm25 import best_texts
+from tempqa.evaluation.datasets import load_dataset
+from tempqa.evaluation.runs import read_run
+from tempqa.evaluation.scoring import difference, score
 
 TOWN = (
     "The harbour of Port Selm was built by Ada Brook in 1902.",
@@ -274,7 +274,7 @@ def test_compare(tmp_path, gold, docs):
     assert [own["documents"]["bm25_accuracy"] for own in report["scores"]] == [1, 2 / 3]
     assert compared_on_documents(report["scores"])[0][0] == "c@1 (95% interval)"
     (lack,) = report["questions"][2]["disagreements"]
-    assert (lack["answer"], lack["lacking_in"]) == ("town.txt#3", str(other))
+    assert (lack["answer"], lack["lacking_in"]) == ("1931 (town.txt#3)", str(other))
     assert cli("compare", gold, "--kb", docs, "--kb", "sample").returncode == 2
     assert (
         "town.txt#3" in cli("compare", GOLD[2]["question"], "--kb", docs, "--kb", "sample").stdout

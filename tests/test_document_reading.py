@@ -5,9 +5,9 @@ import time
 import pytest
 from support import shared
 
-from tempqa.documents.kinds import is_document
-from tempqa.documents.reading import MAX_FILE_BYTES, read_document
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
+from tempqa.read.documents.kinds import is_document
+from tempqa.read.documents.reading import MAX_FILE_BYTES, read_document
 
 PLAIN = """Harbour Rules
 

@@ -88,10 +88,6 @@ def test_how_a_question_is_read(question, language, kind, time):
         ("who is the current mayor of port selen", "mayors.txt#9", "Sunniva Kade"),
         ("When did the river Ansa burst its banks?", "history.md#11", "17 November 1957"),
         ("How many people did the great flood kill?", "history.md#11", "212"),
-        ("Wer leitete 1970 den Hafen von Nordwik?", "hafen.txt#4", "Almut Behring"),
-        ("¿Quién dirigió el puerto en 1965?", "puerto.txt#3", "Amalia Requena"),
-        ("Cine a condus portul în 1970?", "port.txt#4", "Toma Brădescu"),
-        ("Când a fost deschis portul fluvial?", "port.txt#2", "15 aprilie 1938"),
     ],
 )
 def test_the_answer_is_a_paragraph_and_its_span(documents, question, source, label):
@@ -101,12 +97,27 @@ def test_the_answer_is_a_paragraph_and_its_span(documents, question, source, lab
     assert label in answer.evidence[0].object
 
 
-def test_a_reason_is_a_sentence_with_its_source_and_no_query(documents):
+@pytest.mark.parametrize(
+    ("question", "source", "said"),
+    [
+        ("Wer leitete 1970 den Hafen von Nordwik?", "hafen.txt#4", "Almut Behring"),
+        ("¿Quién dirigió el puerto en 1965?", "puerto.txt#3", "Amalia Requena"),
+        ("Cine a condus portul în 1970?", "port.txt#4", "Toma Brădescu"),
+        ("Când a fost deschis portul fluvial?", "port.txt#2", "15 aprilie 1938"),
+    ],
+)
+def test_in_a_language_that_the_reader_lacks_no_span_is_guessed(documents, question, source, said):
+    (answer,) = documents.ask(question).answers
+    assert (answer.value, answer.label) == (source, answer.evidence[0].object)
+    assert said in answer.label
+
+
+def test_a_reason_is_a_paragraph_with_its_source_and_no_query(documents):
     result = documents.ask("Why had the dockers walked out?").to_dict()
     (answer,) = result["answers"]
-    assert answer["label"].startswith("The dockers had walked out because")
-    assert answer["label"].endswith("by a fifth.")
     fact = answer["evidence"][0]
+    assert answer["label"] == fact["object"]
+    assert "The dockers had walked out because" in answer["label"]
     assert (fact["subject"], fact["relation"]) == ("A short history of Valdoria", "Hard years")
     assert fact["source"] == answer["value"] == "history.md#6"
     assert result["steps"]["sparql"] is result["steps"]["lambda"] is None
@@ -166,7 +177,7 @@ def test_a_neighbour_in_a_series_is_not_the_anchor_itself(documents, question, l
 
 
 def test_a_date_that_does_not_exist(documents):
-    with pytest.raises(tempqa.InputError, match="does not exist"):
+    with pytest.raises(tempqa.InputError, match="is impossible"):
         documents.ask("Who was mayor on 31 February 2005?")
 
 
@@ -190,27 +201,33 @@ def test_a_transcript_with_garbled_names_and_spoken_numbers(tmp_path):
     assert found[2].label == "four hundred and twelve"
 
 
-def test_meaning_counts_unless_the_encoder_is_turned_off(documents, tmp_path):
-    question = "How many died in the inundation of the lower town?"
-    by_words = tempqa.Pipeline(VALDORIA, pipeline=with_settings(tmp_path, 'encoder = "none"'))
-    with_it, without = (one.ask(question).steps.candidates[0] for one in (documents, by_words))
-    assert with_it.gloss == "history.md#11"
-    assert "meaning" in with_it.features
-    assert "meaning" not in without.features
+def test_meaning_counts(documents):
+    best = documents.ask("How many died in the inundation of the lower town?").steps.candidates[0]
+    assert best.gloss == "history.md#11"
+    assert "meaning" in best.features
 
 
-def test_without_the_hub_it_goes_by_words_and_says_so(tmp_path):
+def test_with_the_reader_turned_off_the_answer_is_the_whole_paragraph(tmp_path):
+    settings = with_settings(tmp_path, 'encoder = "none"')
+    result = tempqa.ask("Who led the harbour strike?", VALDORIA, pipeline=settings)
+    assert result.answers[0].label == result.answers[0].evidence[0].object
+    assert not result.warnings
+
+
+def test_without_the_hub_it_gives_the_paragraph_and_says_so(tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     done = cli("ask", "Who led the harbour strike?", "--kb", VALDORIA, "--json", env=offline)
     result = json.loads(done.stdout)
-    assert result["answers"][0]["label"] == "Greta Solvane"
-    assert "words alone" in result["warnings"][0]
-    assert "words alone" in done.stderr
+    (answer,) = result["answers"]
+    assert answer["label"] == answer["evidence"][0]["object"]
+    assert "Greta Solvane" in answer["label"]
+    assert "whole paragraphs" in result["warnings"][0]
+    assert "whole paragraphs" in done.stderr
 
 
-def test_a_folder_with_no_encoder_is_bad_input(tmp_path):
+def test_a_missing_folder_for_the_reader_is_bad_input(tmp_path):
     settings = with_settings(tmp_path, 'encoder = "nowhere"')
-    with pytest.raises(tempqa.InputError, match=r"tokenizer\.json"):
+    with pytest.raises(tempqa.InputError, match="There is no folder"):
         tempqa.ask("Who led the strike?", VALDORIA, pipeline=settings)
 
 

@@ -13,7 +13,7 @@ from support import AS_OF, WORLD, cases, cli, is_right, shown, world
 from virtuoso import Virtuoso
 
 import tempqa
-from tempqa.budget import Budget
+from tempqa.common.budget import Budget
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.opening import connect
 from tempqa.kb.sample import SAMPLES

@@ -9,9 +9,9 @@ from support import AS_OF, WORLD, World, cases, cli, shown
 from workbench import hostile_world
 
 import tempqa
-from tempqa.drawing.timeline import Bar, Timeline, lay_out
-from tempqa.drawing.timeline_text import timeline_lines
-from tempqa.evaluate.calibration import Guessed, bands, risk_coverage
+from tempqa.evaluation.calibration import Guessed, bands, risk_coverage
+from tempqa.result.drawing.timeline import Bar, Timeline, lay_out
+from tempqa.result.drawing.timeline_text import timeline_lines
 from tempqa.temporal import Date, Day, Precision
 
 IN_1998 = "who was president of valdoria in 1998?"

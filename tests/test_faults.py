@@ -18,17 +18,18 @@ from support import AS_OF, ROOT, WORLD, cli, rows, world
 from typer.testing import CliRunner
 
 import tempqa
-from tempqa import InputError, KBError, seal
+from tempqa import InputError, KBError
 from tempqa.cli.main import app
-from tempqa.evaluate import downloads
-from tempqa.evaluate.batch import Question, run_questions
-from tempqa.files import cache_folder
+from tempqa.common.files import cache_folder
+from tempqa.common.workers import in_order
+from tempqa.evaluation import downloads
+from tempqa.evaluation.batch import Question, run_questions
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.remote.cache import ReplyCache
-from tempqa.passages import encoder
-from tempqa.store import MANIFEST
+from tempqa.passages.reader import loading
+from tempqa.store import checksums
+from tempqa.store.folder import MANIFEST
 from tempqa.weights.formats import SHIPPED_PASSAGES
-from tempqa.workers import in_order
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and /dev/full")
 
@@ -166,9 +167,9 @@ def test_a_reader_that_a_load_overtakes_opens_the_new_store(store, monkeypatch):
     def overtaken(*args, **options):
         monkeypatch.undo()
         tempqa.load(WORLD, store, force=True)
-        return seal.damage(*args, **options)
+        return checksums.damage(*args, **options)
 
-    monkeypatch.setattr("tempqa.store.damage", overtaken)
+    monkeypatch.setattr("tempqa.store.folder.damage", overtaken)
     assert tempqa.ask(QUESTION, store).provenance.schema == "wikidata"
 
 
@@ -216,7 +217,7 @@ def decayed(path, damage):
 @pytest.fixture
 def large(store, monkeypatch):
     """A store that is not read in full each time that it is opened."""
-    monkeypatch.setattr(seal, "_CHECKED_BYTES", 0)
+    monkeypatch.setattr(checksums, "_CHECKED_BYTES", 0)
     assert answers(store)
     return store
 
@@ -461,12 +462,12 @@ def test_damaged_weights_are_refused(tmp_path, damage):
         tempqa.Pipeline(WORLD, weights=path)
 
 
-def test_a_damaged_encoder_is_named_and_not_used(tmp_path):
-    snapshots = tmp_path / f"models--{encoder.MODEL.replace('/', '--')}/snapshots"
-    model = snapshots / encoder._REVISION / "onnx/model_quantized.onnx"
+def test_a_damaged_reader_is_named_and_not_used(tmp_path):
+    snapshots = tmp_path / f"models--{loading.MODEL.replace('/', '--')}/snapshots"
+    model = snapshots / loading.REVISION / "tokenizer.json"
     model.parent.mkdir(parents=True)
     model.write_bytes(bytes(1_000))
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     done = cli("ask", QUESTION, "--kb", SOURCES["documents"], env=offline)
     assert done.returncode in (0, 1)
-    assert f"{model} is damaged. Delete it" in done.stderr
+    assert f"{model} is damaged, or is not" in done.stderr

@@ -23,15 +23,14 @@ from support import AS_OF, ROOT, WORLD, rows
 from test_amr import SAME_AS_THE_WORDS
 
 from tempqa import InputError, Pipeline
-from tempqa.documents.reading import read_document
-from tempqa.files import read_text
+from tempqa.common.files import read_text
 from tempqa.logic import parse
 from tempqa.passages.periods import periods_in
-from tempqa.passages.stated.dates import date_at
-from tempqa.passages.stated.words import split_words
+from tempqa.passages.question import read_question
 from tempqa.passages.tokens import tokens_of
-from tempqa.tables.ranges import Style, stretches
-from tempqa.temporal import Date
+from tempqa.read.documents.reading import read_document
+from tempqa.read.tables.ranges import Style, stretches
+from tempqa.temporal import Date, Day
 from tempqa.temporal.spellings import readings
 
 logging.getLogger("penman").setLevel(logging.ERROR)  # xdist cannot pass on a lone surrogate
@@ -171,9 +170,7 @@ def test_dates():
         for date in (date for date in dates if isinstance(date, Date)):
             assert date.first <= date.last and date.label
             assert Date.read(str(date)) == date
-        words = split_words("in " + text[:1_997])
-        for at in range(min(len(words), 50)):
-            date_at(words, at)
+        read_question("who in " + text[:200], ["english"], Day(2021, 3, 1))
 
     fuzz(400, lambda m: m.text(DATES), check)
 

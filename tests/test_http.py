@@ -14,10 +14,10 @@ import requests
 from support import AS_OF, WORLD, cli
 from workbench import SLOW, serving
 
-from tempqa.evaluate.batch import Setup
+from tempqa.api.setup import Setup
+from tempqa.common.workers import Task
 from tempqa.web import desk, queue
 from tempqa.web.limits import Refusal
-from tempqa.workers import Task
 
 WALL = "who led France when the Wall fell?"
 
@@ -43,7 +43,7 @@ def test_compare(served):
     question = "who was the 35th president of the United States?"
     report = served.get("api/compare", q=question, kb=["sample", "sample-freebase"]).json()
     assert report["answers"] == [["John F. Kennedy", None], [None, "Lyndon B. Johnson"]]
-    assert report["disagreements"][0]["cause"] == "fact missing"
+    assert report["disagreements"][0]["cause"] == "counted differently"
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_a_question(question, answer):
 
 
 def test_both_searches_find_a_name():
-    from tempqa.budget import Budget
+    from tempqa.common.budget import Budget
     from tempqa.kb.remote.opening import open_wikidata
 
     for hits in open_wikidata().remote.search.searches("douglas adams", Budget(60)):

@@ -109,7 +109,7 @@ def test_evidence_has_the_answers_fact_and_the_anchors(valdoria):
 def test_json_has_the_fields_of_the_contract(valdoria):
     row = json.loads(json.dumps(valdoria.ask("who was president of valdoria in 1962?").to_dict()))
     fields = "id question status answers withheld confidence message steps seconds provenance"
-    assert " ".join(row) == f"{fields} warnings requests"
+    assert " ".join(row) == f"{fields} warnings requests history"
     assert set(row["steps"]) >= {"lambda", "entities", "relations", "kb_lambda", "sparql"}
     (answer,) = row["answers"]
     assert (answer["kind"], answer["label"], answer["certain"]) == ("entity", "Maren Oskel", True)

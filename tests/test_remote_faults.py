@@ -80,7 +80,8 @@ def test_a_fault_is_an_error_that_names_its_cause(wikidata, as_wikidata, pauses,
 )
 def test_recorded_faults(wikidata, as_wikidata, pauses, sample, cause):
     service, api = wikidata()
-    with Server(lambda _: (200, JSON, recorded(sample).read_bytes())) as bad:
+    body = recorded(sample).read_bytes()  # here, since the server's thread cannot skip
+    with Server(lambda _: (200, JSON, body)) as bad:
         as_wikidata(*((bad.url, api.url) if "sparql" in sample else (service.url, bad.url)))
         with pytest.raises(tempqa.KBError, match=cause):
             tempqa.ask(QUESTION, "wikidata")

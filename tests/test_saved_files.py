@@ -12,8 +12,8 @@ from support import invoke, shown
 
 import tempqa
 from tempqa import InputError, TableOptions
-from tempqa.documents.reading import read_document
-from tempqa.tables.reading import read_tables
+from tempqa.read.documents.reading import read_document
+from tempqa.read.tables.reading import read_tables
 
 PRESIDENTS = "President,Took office,Left office\nAldous Renwick,1921,1929\nCorin Vasse,1929,1933\n"
 IN_1925 = "who was president in 1925?"

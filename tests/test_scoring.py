@@ -2,8 +2,8 @@
 
 import pytest
 
-from tempqa.evaluate import metrics
-from tempqa.evaluate.matching import Guess, overlap
+from tempqa.evaluation import metrics
+from tempqa.evaluation.matching import Guess, overlap
 
 # (gold, predicted), a letter for each answer.
 PAPER = {

@@ -8,7 +8,7 @@ from support import WORLD, cli, invoke, shown
 
 import tempqa
 from tempqa.kb.remote.credentials import Credentials
-from tempqa.store import MANIFEST
+from tempqa.store.folder import MANIFEST
 
 QUESTION = "who was president of valdoria in 1962?"
 REPLY = sparql_reply(WORLD)

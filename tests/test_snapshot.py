@@ -33,7 +33,7 @@ def cache_folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _shared_vectors(_none_of_the_users_settings, cache_folder):
-    (own := Path(os.environ["XDG_CACHE_HOME"], "tempqa")).mkdir()
+    own = Path(os.environ["XDG_CACHE_HOME"], "tempqa")
     (vectors := cache_folder / "tempqa/vectors").mkdir(parents=True, exist_ok=True)
     (own / "vectors").symlink_to(vectors)
 

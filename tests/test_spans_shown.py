@@ -7,7 +7,7 @@ import pytest
 import tempqa
 from tempqa.answer.spans import with_spans
 from tempqa.cli import render
-from tempqa.result import Steps
+from tempqa.result.records import Steps
 from tempqa.understand.parser import parses_of
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.notation import read_tree

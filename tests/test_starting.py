@@ -42,7 +42,9 @@ def test_ask_imports_nothing_heavy(tmp_path, is_stored):
     if is_stored:
         tempqa.load([WORLD], tmp_path / "store")
         arguments = ["who was president of valdoria in 1962", "--kb", tmp_path / "store"]
-    assert imported_by("ask", *arguments) & {*HEAVY, *FOR_OTHER_KBS, "tempqa.evaluate"} <= FOR_WORDS
+    assert (
+        imported_by("ask", *arguments) & {*HEAVY, *FOR_OTHER_KBS, "tempqa.evaluation"} <= FOR_WORDS
+    )
 
 
 def test_a_program_that_has_asked_can_use_all_of_spacy_and_can_fork():

@@ -5,13 +5,13 @@ import json
 import pytest
 from support import shared
 
-from tempqa.evaluate.blame import blame
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.intermediate import step_metrics
-from tempqa.evaluate.lambdas import are_equivalent
-from tempqa.evaluate.matching import Guess
-from tempqa.evaluate.parts import sparql_triples
-from tempqa.evaluate.runs import Prediction
+from tempqa.evaluation.blame import blame
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.intermediate import step_metrics
+from tempqa.evaluation.lambdas import are_equivalent
+from tempqa.evaluation.matching import Guess
+from tempqa.evaluation.parts import sparql_triples
+from tempqa.evaluation.runs import Prediction
 from tempqa.kb.wikidata.vocabulary import WD, WDT
 from tempqa.logic import parse
 

@@ -12,7 +12,7 @@ import tempqa
 from tempqa import InputError, KBError
 from tempqa.kb import rdf_files
 from tempqa.kb.building import add_files
-from tempqa.store import MANIFEST
+from tempqa.store.folder import MANIFEST
 
 QUESTION = "who was president of valdoria in 1962"
 
@@ -108,7 +108,7 @@ def test_a_fault_in_a_later_batch_has_its_line_in_the_file(tmp_path, monkeypatch
         ("cut.ttl.gz", gzip.compress(WORLD.read_bytes())[:2000], r"cut\.ttl\.gz"),
         ("empty.ttl", b"", "no triples"),
         ("names.ttl", b'<urn:a> <urn:name> "A" .', "holds no facts"),
-        ("notes.docx", b"x", "not named as an RDF file"),
+        ("notes.odt", b"x", "not named as an RDF file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

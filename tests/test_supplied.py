@@ -122,3 +122,9 @@ def test_a_swapped_ranker_picks_the_candidate(tmp_path, valdoria):
 def test_a_fault_in_a_swapped_stage_is_named(tmp_path, stage, value, cause):
     with pytest.raises(InputError, match=cause):
         swapped(tmp_path, stage, value).ask(IN_1962)
+
+
+def test_words_that_are_given_as_one_thing_are_read_as_one(sample):
+    given = {"entities": [{"words": "big cheese of France", "iri": "wd:Q191954"}]}
+    result = sample.ask("who was the big cheese of France in 1962?", given=given)
+    assert [one.label for one in result.answers] == ["Charles de Gaulle"]

@@ -6,13 +6,14 @@ import pytest
 from support import rows, shared, write_rows
 from typer.testing import CliRunner
 
+from tempqa.api.setup import Setup
 from tempqa.cli.main import app
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup, read_questions, run_questions
-from tempqa.evaluate.cells import is_right, token_f1
-from tempqa.evaluate.datasets import load_dataset
-from tempqa.evaluate.matching import Guess
-from tempqa.tables.sources import Grid, TableOptions
+from tempqa.common.errors import InputError
+from tempqa.evaluation.batch import read_questions, run_questions
+from tempqa.evaluation.cells import is_right, token_f1
+from tempqa.evaluation.datasets import load_dataset
+from tempqa.evaluation.matching import Guess
+from tempqa.read.tables.sources import Grid, TableOptions
 from tempqa.web.desk import Ask, Desk
 
 WHO = "who was president in 1962?"

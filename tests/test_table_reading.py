@@ -12,11 +12,12 @@ import openpyxl
 import pytest
 from support import shared
 
-from tempqa.errors import InputError
-from tempqa.tables import limits
-from tempqa.tables.reading import read_tables, tables_of
-from tempqa.tables.saving import from_json, to_json
-from tempqa.tables.sources import Grid, TableOptions
+import tempqa
+from tempqa.common.errors import InputError
+from tempqa.read.tables import limits
+from tempqa.read.tables.reading import read_tables, tables_of
+from tempqa.read.tables.saving import from_json, to_json
+from tempqa.read.tables.sources import Grid, TableOptions
 
 LEADERS = """President,Took office,Left office,Party
 Renée Vasse,1941-03-04,1955-08-12,Liberal
@@ -540,3 +541,14 @@ def test_a_workbook_with_a_cover_a_tall_title_and_typed_numbers(tmp_path):
     assert cells(table, "Zip")[0] == "00123"
     assert cells(table, "Area", "number") == ["1.234", "2.5", "3.5"]
     assert table.warnings == ("Only the sheet 'Data' was read, not 'Sheet'. --sheet picks one.",)
+
+
+def test_years_with_months_are_not_ranges_of_years(tmp_path):
+    rows = [
+        "CEO,From,To",
+        "Ada Quill,1991-03,1998-06",
+        "Bo Marsh,1998-07,2016-01",
+        "Cy Dunn,2016-01,",
+    ]
+    (file := tmp_path / "ceos.csv").write_text("\n".join(rows))
+    assert [x.label for x in tempqa.ask("who was CEO in 2000?", file).answers] == ["Bo Marsh"]

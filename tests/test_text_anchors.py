@@ -6,9 +6,9 @@ import pytest
 
 import tempqa
 from tempqa.answer import text_anchors
+from tempqa.api.opening import open_documents
 from tempqa.logic import parse
 from tempqa.passages.anchors.described import described
-from tempqa.sources.opening import open_documents
 from tempqa.temporal import Day
 from tempqa.understand.parser import Parse
 from tempqa.understand.spans import tagger

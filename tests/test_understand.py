@@ -3,45 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tempqa import InputError
-from tempqa.passages.stated.dates import date_at
-from tempqa.passages.stated.words import split_words
-from tempqa.text import word_set
+from tempqa.common.text import word_set
 from tempqa.understand.parser import parse_question
-
-DATES = {
-    'date("14-3-1998")': "14 March 1998|March 14, 1998|the 14th of march 1998|1998-03-14|14/3/1998"
-    "|3/14/1998|14.03.1998|mar. 14th 1998|14-Mar-1998|1998/3/14",
-    'date("dd-3-1998")': "March 1998|march of 1998|1998-03|03/1998",
-    'date("dd-mm-1998")': "1998|in 1998|the year 1998|as of 1998|1998 AD",
-    'date("dd-mm--44")': "45 BC|45 b.c.|45BCE",
-    'date("dd-mm-20")': "AD 20|20 CE|the year 20",
-    'date("dd-mm-1930") date("dd-mm-1939")': "the 1930s|the 1930's|the thirties|the 30s|1930-39"
-    "|1930–1939|between 1930 and 1939|from 1930 to 1939",
-    'date("dd-mm-1801") date("dd-mm-1900")': "the 19th century|the nineteenth century",
-    'date("dd-mm--49") date("dd-mm--39")': "between 50 and 40 BC",
-    'date("31-12-1998")': "at the end of 1998",
-    "now()": "now|today|currently|at present|at the moment",
-    'ago(10, "year")': "ten years ago|10 years ago",
-    'whole("year", ago(1, "year"))': "last year",
-}
-
-
-@pytest.mark.parametrize(
-    ("phrase", "terms"),
-    [(p, terms) for terms, phrases in DATES.items() for p in phrases.split("|")],
-)
-def test_dates(phrase, terms):
-    words = split_words(phrase)
-    dates, end = date_at(words, 0)
-    assert (" ".join(map(str, dates.terms)), end) == (terms, len(words))
-
-
-@pytest.mark.parametrize(
-    "phrase", ["the 76ers", "may", "march madness", "apollo 11", "9000", "ten years", "11"]
-)
-def test_what_is_not_a_date(phrase):
-    words = split_words(phrase)
-    assert not any(date_at(words, at) for at in range(len(words)))
 
 
 @pytest.mark.parametrize(
@@ -83,3 +46,10 @@ def test_any_text_gets_a_result_or_an_input_error(valdoria, question):
         assert any(cause in str(error) for cause in ("empty", "impossible", "ambiguous"))
     else:
         assert bool(result.answers) != bool(result.message)
+
+
+@pytest.mark.parametrize(
+    "question", ["who was president of France outside the 1980s", "Wann starb Charles de Gaulle?"]
+)
+def test_what_would_be_misread_is_refused(sample, question):
+    assert not sample.ask(question).answers

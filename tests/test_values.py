@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import stated_span
 from tempqa.temporal import Day
 from tempqa.understand.spans.tokens import tokens

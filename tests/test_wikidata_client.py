@@ -12,7 +12,7 @@ from servers import ActionApi, Server, sparql_reply
 from support import AS_OF, WORLD, World, cases, cli, is_right, recorded, shown, write_rows
 
 import tempqa
-from tempqa.budget import Budget
+from tempqa.common.budget import Budget
 from tempqa.kb.remote import knowledge_base
 from tempqa.kb.remote.action_api import ActionApi as Client
 from tempqa.kb.remote.service import Service

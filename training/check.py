@@ -6,7 +6,7 @@ python training/check.py FILE... [--show]
 import sys
 from pathlib import Path
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import check
 from tempqa.understand.composer import Unsayable, allows, compose
 from tempqa.understand.spans.notation import read_tree

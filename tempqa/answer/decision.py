@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from tempqa.answer.flaws import flaws_of
 from tempqa.answer.ranked import Ranked
 from tempqa.answer.values import answers_of
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.binding.bindings import combined
 from tempqa.link.candidates import Candidate

@@ -1,13 +1,13 @@
 """The KB's facts as a reader sees them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.read.tables.model import Cell
 from tempqa.reason import Grounds, Match, Outcome, Witness
 from tempqa.reason.queries import Applied
-from tempqa.result import Evidence
+from tempqa.result.records import Evidence
 from tempqa.sparql.terms import Iri, Value
-from tempqa.tables.model import Cell
 from tempqa.temporal import Date
 
 _MOST_FACTS = 50  # for one answer, and again for its anchors
@@ -31,8 +31,12 @@ class Labelled:
         """The answer's own facts, then those of its anchors and of what it was compared with."""
         own = self._facts(grounds.matches)
         others = [*self._facts(grounds.beside[:_MOST_FACTS]), *self._anchors]
-        shown = [self._shown(fact, anchor=False) for fact in list(own)[:_MOST_FACTS]]
-        shown += [self._shown(fact, anchor=True) for fact in others if fact not in own]
+        shown = [evidence_of(fact, self.labels, self._kb) for fact in list(own)[:_MOST_FACTS]]
+        shown += [
+            evidence_of(fact, self.labels, self._kb, anchor=True)
+            for fact in others
+            if fact not in own
+        ]
         return tuple(dict.fromkeys(shown))
 
     def cell_of(self, value: Value, matches: Iterable[Match]) -> Cell | None:
@@ -47,25 +51,28 @@ class Labelled:
         """That a row is in its table, or where, says nothing beside the row's cells."""
         return [fact for fact in facts if not self._kb.is_scaffolding(fact.relation)] or facts[:1]
 
-    def _shown(self, fact: Witness, *, anchor: bool) -> Evidence:
-        value, period = fact.value, fact.period
-        iri = value.value if isinstance(value, Iri) else None
-        cell = self._kb.cell(fact.subject, fact.relation)
-        written = cell.text if cell else self.labels[iri] if iri else str(value)
-        return Evidence(
-            subject=self.labels[fact.subject],
-            relation=self.labels[fact.relation],
-            object=written if cell or iri or isinstance(value, Date) else value.value,
-            start=str(period.start) if period and period.start else None,
-            end=str(period.end) if period and period.end else None,
-            end_inferred=bool(period and period.end_inferred),
-            source=fact.source and self._kb.source(fact.source),
-            subject_iri=fact.subject,
-            relation_iri=fact.relation,
-            object_iri=iri,
-            anchor=anchor,
-            hidden=self._kb.is_hidden(fact.source or fact.subject),
-        )
+
+def evidence_of(
+    fact: Witness, labels: Mapping[str, str], kb: KnowledgeBase, *, anchor: bool = False
+) -> Evidence:
+    value, period = fact.value, fact.period
+    iri = value.value if isinstance(value, Iri) else None
+    cell = kb.cell(fact.subject, fact.relation)
+    written = cell.text if cell else labels[iri] if iri else str(value)
+    return Evidence(
+        subject=labels[fact.subject],
+        relation=labels[fact.relation],
+        object=written if cell or iri or isinstance(value, Date) else value.value,
+        start=str(period.start) if period and period.start else None,
+        end=str(period.end) if period and period.end else None,
+        end_inferred=bool(period and period.end_inferred),
+        source=fact.source and kb.source(fact.source),
+        subject_iri=fact.subject,
+        relation_iri=fact.relation,
+        object_iri=iri,
+        anchor=anchor,
+        hidden=kb.is_hidden(fact.source or fact.subject),
+    )
 
 
 def notes_on_order(outcome: Outcome, kb: KnowledgeBase) -> list[str]:

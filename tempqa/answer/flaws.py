@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tempqa.link.candidates import Candidate
 from tempqa.reason import Outcome
-from tempqa.result import Answer
+from tempqa.result.records import Answer
 from tempqa.understand.composer.reshaping import how_many
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import VERBS, Tree

@@ -1,10 +1,10 @@
 """The result of a query that was supplied in place of tempqa's own."""
 
 from tempqa.answer.values import plain_value
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.foreign import run_foreign
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.result import Answer, Result, Steps
+from tempqa.result.records import Answer, Result, Steps
 from tempqa.sparql.terms import XSD, Iri, Literal, Value
 from tempqa.temporal import Day, Precision
 
@@ -20,8 +20,9 @@ def answer_by_query(
     labels = kb.labels([value.value for value in known if isinstance(value, Iri)])
     answers = tuple(_answer(value, labels, kb) for value in known)
     if not answers:
+        steps = replace(steps, stopped_at="query")
         return Result(question, "no_answer", message="The query has no rows.", steps=steps)
-    return Result(question, "answered", answers, confidence=1.0, steps=steps)
+    return Result(question, "answered", answers, confidence=None, steps=steps)
 
 
 def _answer(value: Value, labels: dict[str, str], kb: KnowledgeBase) -> Answer:

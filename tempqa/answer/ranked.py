@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tempqa.link import Candidate
 from tempqa.reason import Outcome
-from tempqa.result import Answer
+from tempqa.result.records import Answer
 from tempqa.weights.decision import Features
 
 

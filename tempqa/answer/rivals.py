@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tempqa.answer.ranked import Ranked
-from tempqa.copying import replace
-from tempqa.result import Rival, Steps
-from tempqa.supplied import Supplied
+from tempqa.common.copying import replace
+from tempqa.result.records import Rival, Steps
+from tempqa.understand.supplied import Supplied
 
 
 def rivals(ranked: Sequence[Ranked]) -> tuple[Rival, ...]:
@@ -22,8 +22,8 @@ def reranked(ranked: list[Ranked], supplied: Supplied) -> list[Ranked]:
 
 def _rival(ranked: Ranked) -> Rival:
     candidate = ranked.candidate
-    labels = ", ".join(answer.label for answer in ranked.answers[:3]) + ", ..." * (
-        len(ranked.answers) > 3
+    labels = ", ".join(answer.label for answer in ranked.answers[:3]) + (
+        ", ..." if len(ranked.answers) > 3 else ""
     )
     return Rival(
         kb_lambda=str(candidate.expression),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import And, Call, Lambda, Node, Var, Words, walk
 from tempqa.logic.nodes import is_query
 from tempqa.logic.operators import CONNECTIVES
 from tempqa.logic.stated import is_stated
-from tempqa.result import LambdaPart, Steps, TaggedSpan
+from tempqa.result.records import LambdaPart, Steps, TaggedSpan
 from tempqa.understand.spans.tree import BOUNDS, ORDERS, Tree
 
 _MOMENTS = ("during", "until", "throughout", "within", "same", "teens", "childhood", "age")

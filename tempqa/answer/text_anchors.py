@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice
 
 from tempqa.answer.ranked import Ranked
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import stems
 from tempqa.kb.lexicon import Lexicon
 from tempqa.link.candidates import Candidate
 from tempqa.logic import And, Call, Lambda, Node, Text, Words, call, walk
@@ -16,9 +17,8 @@ from tempqa.logic.stated import occasion_term
 from tempqa.passages.anchors.described import Anchor, described, named
 from tempqa.passages.anchors.occasions import Occasion, Undated, date_anchor, with_paragraphs
 from tempqa.passages.collection import Collection
-from tempqa.result import Link, Result, Steps, answered_if_sure
+from tempqa.result.records import Link, Result, Steps, answered_if_sure
 from tempqa.temporal import Day
-from tempqa.text import stems
 from tempqa.understand.parser import Parse
 from tempqa.understand.spans.tree import Branch
 from tempqa.weights.decision import Decision
@@ -86,7 +86,7 @@ class TextAnchors:
             result = replace(result, message=message)
         if used and result.answers:  # the text may be less sure than the KB
             result = answered_if_sure(
-                result.question, result.answers, result.confidence, threshold, result.steps
+                result.question, result.answers, result.confidence or 0, threshold, result.steps
             )
         return replace(result, warnings=tuple(warnings))
 

@@ -1,9 +1,9 @@
 """A date that the data has, but that was not understood, is not the same as no date."""
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Name, parse, walk
-from tempqa.result import Result, Steps
+from tempqa.result.records import Result, Steps
 
 
 def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
@@ -21,7 +21,10 @@ def with_unread_dates(result: Result, kb: KnowledgeBase) -> Result:
         return replace(result, message=f"{result.message} {said}")
     if result.message and not result.message.startswith("The KB has no "):
         said = f"{result.message} {said}"
-    return replace(result, status="no_answer", answers=(), confidence=0.0, message=said)
+    steps = replace(result.steps, stopped_at=result.steps.stopped_at or "query")
+    return replace(
+        result, status="no_answer", answers=(), confidence=0.0, message=said, steps=steps
+    )
 
 
 def _named(steps: Steps, kb: KnowledgeBase) -> list[str]:

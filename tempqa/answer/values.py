@@ -7,13 +7,13 @@ from decimal import Decimal
 from msgspec import Struct
 
 from tempqa.answer.evidence import Labelled
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason import Grounds, Item, Match, Outcome
 from tempqa.reason.amounts import Length, Range, number_of
 from tempqa.reason.queries import Ordered
 from tempqa.reason.values import Datum, Event, When, finest
-from tempqa.result import Answer, Kind
+from tempqa.result.records import Answer, Kind
 from tempqa.sparql.terms import Iri, Value
 from tempqa.temporal import Date, Precision
 

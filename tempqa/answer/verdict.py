@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Literal
 
 from tempqa.answer.decision import confidence
 from tempqa.answer.ranked import Ranked
 from tempqa.answer.rivals import rivals
 from tempqa.answer.spans import with_spans
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.link.candidates import Candidate
@@ -16,13 +18,12 @@ from tempqa.logic import Call, Node, walk
 from tempqa.logic.stated import is_stated, stated_span
 from tempqa.reason import Outcome
 from tempqa.reason.describing import describe_query
-from tempqa.result import Link, Result, Steps, answered_if_sure
+from tempqa.result.records import Link, Result, Steps, answered_if_sure
 from tempqa.settings import Settings
-from tempqa.supplied import Supplied
 from tempqa.temporal import Day
-from tempqa.text import fold
 from tempqa.understand.parser import NotUnderstood, Parse
-from tempqa.understand.spans.tree import Tree
+from tempqa.understand.spans.tree import SIGNALS, Tree
+from tempqa.understand.supplied import Supplied
 from tempqa.weights.decision import Decision
 
 _RIVALS_SHOWN = 8
@@ -48,9 +49,11 @@ def verdict(
         anchor_sparql=tuple(outcome.other_sparql),
         candidates=rivals(ranked[:_RIVALS_SHOWN]),
         ignored=best.candidate.ignored,
+        placed_by=_placed_by(outcome),
     )
     steps = with_spans(steps, best.candidate.tree, best.candidate.neutral)
     if not best.answers:
+        steps = replace(steps, stopped_at="anchor" if outcome.is_blocked else "query")
         return Result(question, "no_answer", message=_why_none(outcome, kb), steps=steps)
     own = supplied.numbers("confidence", steps, 1)
     if not 0 <= (share := own[0] if own else confidence(best, ranked, model)) <= 1:
@@ -81,14 +84,32 @@ def _has_a_backward_range(expression: Node, as_of: Day) -> bool:
 
 
 def not_understood(question: str, message: str, tree: Tree | None) -> Result:
-    return Result(question, "no_answer", message=message, steps=with_spans(Steps(), tree))
+    steps = with_spans(Steps(stopped_at="reading"), tree)
+    return Result(question, "no_answer", message=message, steps=steps)
 
 
 def not_linked(question: str, gap: Unlinked, parses: Sequence[Parse], kb: KnowledgeBase) -> Result:
     gap = replace(gap, message=gap.message + _columns(kb), entities=_folded(gap.entities))
-    result = gap.as_result(question)
     tree = next((parse.tree for parse in parses if parse.expression == gap.neutral), None)
+    if gap.step == "relations" and tree and _is_of_an_anchor(gap.words, tree):
+        gap = replace(gap, step="anchor")
+    result = gap.as_result(question)
     return replace(result, steps=with_spans(result.steps, tree, gap.neutral))
+
+
+def _is_of_an_anchor(words: str, tree: Tree) -> bool:
+    anchors = [x for one in tree.root.walk() if one.tag in SIGNALS for x in one.walk()]
+    own = [x for x in tree.root.walk() if fold(x.words.text) == fold(words)]
+    return bool(own) and all(x in anchors for x in own)
+
+
+def _placed_by(outcome: Outcome) -> Literal["record", "count"] | None:
+    plan = outcome.lead.plan if outcome.lead else None
+    if not (plan and plan.order and plan.order.offset and outcome.matches):
+        return None
+    if plan.order.descending or plan.nearest:  # no KB numbers a series from its end
+        return None
+    return "record" if all(match.ordinal for match in outcome.matches) else "count"
 
 
 def _folded(links: Sequence[Link]) -> tuple[Link, ...]:

@@ -2,77 +2,103 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
+from tempqa.api.setup import Setup
 from tempqa.cli import options as o
-from tempqa.cli import reports
-from tempqa.cli.output import check_output, note, print_report, warn_of_training
+from tempqa.cli.output import (
+    check_csv,
+    check_output,
+    note,
+    rows_and_csv,
+    warn_of_training,
+)
 from tempqa.cli.progress import progress
-from tempqa.cli.scores import check_export, export, warn_of_gaps
+from tempqa.cli.scores import check_export, check_stage, export, show_scores
 from tempqa.cli.stopping import stoppable
-from tempqa.errors import InputError
-from tempqa.tables.sources import CONTEXTS, TableOptions
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.files import write_bytes
+from tempqa.read.tables.sources import CONTEXTS
+from tempqa.result.rows import RESULT_COLUMNS, as_csv, row_of_result
 
 _CONTEXT = "How much of the text about a table to read. A description comes with its caption."
 _GO_ON = "The finished rows are kept. Go on with --resume."
+_NOT_KEPT = "With --out, it could be resumed."
 _UNUSED_KB = "Every question has its own table, so --kb is not used."
 
 
+@o.with_setup("kb", "schema", *o.ANSWERING)
 def run(
+    setup: Setup,
     questions: Annotated[
         Path, typer.Argument(help="JSON Lines, lines of text, or a benchmark's file.")
     ],
     out: Annotated[
-        Path, typer.Option(metavar="FILE", help="Gets one line of JSON for each question.")
-    ],
-    kb: o.KB = None,
-    docs: o.Docs = None,
-    as_of: o.AsOf = None,
+        Path | None, typer.Option(metavar="FILE", help="Gets one line of JSON for each question.")
+    ] = None,
+    csv: o.Csv = None,
     jobs: o.Jobs = 1,
     resume: o.Resume = False,
-    pipeline: o.PipelineName = None,
-    schema: o.Schema = None,
-    weights: o.WeightsFile = None,
     given: o.Given = None,
-    sheet: o.Sheet = None,
-    dates: o.Dates = None,
-    decimal: o.DecimalMark = None,
-    encoding: o.Encoding = None,
     context: Annotated[
         str, typer.Option(metavar="none|caption|description", help=_CONTEXT)
     ] = "description",
     force: o.Force = False,
 ) -> None:
     """Answer a file of questions."""
-    from tempqa.evaluate.batch import Setup, have_own_tables, read_questions, run_questions
-    from tempqa.evaluate.given import given_for, read_outputs
+    from tempqa.evaluation.batch import have_own_tables, read_questions, run_questions
+    from tempqa.evaluation.given import given_for, read_outputs
+    from tempqa.evaluation.row_file import read_rows
 
+    out, csv = rows_and_csv(out, csv, resume=resume)
+    if not (out or csv):
+        raise InputError("Name a file for the answers, with --out or --csv.")
     asked = read_questions(questions)
     outputs = read_outputs(given or (), (question.id for question in asked), note)
     asked = [question._replace(given=given_for(question.id, outputs)) for question in asked]
     tables = [question.table for question in asked if isinstance(question.table, Path)]
-    check_output(out, [questions, kb, docs, pipeline, weights, schema, *_files(given), *tables])
-    if kb and have_own_tables(asked):
+    inputs: list[str | Path] = [questions, *setup.files, *_files(given), *tables]
+    check_csv(csv, inputs, force=force)
+    if out:
+        check_output(out, inputs)
+    if setup.kb and have_own_tables(asked):
         note(_UNUSED_KB)
-    table = TableOptions(
-        sheet=sheet, dates=dates, decimal=decimal, encoding=encoding, context=context
-    )
-    setup = Setup(kb, as_of, pipeline, schema, weights, table=table, docs=docs)
-    with stoppable(_GO_ON), progress() as report:
+    setup = replace(setup, table=replace(setup.table, context=context))
+    with (
+        stoppable(_GO_ON if out else _NOT_KEPT),
+        progress() as report,
+        TemporaryDirectory() as folder,
+    ):
+        rows = out or Path(folder, "run.jsonl")
         statuses = run_questions(
-            asked, out, setup.open, setup, jobs=jobs, resume=resume, force=force, progress=report
+            asked,
+            rows,
+            setup.open,
+            setup,
+            jobs=jobs,
+            resume=resume,
+            force=force,
+            is_kept=bool(out),
+            progress=report,
         )
+        if csv:
+            written = {row["id"]: row for row in read_rows(rows)}
+            flat = (row_of_result(written[question.id]) for question in asked)
+            write_bytes(csv, as_csv(flat, RESULT_COLUMNS))
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    note(f"Wrote {out}: {counts}.")
+    note(f"Wrote {' and '.join(map(str, filter(None, (out, csv))))}: {counts}.")
 
 
+@o.with_setup("kb", "schema", *o.ANSWERING)
 def evaluate(
+    setup: Setup,
     dataset: o.Dataset,
-    kb: o.KB = None,
-    docs: o.Docs = None,
     ids: o.Ids = None,
+    temporal: o.Temporal = False,
     gold: Annotated[
         str | None,
         typer.Option(
@@ -90,20 +116,14 @@ def evaluate(
     jobs: o.Jobs = 1,
     exact: o.Exact = False,
     lost: o.Lost = False,
+    lost_at: o.LostAt = None,
+    csv: o.Csv = None,
     qald: o.Qald = None,
     html: Annotated[
         Path | None,
         typer.Option("--report", metavar="FILE", help="Also write it all as one HTML file."),
     ] = None,
     as_json: o.Json = False,
-    as_of: o.AsOf = None,
-    pipeline: o.PipelineName = None,
-    schema: o.Schema = None,
-    weights: o.WeightsFile = None,
-    sheet: o.Sheet = None,
-    dates: o.Dates = None,
-    decimal: o.DecimalMark = None,
-    encoding: o.Encoding = None,
     context: Annotated[
         str,
         typer.Option(
@@ -113,29 +133,25 @@ def evaluate(
     force: o.Force = False,
 ) -> None:
     """Run a data set by its own conventions, score it, and say which stage lost each question."""
-    from tempqa.api import provenance_of
-    from tempqa.evaluate.batch import Setup
-    from tempqa.evaluate.datasets import load_dataset
-    from tempqa.evaluate.experiment import Experiment, beside
-    from tempqa.evaluate.given import read_outputs, stages_with_gold
-    from tempqa.evaluate.row_file import check_rows_file
-    from tempqa.files import check_replaceable, check_writable
+    from tempqa.common.files import check_replaceable, check_writable
+    from tempqa.evaluation.datasets import load_dataset
+    from tempqa.evaluation.experiment import Experiment, beside
+    from tempqa.evaluation.given import read_outputs, stages_with_gold
+    from tempqa.evaluation.row_file import check_rows_file
 
-    if resume and not out:
-        raise InputError("--resume needs --out, the file that holds the rows so far.")
+    out, csv = rows_and_csv(out, csv, resume=resume)
+    check_stage(lost_at)
     if gold == context == "all":
         raise InputError("Give --gold all or --context all, not both.")
     if qald and "all" in (gold, context):
         several = "--gold" if gold == "all" else "--context"
         raise InputError(f"--qald exports one run, and {several} all makes several.")
     own_context = "description" if context == "all" else context
-    table = TableOptions(
-        sheet=sheet, dates=dates, decimal=decimal, encoding=encoding, context=own_context
-    )
-    questions = load_dataset(dataset, ids, note)
+    table = replace(setup.table, context=own_context)
+    setup = replace(setup, cross_validate=cross_validate, table=table)
+    questions = load_dataset(dataset, ids, note, setup, only_temporal=temporal)
     outputs = read_outputs(given or (), (example.id for example in questions.examples), note)
-    inputs = [questions.path, kb, pipeline, weights, ids and ids.partition("#")[0], *_files(given)]
-    inputs += [docs, schema]
+    inputs = [questions.path, *setup.files, ids and ids.partition("#")[0], *_files(given)]
     inputs += [example.table for example in questions.examples if isinstance(example.table, Path)]
     others = stages_with_gold(questions.examples) if gold == "all" else ()
     others = [own for own in CONTEXTS if own != own_context] if context == "all" else others
@@ -143,6 +159,7 @@ def evaluate(
         check_output(path, inputs)
         check_rows_file(path, force=force)
     check_export(qald, [out, html, *inputs], force=force)
+    check_csv(csv, [*inputs, html], force=force)
     if html:
         from tempqa.web.report import is_report
 
@@ -152,14 +169,12 @@ def evaluate(
         if out and html.resolve() == out.resolve():
             raise InputError("--report and --out need two different files.")
     if all(example.table for example in questions.examples):
-        if kb:
+        if setup.kb:
             note(_UNUSED_KB)
-    elif not (kb or os.environ.get("TEMPQA_KB")):
+    elif not (setup.kb or os.environ.get("TEMPQA_KB")):
         note("No --kb is named, so the questions go to the small sample.")
-    setup = Setup(kb, as_of, pipeline, schema, weights, cross_validate, table=table, docs=docs)
-    if questions.has_freebase_gold:
-        questions = questions.for_schema(provenance_of(setup.open()).schema)
-    with stoppable(_GO_ON if out else "With --out, it could be resumed."), progress() as tell:
+    questions = questions.for_kb(setup)
+    with stoppable(_GO_ON if out else _NOT_KEPT), progress() as tell:
         experiment = Experiment(
             questions, setup, outputs, exact, jobs, resume, tell, bool(html), force=force
         )
@@ -176,8 +191,7 @@ def evaluate(
 
         write_report(html, questions, rows, report, exact=exact)
         note(f"Wrote {html}.")
-    warn_of_gaps(report)
-    print_report(report, as_json, lambda: reports.scores(report, lost))
+    show_scores(questions, rows, report, csv, lost_at, as_json=as_json, all_lost=lost, exact=exact)
 
 
 def _files(given: list[str] | None) -> list[str]:

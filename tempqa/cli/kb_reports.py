@@ -18,9 +18,9 @@ _WIDE = 90  # the least width of a column in which a query can be read
 
 def info(report: _Report) -> Iterator[str]:
     described = {"documents": _of_documents, "events": _of_a_log}.get(report["schema"], _of_rdf)
-    sections = [described(report)] * (report["schema"] != "table")
+    sections = [described(report)] if report["schema"] != "table" else []
     for at, section in enumerate([*sections, *map(_of_table, report.get("tables", ()))]):
-        yield from ([""] * (at > 0) + list(section))
+        yield from (([""] if at > 0 else []) + list(section))
     yield from (f"Warning: {warning}" for warning in report["warnings"])
 
 
@@ -95,7 +95,7 @@ def _of_rdf(report: _Report) -> Iterator[str]:
             name.capitalize(): report[name] and f"{report[name]:,}"
             for name in ("triples", "things")
         },
-        "Names": f"{report['names']:,}, " * bool(report["names"]) if report["names"] else "",
+        "Names": f"{report['names']:,}, " if report["names"] else "",
         "Relations": report["relations"] and f"{len(report['relations']):,}",
     }
     sources = ", ".join(report["name_predicates"]) or "the IRIs"
@@ -126,7 +126,7 @@ def side_by_side(report: _Report) -> Iterator[str]:
     queries = [(own["sparql"] or "").splitlines() for own in steps]
     rows: dict[str, Sequence[Sequence[str]]] = {
         "": [[name] for name in report["kbs"]],
-        "λ": [[own["lambda"] or ""] * (not report["lambda"]) for own in steps],
+        "λ": [[own["lambda"] or ""] if not report["lambda"] else [] for own in steps],
         "Entities": [[f"{x['words']} → {x['label']}" for x in own["entities"]] for own in steps],
         "Relations": [[x["label"] for x in own["relations"]] for own in steps],
         "KB's λ": [[own["kb_lambda"] or ""] for own in steps],
@@ -147,7 +147,11 @@ def side_by_side(report: _Report) -> Iterator[str]:
             query = query if queries.index(query) == at else ["The same."]
             yield from ("", f"SPARQL on {kb}", *(f"  {line}" for line in query))
     yield ""
-    yield from _disagreements(report) if report["disagreements"] else ["The KBs agree."]
+    failed = [row["provenance"]["kb"] for row in report["results"] if row["status"] == "error"]
+    verdict = f"{' and '.join(failed)} failed." if failed else "The KBs agree."
+    if not failed and report["results"][0]["history"]:
+        verdict = "Each KB has it. Timelines are not compared: ask each for its own."
+    yield from _disagreements(report) if report["disagreements"] else [verdict]
 
 
 def compared_scores(report: _Report) -> Iterator[str]:
@@ -193,7 +197,7 @@ def _disagreements(report: _Report) -> Iterator[str]:
 
 
 def _time(row: _Report) -> str:
-    return f"{row['seconds']:.2f} s" + f", {row['requests']} requests" * bool(row["requests"])
+    return f"{row['seconds']:.2f} s" + (f", {row['requests']} requests" if row["requests"] else "")
 
 
 def _columns(name: str, cells: Sequence[Sequence[str]], width: int) -> Iterator[str]:

@@ -14,32 +14,18 @@ from typing import Annotated, NoReturn
 
 import typer
 
-import tempqa
+from tempqa.api.setup import Setup
 from tempqa.cli import batches, kbs, prompt, render, scores, serving, training
-from tempqa.cli.options import (
-    KB,
-    AsOf,
-    Dates,
-    DecimalMark,
-    Docs,
-    Encoding,
-    Entities,
-    Explain,
-    Json,
-    PipelineName,
-    Relations,
-    Schema,
-    Sheet,
-    WeightsFile,
-)
+from tempqa.cli import options as o
+from tempqa.cli.options import Entities, Explain, Json, Relations
 from tempqa.cli.output import Notes
-from tempqa.errors import InputError, KBError
-from tempqa.files import FULL, cannot_write, read_text
-from tempqa.memory import collect_seldom
+from tempqa.common.errors import InputError, KBError
+from tempqa.common.files import FULL, cannot_write, read_text
+from tempqa.common.memory import collect_seldom
+from tempqa.common.text import printable
+from tempqa.common.version import VERSION
 from tempqa.request import corrections
-from tempqa.result import VERSION, Result
-from tempqa.tables.sources import TableOptions
-from tempqa.text import printable
+from tempqa.result.records import Result
 
 app = typer.Typer(
     help="Answers questions about time from a knowledge base (KB), and shows its work.",
@@ -65,53 +51,37 @@ def _before_a_command(version: Annotated[bool, _VERSION] = False) -> None:
 
 
 @app.command()
+@o.with_setup("kb", "schema", *o.ANSWERING)
 def ask(
+    setup: Setup,
     question: Annotated[str | None, typer.Argument(help="Without one, a prompt opens.")] = None,
-    kb: KB = None,
-    docs: Docs = None,
-    as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
     entity: Entities = None,
     relation: Relations = None,
-    pipeline: PipelineName = None,
-    schema: Schema = None,
-    weights: WeightsFile = None,
     amr: Annotated[
         str | None, typer.Option(metavar="PENMAN_OR_FILE", help="The question's meaning, as AMR.")
     ] = None,
-    sheet: Sheet = None,
-    dates: Dates = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = None,
 ) -> None:
     """Answer a question."""
     if question is not None:
         gc.disable()  # the process ends before its garbage matters
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
-    opened = tempqa.Pipeline(
-        kb,
-        as_of=as_of,
-        pipeline=pipeline or "default",
-        schema=schema,
-        weights=weights,
-        table=table,
-        docs=docs,
-    )
-    answer = partial(
-        opened.ask,
-        entities=corrections(entity or ()),
-        relations=corrections(relation or ()),
-        explain=explain,
-    )
+    opened = setup.open()
+    entities, relations = corrections(entity or ()), corrections(relation or ())
+    answer = partial(opened.ask, entities=entities, relations=relations, explain=explain)
+    follow = partial(opened.follow_up, entities=entities, relations=relations, explain=explain)
     if amr is not None:
         graph = read_text(Path(amr)) if os.path.isfile(amr) or "(" not in amr else amr
         raise typer.Exit(_show(answer(question or graph, given={"amr": graph}), explain, as_json))
     if question is not None:
         raise typer.Exit(_show(answer(question), explain, as_json))
+    last = None
     for line in prompt.questions():
         try:
-            _show(answer(line), explain, as_json)
+            last = follow(line, last) if last else answer(line)
+            if last.question != line and not as_json:
+                print(f"Understood as: {printable(last.question)}")
+            _show(last, explain, as_json)
         except InputError as error:
             _complain(error)
         if not as_json:
@@ -119,40 +89,24 @@ def ask(
 
 
 @app.command("exec")
+@o.with_setup("kb", "schema", *o.ANSWERING)
 def execute(
+    setup: Setup,
     expression: Annotated[str, typer.Argument(metavar="LAMBDA", help="As --explain prints it.")],
-    kb: KB = None,
-    docs: Docs = None,
-    as_of: AsOf = None,
     explain: Explain = False,
     as_json: Json = False,
     entity: Entities = None,
     relation: Relations = None,
-    pipeline: PipelineName = None,
-    schema: Schema = None,
-    weights: WeightsFile = None,
-    sheet: Sheet = None,
-    dates: Dates = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = None,
 ) -> None:
     """Run a λ-expression, KB-neutral or KB-specific."""
-    table = TableOptions(sheet=sheet, dates=dates, decimal=decimal, encoding=encoding)
-    opened = tempqa.Pipeline(
-        kb,
-        as_of=as_of,
-        pipeline=pipeline or "default",
-        schema=schema,
-        weights=weights,
-        table=table,
-        docs=docs,
-    )
+    opened = setup.open()
     entities, relations = corrections(entity or ()), corrections(relation or ())
     result = opened.execute(expression, entities=entities, relations=relations, explain=explain)
     raise typer.Exit(_show(result, explain, as_json))
 
 
 app.command()(serving.serve)
+app.command()(serving.mcp)
 app.command()(kbs.load)
 app.command()(kbs.info)
 app.command()(kbs.pull)

@@ -1,9 +1,16 @@
 """The options that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from tempqa.api.setup import Setup
+from tempqa.read.tables.sources import TableOptions
 
 KB = Annotated[
     str | None,
@@ -101,8 +108,68 @@ Dataset = Annotated[
     str,
     typer.Argument(
         metavar="DATASET",
-        help="TempQA-WD, TimeQuestions, Complex-CronQuestions, SciTabQA, WikiTableQuestions, "
-        "QALD JSON or JSON Lines; or tempqa-wd-dev or tempqa-wd-test, to download it.",
+        help="A benchmark's own file, QALD JSON or JSON Lines; or tempqa-wd-dev or "
+        "tempqa-wd-test, to download it.",
     ),
 ]
 Lost = Annotated[bool, typer.Option("--lost", help="List every lost question, with its stage.")]
+LostAt = Annotated[
+    str | None,
+    typer.Option(metavar="STAGE", help="List, and write to --csv, only what this stage lost."),
+]
+Temporal = Annotated[bool, typer.Option("--temporal", help="Keep only the questions about time.")]
+Csv = Annotated[
+    Path | None,
+    typer.Option("--csv", metavar="FILE", help="Write a row for each question, as CSV."),
+]
+Llm = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="An OpenAI-compatible API, whose model reads what tempqa cannot. Its key is "
+        "$TEMPQA_LLM_KEY.",
+    ),
+]
+LlmModel = Annotated[str | None, typer.Option(metavar="NAME", help="Which of that API's models.")]
+LlmAlways = Annotated[
+    bool | None, typer.Option("--llm-always", help="Have that model read every question.")
+]
+KBs = Annotated[
+    list[str] | None,
+    typer.Option("--kb", metavar="[NAME=]KB", help="Once for each. The first is the default."),
+]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="0.0.0.0 opens it to the network, with no login.")
+]
+
+#: The options that make up a `Setup`, by the names of its fields and of its table's.
+_OF_A_SETUP = {
+    **{"kb": KB, "docs": Docs, "as_of": AsOf, "pipeline": PipelineName, "schema": Schema},
+    **{"weights": WeightsFile, "llm": Llm, "llm_model": LlmModel, "llm_always": LlmAlways},
+    **{"sheet": Sheet, "dates": Dates, "decimal": DecimalMark, "encoding": Encoding},
+}
+FILES = tuple(one.name for one in fields(TableOptions) if one.name in _OF_A_SETUP)
+ANSWERING = ("docs", "as_of", "pipeline", "weights", "llm", "llm_model", "llm_always", *FILES)
+_Command = Callable[..., None]
+
+
+def with_setup(*names: str) -> Callable[[_Command], _Command]:
+    """Gives a command these options, which reach it together as its first argument."""
+
+    def decorated(command: _Command) -> _Command:
+        @wraps(command)
+        def with_options(**given: Any) -> None:
+            own = {name: given.pop(name) for name in names}
+            table = TableOptions(**{name: own.pop(name) for name in FILES if name in own})
+            command(Setup(**own, table=table), **given)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters = list(inspect.signature(command).parameters.values())[1:] + [
+            inspect.Parameter(name, keyword, default=None, annotation=_OF_A_SETUP[name])
+            for name in names
+        ]
+        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {one.name: one.annotation for one in parameters}
+        return with_options
+
+    return decorated

@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from tempqa.errors import InputError
-from tempqa.text import printable
+from tempqa.common.errors import InputError
+from tempqa.common.files import check_replaceable, check_writable
+from tempqa.common.text import printable
+from tempqa.result.rows import is_our_csv
 
 
 def note(message: str) -> None:
@@ -42,10 +44,32 @@ class Notes(logging.Handler):
 
 
 def check_output(out: Path, inputs: Iterable[str | Path | None]) -> None:
-    from tempqa.store import is_stored  # --help does without it
+    from tempqa.store.folder import is_stored  # --help does without it
 
     if out.exists() and any(p and os.path.exists(p) and out.samefile(p) for p in inputs):
         raise InputError(f"{out} is an input of this command. Choose another place to write to.")
     place = Path(os.path.realpath(out))
     if any(is_stored(path) for path in (place, *place.parents)):
         raise InputError(f"{out} is part of a store. Choose another place to write to.")
+
+
+def rows_and_csv(
+    out: Path | None, csv: Path | None, *, resume: bool
+) -> tuple[Path | None, Path | None]:
+    """An --out that is named as CSV is that."""
+    if out and out.suffix.lower() == ".csv":
+        if csv:
+            raise InputError("--out and --csv both name a CSV file. Let --out end in .jsonl.")
+        out, csv = None, out
+    if resume and not out:
+        raise InputError("--resume needs --out, the JSON Lines that hold the rows so far.")
+    if out and csv and out.resolve() == csv.resolve():
+        raise InputError("--csv and --out need two different files.")
+    return out, csv
+
+
+def check_csv(csv: Path | None, inputs: Iterable[str | Path | None], *, force: bool) -> None:
+    if csv:
+        check_writable(csv)
+        check_output(csv, inputs)
+        check_replaceable(csv, "tempqa's CSV", is_our_csv, force=force)

@@ -4,9 +4,20 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from tempqa.drawing.timeline import Timeline, period_text
-from tempqa.result import Answer, Evidence, Link, Result, Rival, Sought, Steps, TaggedSpan
-from tempqa.text import printable
+from tempqa.common.text import printable
+from tempqa.result.drawing.timeline import Timeline, period_text
+from tempqa.result.records import (
+    COUNTED,
+    Answer,
+    Evidence,
+    History,
+    Link,
+    Result,
+    Rival,
+    Sought,
+    Steps,
+    TaggedSpan,
+)
 
 _FACTS_SHOWN = 6
 _ALTERNATIVES_SHOWN = 3
@@ -26,6 +37,9 @@ def explained(result: Result) -> str:
 
 
 def _plain(result: Result) -> Iterator[str]:
+    if result.history:
+        yield from _history(result.history, result.steps.timeline)
+        return
     if result.status == "no_answer":
         yield f"No answer. {result.message}"
     elif result.status == "declined":
@@ -35,17 +49,35 @@ def _plain(result: Result) -> Iterator[str]:
         yield from _answer(answer)
     if anchors := list(dict.fromkeys(e for a in answers for e in a.evidence if e.anchor)):
         yield from ("", "Given that", *_facts(anchors))
+    if result.steps.placed_by == "count":
+        yield from ("", COUNTED)
     if answers and result.steps.ignored:
         yield from ("", f"Left out of account: {' '.join(result.steps.ignored)}")
+    if answers and result.steps.read_by:
+        yield from ("", f"Read by the language model {result.steps.read_by}, as")
+        yield f"{_INDENT}{result.steps.lambda_}"
     if named := [link for link in result.steps.entities if link.words]:
         yield ""
         for link in named:
             yield f'Took "{link.words}" for {link.label} <{link.iri}>'
 
 
+def _history(history: History, timeline: Timeline | None) -> Iterator[str]:
+    entity = history.entity
+    yield from (f"{entity.label} <{entity.iri}> {entity.about}".strip(), "", *_timeline(timeline))
+    if unlisted := [one.label for one in history.relations if one.is_too_many]:
+        yield from ("", f"Too many to list: {', '.join(unlisted)}")
+    if others := entity.alternatives[:_ALTERNATIVES_SHOWN]:
+        yield from ("", "Others of that name")
+        yield from (f"{_INDENT}{x.label} <{x.iri}> {x.about}".rstrip() for x in others)
+
+
 def _answer(answer: Answer) -> Iterator[str]:
-    marks = ["possible"] * (not answer.certain) + ["undated"] * answer.undated
-    yield answer.label + (f" ({', '.join(marks)})" if marks else "")
+    marks = (["possible"] if not answer.certain else []) + (["undated"] if answer.undated else [])
+    is_whole = any(fact.is_paragraph and fact.object == answer.label for fact in answer.evidence)
+    yield ("This paragraph" if is_whole else answer.label) + (
+        f" ({', '.join(marks)})" if marks else ""
+    )
     yield from _facts([fact for fact in answer.evidence if not fact.anchor])
 
 
@@ -61,7 +93,7 @@ def _facts(facts: list[Evidence]) -> Iterator[str]:
 
 
 def _paragraph(fact: Evidence) -> Iterator[str]:
-    place = f" | {fact.relation}" * (fact.relation != "says")
+    place = f" | {fact.relation}" if fact.relation != "says" else ""
     yield f"{fact.source} | {fact.subject}{place}{_period(fact)}"
     yield from textwrap.wrap(
         fact.object[:10_000],
@@ -79,17 +111,17 @@ def _period(fact: Evidence) -> str:
 
 
 def _timeline(timeline: Timeline | None) -> list[str]:
-    from tempqa.drawing.timeline_text import timeline_lines  # a plain answer is spared rich
+    from tempqa.result.drawing.timeline_text import timeline_lines  # a plain answer is spared rich
 
     width = shutil.get_terminal_size((100, 24)).columns - len(_INDENT)
     return list(timeline_lines(timeline, width)) if timeline else []
 
 
 def _link(link: Link) -> Iterator[str]:
-    words = f'"{link.words}" → ' * bool(link.words)
+    words = f'"{link.words}" → ' if link.words else ""
     yield f"{words}{link.label} <{link.iri}>"
     others = [
-        f"{other.label} <{other.iri}>" + f" ({other.about})" * bool(other.about)
+        f"{other.label} <{other.iri}>" + (f" ({other.about})" if other.about else "")
         for other in link.alternatives
         if other.score
     ]
@@ -146,8 +178,9 @@ def _stages(result: Result) -> Iterator[str]:
             for n, query in enumerate(steps.anchor_sparql, 1)
         },
         "SPARQL": (steps.sparql or "").splitlines(),
-        "Timeline": _timeline(steps.timeline),
-        "Confidence": [f"{result.confidence:.2f}"] if result.answers or result.withheld else [],
+        "Timeline": _timeline(None if result.history else steps.timeline),
+        "Rows": [" | ".join(f"{a}: {b}" for a, b in row.cells if b) for row in steps.rows],
+        "Confidence": [f"{result.confidence:.2f}"] if result.confidence else [],
     }
     for title, lines in sections.items():
         if lines:

@@ -90,7 +90,7 @@ def document_rows(sides: Sequence[_Report]) -> list[list[Any]]:
 
 
 def _document_column(own: _Report) -> dict[str, Any]:
-    from tempqa.evaluate.document_scores import OUTCOMES  # `ask` does without it
+    from tempqa.evaluation.document_scores import OUTCOMES  # `ask` does without it
 
     spans = own["spans"]
     return {
@@ -102,6 +102,7 @@ def _document_column(own: _Report) -> dict[str, Any]:
         "Answerable questions": own["questions"],
         **{f"  {title}": own["counts"][name] for name, title in OUTCOMES.items()},
         "Unanswerable, left unanswered": _left_unanswered(own),
+        "Span F1, with no answer as 0": own["span_f1"],
         "Right paragraphs with a gold span": spans["questions"] or None,
         **{f"  {title}": spans[name] for name, title in _CELL_METRICS.items()},
     }
@@ -201,7 +202,7 @@ def _cells(figures: _Report) -> Iterator[str]:
 
 
 def _contexts(contexts: _Report) -> Iterator[Iterator[str]]:
-    from tempqa.evaluate.table_scores import CONTEXT_NAMES  # `ask` does without it
+    from tempqa.evaluation.table_scores import CONTEXT_NAMES  # `ask` does without it
 
     sides = list(contexts.values())
     for metric, title in _CELL_METRICS.items():
@@ -247,7 +248,7 @@ def _lost(report: _Report, all_lost: bool) -> Iterator[str]:
     # What no stage could have won is of the least interest.
     lost = sorted(report["lost"], key=lambda one: one["stage"] == "the KB lacks it")
     shown = lost if all_lost else lost[:_LOST_SHOWN]
-    yield from [""] * bool(shown)
+    yield from [""] if shown else []
     for one in shown:
         yield from (f"{one['id']}  {one['question']}", f"    {one['stage']}: {one['why']}")
         yield f"    wanted {_few(one['gold'])}; got {_few(one['answers'])}"
@@ -267,7 +268,7 @@ def with_interval(value: float, interval: Sequence[float]) -> str:
 
 
 def _few(labels: Sequence[str]) -> str:
-    return (", ".join(labels[:3]) + ", ..." * (len(labels) > 3)) or "no answer"
+    return (", ".join(labels[:3]) + (", ..." if len(labels) > 3 else "")) or "no answer"
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:

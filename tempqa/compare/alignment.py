@@ -1,12 +1,15 @@
 """Several KBs' results for one question: the answers lined up, and why they differ."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tempqa.api.asking import Pipeline, provenance_of
+from tempqa.common.errors import InputError, KBError
 from tempqa.compare import paragraphs
 from tempqa.compare.causes import Cause, Fields, Inquiry, Side
 from tempqa.compare.identities import Identities
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.result.records import Result
 from tempqa.settings import Settings
 
 if TYPE_CHECKING:  # it is slow to import
@@ -22,6 +25,23 @@ class _Column(NamedTuple):
         if isinstance(self.source, KnowledgeBase):
             return Side(self.source.for_question(""), self.row)
         return None
+
+
+def rows_of(
+    question: str, pipelines: Sequence[Pipeline], ask: Callable[[Pipeline], Result]
+) -> list[Fields]:
+    """A KB that fails gets an "error" row, unless they all do."""
+    results, faults = [], []
+    for pipeline in pipelines:
+        try:
+            results.append(ask(pipeline))
+        except (InputError, KBError) as error:
+            faults.append(error)
+            own = provenance_of(pipeline)
+            results.append(Result(question, "error", message=str(error), provenance=own))
+    if len(faults) == len(results):
+        raise faults[0]
+    return [result.to_dict() for result in results]
 
 
 def aligned(
@@ -97,5 +117,8 @@ def _cause(
     answer: Fields, here: _Column, there: _Column, identities: Identities, settings: Settings
 ) -> Cause:
     if (own := here.side()) and (other := there.side()):
-        return Inquiry(own, other, identities, settings).cause(answer)
+        try:
+            return Inquiry(own, other, identities, settings).cause(answer)
+        except KBError as error:
+            return Cause("not known", f"A KB failed while it was looked into. {error}")
     return paragraphs.cause_of(answer, there.source.name, there.row)

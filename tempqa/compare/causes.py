@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from tempqa.common.errors import InputError, LimitError
 from tempqa.compare.identities import Identities, Thing
 from tempqa.compare.rows import differences
-from tempqa.errors import InputError, LimitError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_tables import relation_key
 from tempqa.kb.table import vocabulary as tab
@@ -18,6 +18,7 @@ from tempqa.reason import Reasoner
 from tempqa.settings import Settings
 
 ENTITY, FACT, DATE, LINK = "entity missing", "fact missing", "date differs", "linked differently"
+COUNTED = "counted differently"
 _FACTS_CHECKED = 12
 _NAMELESS = (tab.ROW, tab.VALUE, tab.WORD, tab.TAB)  # parts of a table, which no lexicon lists
 
@@ -52,12 +53,26 @@ class Inquiry:
         found, linking = list(self._findings(answer)), self._linking()
         if lack := next((one for one in found if one.cause != DATE), None):
             return lack
+        if not linking and (placing := self._placing()):
+            return placing
         # With the wrong link, the dates would not have mattered.
         if linking or found:
             return linking or found[0]
         back = Inquiry(self._there, self._here, self._identities, self._settings)
         theirs = (one for other in self._there.row["answers"] for one in back._findings(other))
         return next(theirs, self._last_resort())
+
+    def _placing(self) -> Cause | None:
+        """For "the nth", where one KB records the number and the other is counted."""
+        names = {x.row["steps"].get("placed_by"): x.kb.name for x in (self._here, self._there)}
+        if names.keys() != {"record", "count"}:
+            return None
+        return Cause(
+            COUNTED,
+            f"{names['record']} records that number. {names['count']} does not, so its members "
+            "were counted: each once, though the numbers may count a second term again, and "
+            "only those that it has.",
+        )
 
     def _last_resort(self) -> Cause:
         name, row = self._there.kb.name, self._there.row
@@ -147,7 +162,7 @@ class Inquiry:
                 yield from self._dates_of(subject, relation, None)
 
     def _is_like(self, mine: str, theirs: str) -> bool:
-        marks = (structs.asdict(side.kb.schema.landmarks) for side in (self._here, self._there))
+        marks = (structs.asdict(side.kb.schema.core_terms) for side in (self._here, self._there))
         if (mine, theirs) in zip(*(own.values() for own in marks), strict=True):
             return True
         keys = [

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from tempqa.api import Pipeline
-from tempqa.compare.alignment import aligned
+from tempqa.api.asking import Pipeline
+from tempqa.api.opening import open_source
+from tempqa.api.setup import Setup
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.compare.alignment import aligned, rows_of
 from tempqa.compare.causes import Fields
 from tempqa.compare.identities import Identities
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.datasets import Dataset
-from tempqa.evaluate.experiment import Experiment
-from tempqa.evaluate.scoring import Report, score
+from tempqa.evaluation.datasets import Dataset
+from tempqa.evaluation.experiment import Experiment
+from tempqa.evaluation.scoring import Report, score
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.sources.opening import open_source
-from tempqa.store import Progress
+from tempqa.store.folder import Progress
 
 _FIGURES = ("macro_precision", "macro_recall", "f1", "hits_at_1", "questions", "answered", "wrong")
 
@@ -31,9 +31,8 @@ class Comparison:
 
     def of_question(self, question: str) -> Report:
         settings, docs = self._setup.settings(), self._setup.documents
-        return self._aligned(
-            [Pipeline(kb, pipeline=settings, docs=docs).ask(question).to_dict() for kb in self._kbs]
-        )
+        pipelines = [Pipeline(kb, pipeline=settings, docs=docs) for kb in self._kbs]
+        return self._aligned(rows_of(question, pipelines, lambda one: one.ask(question)))
 
     def of_dataset(self, dataset: Dataset, jobs: int, progress: Progress) -> Report:
         """Each KB is scored against its own gold, where the data set has one for it."""

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from tempqa.errors import InputError
-from tempqa.files import read_text
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_text
+from tempqa.common.text import content, fold
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.matching import WHOLE
-from tempqa.text import content, fold
 
 _NAMESAKES = 5
 _IDENTIFIER = re.compile(r"[^\s<>\"{}|^`\\]+")
@@ -50,7 +50,7 @@ class Identities:
 
     def counterparts(self, thing: Thing, kb: KnowledgeBase) -> list[str]:
         """What in `kb` the thing may be."""
-        own = [thing.iri] * (thing.kb.schema.name == kb.schema.name)
+        own = [thing.iri] if thing.kb.schema.name == kb.schema.name else []
         mapped = (kb.schema.resolve(id_) for id_ in sorted(self._map.get(_key(thing.iri), ())))
         spaces = tuple(kb.schema.prefixes.values())
         if known := list(kb.lexicon.entries([*own, *(i for i in mapped if i.startswith(spaces))])):

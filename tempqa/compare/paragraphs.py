@@ -1,8 +1,10 @@
 """Why a KB lacks another's answer, where one of the two is a collection of documents."""
 
+from textwrap import shorten
+
+from tempqa.common.text import content, fold
 from tempqa.compare.causes import Cause, Fields
-from tempqa.evaluate.blame import is_among
-from tempqa.text import fold
+from tempqa.evaluation.blame import is_among
 
 DECLINED, RANKED, UNRETRIEVED, OTHERWISE = (
     "declined",
@@ -13,10 +15,15 @@ DECLINED, RANKED, UNRETRIEVED, OTHERWISE = (
 
 
 def are_same(one: Fields, other: Fields) -> bool:
-    """Two paragraphs go by their places. Beside another kind of answer, one goes by its span."""
-    if one["kind"] == other["kind"] == "paragraph":
-        return bool(one["value"] == other["value"])
-    return fold(one["label"]) == fold(other["label"])
+    """By what they say, wherever they stand. "Finch" is "Ada Finch", and "40" is not "40 or 50"."""
+    shorter, longer = sorted((content(fold(own["label"])) for own in (one, other)), key=len)
+    texts = [[fact["object"] for fact in own["evidence"][:1]] for own in (one, other)]
+    is_of_one_text = one["kind"] == other["kind"] == "paragraph" and texts[0] == texts[1]
+    is_a_name = all(own["label"].istitle() for own in (one, other))
+    is_within = f" {' '.join(shorter)} " in f" {' '.join(longer)} "
+    return shorter == longer or (
+        is_within and (is_of_one_text or (is_a_name and longer[-1] == shorter[-1]))
+    )
 
 
 def cause_of(answer: Fields, name: str, row: Fields) -> Cause:
@@ -27,6 +34,8 @@ def cause_of(answer: Fields, name: str, row: Fields) -> Cause:
     instead = f"It gave {given}." if given else row["message"]
     if answer["kind"] != "paragraph" or row["provenance"]["schema"] != "documents":
         return Cause(OTHERWISE, f"{name} is another kind of KB. {instead}")
+    for own in (own for own in row["answers"] if own["value"] == answer["value"]):
+        return Cause(OTHERWISE, f'In {name}, {own["value"]} gives "{own["label"][:80]}".')
     for place, rival in enumerate(row["steps"]["candidates"], 1):
         if is_among(rival["gloss"], [answer["value"]]):
             return Cause(RANKED, f"{name} has it as candidate number {place}. {instead}")
@@ -34,4 +43,6 @@ def cause_of(answer: Fields, name: str, row: Fields) -> Cause:
 
 
 def named(answer: Fields) -> str:
-    return str(answer["value" if answer["kind"] == "paragraph" else "label"])
+    if answer["kind"] != "paragraph":
+        return str(answer["label"])
+    return f"{shorten(answer['label'], 60, placeholder='…')} ({answer['value']})"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.table.knowledge_base import TableKB
-from tempqa.tables.model import Cell, Table
-from tempqa.text import fold
+from tempqa.read.tables.model import Cell, Table
 
 
 class Difference(NamedTuple):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tempqa.common.text import content, initials, stem
 from tempqa.encoder.phrases import Phrase, Words, content_stems
 from tempqa.encoder.pieces import Vectors
-from tempqa.text import content, initials, stem
 
 _SHORTEST_ABBREVIATION = 2
 

@@ -1,14 +1,15 @@
 """A few words as vectors: cheap ones from the table of pieces, and their meaning from the stack."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
 import numpy as np
 
+from tempqa.common.text import content, fold, stem, unhumped
 from tempqa.encoder.pieces import Vectors, pieces
 from tempqa.encoder.session import session
 from tempqa.encoder.vector_cache import remembered
-from tempqa.text import content, fold, stem, unhumped
 
 Words = tuple[str, ...]
 
@@ -69,13 +70,16 @@ def _word_vector(word: str) -> Vectors:
     return _unit(table.vectors(table.ids(word)).sum(axis=0))
 
 
-def _meaning(words: Words) -> Vectors:
-    # One text at a time: in a batch, the 8-bit scale of each would depend on the others.
+def states_of(ids: Sequence[int]) -> Vectors:
+    """One text at a time: in a batch, the 8-bit scale of each would depend on the others."""
     table = pieces()
-    ids = [piece for word in words for piece in table.ids(word)][:_MOST_PIECES]
     vectors = table.vectors([table.cls, *ids, table.sep])
-    (states,) = session(MEANING).run(None, {"vectors": vectors[np.newaxis]})
-    return _unit(states[0].mean(axis=0))
+    return np.asarray(session(MEANING).run(None, {"vectors": vectors[np.newaxis]})[0][0])
+
+
+def _meaning(words: Words) -> Vectors:
+    ids = [piece for word in words for piece in pieces().ids(word)]
+    return _unit(states_of(ids[:_MOST_PIECES]).mean(axis=0))
 
 
 def _unit(vector: Vectors) -> Vectors:

@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 import msgspec
 import numpy as np
 
+from tempqa.common.text import STOPWORDS, fold
 from tempqa.encoder.overlap import is_same_wording, overlap
 from tempqa.encoder.phrases import Phrase, Words, phrase, words_of
 from tempqa.encoder.pieces import Vectors
 from tempqa.encoder.session import FOLDER
 from tempqa.encoder.shortlist import Shortlist, distinct_names
-from tempqa.text import STOPWORDS, fold
 
 WEIGHTS = FOLDER / "similarity.npz"
 

@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 from diskcache import Cache, Timeout
 
+from tempqa.common.files import cache_folder
 from tempqa.encoder.pieces import Vectors
 from tempqa.encoder.session import FOLDER
-from tempqa.files import cache_folder
 
 _MOST_BYTES = 200_000_000
 #: A cache that is damaged, busy or not writable only costs the time to encode again.

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError
+from tempqa.common.addresses import checked_url, shown_url
+from tempqa.common.errors import InputError
 from tempqa.kb.engine import Engine
 from tempqa.kb.freebase import FreebaseSchema
 from tempqa.kb.layout import PlainSchema
@@ -20,15 +21,14 @@ from tempqa.kb.name_tables import index_names
 from tempqa.kb.named_graphs import NamedGraphs
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.rdf_files import LANGUAGES, Lines, add_batch, read_batches
-from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.schema import Schema
 from tempqa.kb.schemas import SchemaChoice, find_schema
 from tempqa.kb.store import LAYOUT, NAMES, TABLES, TRIPLES
 from tempqa.kb.table.building import add_rows, schema_with
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.wikidata import WikidataSchema
-from tempqa.store import FORMAT, Manifest, Progress
-from tempqa.tables.sources import TableOptions, is_table_file
+from tempqa.read.tables.sources import TableOptions, is_table_file
+from tempqa.store.folder import FORMAT, Manifest, Progress
 
 _WRITERS = 2
 
@@ -75,7 +75,7 @@ class Filler:
     table: TableOptions | None
 
     def fill(self, files: list[Path], data: Path) -> Manifest:
-        from tempqa.tables.reading import read_tables
+        from tempqa.read.tables.reading import read_tables
 
         options = self.table or TableOptions()
         tables = [own for f in files if is_table_file(f) for own in read_tables(f, options)]
@@ -93,6 +93,7 @@ class Filler:
             compacting.result()
         if isinstance(schema, TableSchema):
             triples += add_rows(schema, store)
+            store.optimize()
         store.flush()
         return Manifest(FORMAT, schema.name, data.name, triples, names)
 

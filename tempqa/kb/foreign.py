@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import pyoxigraph as ox
 
-from tempqa.budget import Budget
-from tempqa.errors import InputError
+from tempqa.common.budget import Budget
+from tempqa.common.errors import InputError
+from tempqa.common.workers import Guarded
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.sparql.terms import XSD, Row
 from tempqa.temporal import Day
-from tempqa.workers import Guarded
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 64

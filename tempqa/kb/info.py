@@ -16,10 +16,10 @@ from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.table.sheet import Sheet
 from tempqa.kb.table.vocabulary import PREFIXES
+from tempqa.read.tables.model import Cell, Column
 from tempqa.sparql import terms as t
 from tempqa.sparql.printer import abbreviate
 from tempqa.sparql.terms import Bind, Iri, Select, Triple, Var
-from tempqa.tables.model import Cell, Column
 
 
 def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
     ways = {relation.iri: relation.ways for relation in layout.relations} if layout else {}
     meanings = {
         name: iri
-        for name, iri in structs.asdict(kb.schema.landmarks).items()
+        for name, iri in structs.asdict(kb.schema.core_terms).items()
         if iri and isinstance(iri, str)
     }
     labels = kb.labels([*counts, *ways])
@@ -53,7 +53,7 @@ def describe_kb(kb: KnowledgeBase) -> dict[str, Any]:
         "endpoint": remote and remote.endpoint.service.name,
         "names_found_by": "a local index"
         if is_indexed
-        else "the endpoint" + " and the API" * is_live,
+        else "the endpoint" + (" and the API" if is_live else ""),
         "name_predicates": list(map(kb.shorten, kb.schema.name_links)),
         "triples": triples,
         "things": things,
@@ -111,15 +111,17 @@ def _example(column: Column) -> str:
     """A cell, and what it was taken for."""
     cell = next((cell for cell in column.cells if cell.text), Cell())
     meant = str(cell.date or ("" if cell.number is None else f"{cell.number:f}"))
-    return cell.text[:40] + f" → {meant}" * (
-        meant not in ("", cell.text) and column.role != "range"
+    return cell.text[:40] + (
+        f" → {meant}" if meant not in ("", cell.text) and column.role != "range" else ""
     )
 
 
 def _written(kb: KnowledgeBase, way: Way) -> str:
     """In the words of a mapping file."""
     arms = {"subject": way.subject, "value" if way.subject else "predicate": way.value}
-    parts = [f"{key} {'^' * a.inward}{kb.shorten(a.predicate)}" for key, a in arms.items() if a]
+    parts = [
+        f"{key} {'^' if a.inward else ''}{kb.shorten(a.predicate)}" for key, a in arms.items() if a
+    ]
     for link, thing in way.fixed:
         term = term_of(thing)
         value = kb.shorten(thing) if isinstance(term, Iri) else repr(term.value)

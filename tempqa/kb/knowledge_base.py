@@ -7,18 +7,19 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from tempqa.budget import Budget
-from tempqa.errors import InputError
+from tempqa.common.budget import Budget
+from tempqa.common.errors import InputError
+from tempqa.common.workers import Guarded
 from tempqa.kb.engine import FAULTS_BCE, Engine, reader
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.log import Log
 from tempqa.kb.schema import Edge, Schema
+from tempqa.read.tables.model import Cell
 from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
-from tempqa.tables.model import Cell
-from tempqa.workers import Guarded
 
 if TYPE_CHECKING:
+    from tempqa.kb.row_arrays import RowArrays
     from tempqa.kb.table.sheet import Sheet
 
 #: How many of an entity's incoming facts are read. An entity that has more is a hub.
@@ -34,6 +35,8 @@ class KnowledgeBase:
 
     #: The tables within it.
     sheets: Sequence["Sheet"] = ()
+    #: One for each of them, if they are too large for a query to go through.
+    row_arrays: Sequence["RowArrays"] = ()
     has_rdf = True
     #: Set if it is a log of events.
     log: Log | None = None
@@ -110,6 +113,10 @@ class KnowledgeBase:
 
     def cell(self, row: str, relation: str) -> Cell | None:
         return None
+
+    def cells(self, row: str) -> tuple[tuple[str, str], ...]:
+        """Those of a table's row, each after its column's name."""
+        return ()
 
     def is_scaffolding(self, relation: str) -> bool:
         """Whether it only holds a table together, and so tells a reader nothing."""
@@ -192,7 +199,7 @@ class KnowledgeBase:
 
     @cached_property
     def date_relations(self) -> frozenset[str]:
-        known = {relation for pair in self.schema.landmarks.lifetimes for relation in pair}
+        known = {relation for pair in self.schema.core_terms.lifetimes for relation in pair}
         return frozenset(filter(None, known)) | self.schema.date_relations(self.run)
 
     def labels(self, iris: Collection[str]) -> dict[str, str]:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
+from tempqa.common.text import content, fold
+
 
 class Entry(NamedTuple):
     label: str
@@ -49,3 +51,12 @@ class Lexicon(Protocol):
     def relations(self, phrases: Collection[str]) -> list[str]:
         """Relations that have one of the phrases for a name, in any inflection."""
         ...
+
+
+def exact_names(phrase: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """Those of the thing that the KB calls just that, its label first."""
+    hits = lexicon.find([phrase])[phrase][:1]
+    for entry in lexicon.entries([hit.entity for hit in hits]).values():
+        if content(fold(phrase)) in (content(fold(name)) for name in entry.names):
+            return entry.label, *entry.names
+    return ()

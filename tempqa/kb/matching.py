@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from math import prod
 
-from tempqa.text import content, initials, word_set
+from tempqa.common.text import content, initials, word_set
 
 #: The spellings that a word of the question may have in a name, each with its quality.
 Spellings = Mapping[str, float]
@@ -119,7 +119,11 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
         return prod(fits) * (1.0 if in_order and same_shape else 0.97 if in_order else 0.95)
     missing = sum(0.2 if len(word) == 1 or word in _FILLERS else 1.0 for word in left_out)
     score = 0.58 + 0.22 * len(places) / (len(places) + missing)
-    score += 0.06 * (len(name_words) - 1 in places) + 0.04 * (0 in places) - 0.03 * (not in_order)
+    score += (
+        (0.06 if len(name_words) - 1 in places else 0)
+        + (0.04 if 0 in places else 0)
+        - (0.03 if not in_order else 0)
+    )
     return prod(fits) * score * (0.7 if CONTRASTS.intersection(left_out) else 1.0)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from tempqa.text import STOPWORDS, fold, stem, stems, word_set
+from tempqa.common.text import STOPWORDS, fold, stem, stems, word_set
 
 #: A date's meaning, and the words that give it away. The first that fits counts.
 _DATES = {
@@ -103,7 +103,7 @@ def spelled_out(iri: str) -> str:
 
 
 def date_meaning(name: str, *, of_a_fact: bool = False) -> str:
-    """A field of `Landmarks`, or "". A career's start dates a fact, but does not date a person."""
+    """A field of `CoreTerms`, or "". A career's start dates a fact, but does not date a person."""
     # CIDOC-CRM's "end of the begin" is a start.
     words = set(map(stem, fold(re.sub(r"^(begin|end) of the (?=(begin|end)$)", "", name))))
     for meaning, signs in _DATE_STEMS.items():
@@ -153,7 +153,7 @@ def usual(name: str) -> tuple[str, str]:
     words = tuple(word for word in fold(name) if word.isalpha())  # "spouse 2" is a spouse
     bare = tuple(word for word in words if word not in ("has", "is", "was"))
     is_post = bool(words) and stem(words[-1]) in _POSTS
-    return _USUAL.get(words) or _USUAL.get(bare) or ("", "post" * is_post)
+    return _USUAL.get(words) or _USUAL.get(bare) or ("", "post" if is_post else "")
 
 
 def name_by_values(names: Sequence[str]) -> str:
@@ -179,7 +179,7 @@ def holder_of(kind: str, arm: str) -> str:
     found = re.fullmatch(r"(.+?)(?: (?:spell|term|tenure|appointment)|ship|cy)", kind.lower())
     if not (found and arm.lower() in ("person", "holder", "agent", "who")):
         return arm
-    title = found[1] + "t" * kind.endswith("ncy") * (not kind.endswith("incy"))
+    title = found[1] + ("t" if kind.endswith("ncy") and not kind.endswith("incy") else "")
     return arm if names_a_holder(title) or usual(title)[1] in _NO_TITLE else title
 
 

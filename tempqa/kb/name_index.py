@@ -13,12 +13,12 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tempqa.errors import KBError
+from tempqa.common.errors import KBError
+from tempqa.common.text import content, fold
 from tempqa.kb import matching
 from tempqa.kb.lexicon import Entry, Hit
 from tempqa.kb.name_tables import build_tables, entity_key, relation_key
 from tempqa.kb.schema import ALIAS, USUAL, Naming
-from tempqa.text import content, fold
 
 _HITS = 24
 _NAMES_READ = 80  # for a phrase, most popular first
@@ -168,7 +168,7 @@ class NameIndex:
         counts = dict(self._query(sql, json.dumps(list(forms))))
         found = {form: forms[form] for form in counts}
         if sum(counts.values()) < _RARE and len(word) >= 4 + bool(counts) and word.isalpha():
-            fit = matching.TYPO - 0.1 * bool(counts)
+            fit = matching.TYPO - (0.1 if counts else 0)
             found = {near: fit**edits for near, edits in self._near_misses(word)} | found
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
@@ -200,7 +200,7 @@ def _best_hits(
 ) -> list[Hit]:
     best: dict[str, tuple[float, float, str]] = {}
     for iri, text, rank, popularity in dict.fromkeys(rows):
-        quality = matching.quality(words, spellings, fold(text)) - 0.02 * (rank >= ALIAS)
+        quality = matching.quality(words, spellings, fold(text)) - (0.02 if rank >= ALIAS else 0)
         if quality > (best[iri][0] if iri in best else 0):
             best[iri] = quality, popularity, text
     hits = (

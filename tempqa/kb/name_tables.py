@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Iterable
 from functools import cache
 
-from tempqa.batching import read_ahead
+from tempqa.common.batching import read_ahead
+from tempqa.common.text import content, fold, stems
 from tempqa.kb.engine import Engine, runner
 from tempqa.kb.schema import Naming, Schema
-from tempqa.text import content, fold, stems
 
 LINKS_PER_SITELINK = 5
 _MOST_LINKS = 3_000  # at which popularity reaches 1

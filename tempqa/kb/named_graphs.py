@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
-from tempqa.batching import batches
+from tempqa.common.batching import batches
 from tempqa.kb.layout.remarks import remark
 from tempqa.kb.layout.statements import Subject, statement, validity
 

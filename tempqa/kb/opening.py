@@ -1,30 +1,37 @@
 """From what a user calls a KB to the KB."""
 
+import csv
 import os
 import sqlite3
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Union
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError
+from tempqa.common.addresses import is_url
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb import sample
 from tempqa.kb.engine import Engine
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.name_tables import index_names
 from tempqa.kb.oxigraph import OxigraphEngine
-from tempqa.kb.remote.environment import is_url
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
 from tempqa.kb.store import open_store
-from tempqa.store import is_store
-from tempqa.tables.sources import Grid, TableOptions, is_table_file
+from tempqa.read.tables.frames import grid_of, is_frame
+from tempqa.read.tables.sources import Grid, TableOptions, is_table_file
+from tempqa.store.folder import is_store
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
 
-KBSource = Union[str, os.PathLike[str], "rdflib.Graph", Grid, KnowledgeBase, None]
+KBSource = Union[
+    str, os.PathLike[str], "rdflib.Graph", "pandas.DataFrame", Grid, KnowledgeBase, None
+]
 
 
 def or_default(source: KBSource) -> KBSource:
@@ -36,6 +43,8 @@ def open_kb(
 ) -> KnowledgeBase:
     if isinstance(source := or_default(source), KnowledgeBase):
         return source
+    if is_frame(source):
+        return _of_frame(grid_of(source), schema, table)
     if isinstance(source, str | os.PathLike) and (log := _of_events(source, schema, table)):
         return log
     is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
@@ -46,7 +55,8 @@ def open_kb(
         return _of_graph(source, schema)
     if not isinstance(source, str | os.PathLike):
         raise InputError(
-            f"A KB is a name, a path, a URL or an rdflib.Graph, not a {type(source).__name__}."
+            f"A KB is a name, a path, a URL, a DataFrame or an rdflib.Graph, not a "
+            f"{type(source).__name__}."
         )
     if source == "wikidata" or is_url(source):
         return _remote(str(source), schema)
@@ -96,11 +106,27 @@ def _of_events(
     return open_log(path, options or TableOptions())
 
 
+def _of_frame(grid: Grid, schema: SchemaChoice, options: TableOptions | None) -> KnowledgeBase:
+    from tempqa.kb.events.columns import is_a_log
+    from tempqa.kb.events.files import SAMPLED_ROWS
+
+    if schema != "events" and (schema or not is_a_log(grid.rows[:SAMPLED_ROWS])):
+        return _of_table(grid, schema, options)
+    with TemporaryDirectory() as folder:  # a log is read from its file
+        with (path := Path(folder, "DataFrame.csv")).open(
+            "w", encoding="utf-8", newline=""
+        ) as file:
+            csv.writer(file).writerows(grid.rows)
+        log = open_kb(path, "events", replace(options or TableOptions(), encoding="utf-8"))
+    log.rename(grid.name)
+    return log
+
+
 def _of_table(
     source: Grid | Path, schema: SchemaChoice, options: TableOptions | None
 ) -> KnowledgeBase:
     from tempqa.kb.table.building import open_table
-    from tempqa.tables.reading import read_tables, tables_of
+    from tempqa.read.tables.reading import read_tables, tables_of
 
     if schema not in (None, "table"):
         raise InputError("A table has only its own schema.")

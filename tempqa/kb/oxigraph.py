@@ -1,14 +1,19 @@
 """The embedded engine."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
 
 import pyoxigraph as ox
 
-from tempqa.batching import read_ahead
-from tempqa.errors import KBError
+from tempqa.common.batching import read_ahead
+from tempqa.common.errors import KBError
+from tempqa.kb.engine import Engine
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value
 from tempqa.temporal import Date, Precision
 
@@ -49,6 +54,20 @@ class OxigraphEngine:
             raise KBError(
                 f"The store could not run a query: {error}. If it is damaged, load it again."
             ) from error
+
+
+@contextmanager
+def temporary_folder() -> Iterator[tuple[Path, Callable[[Engine], object]]]:
+    """For a store that the workers open too. In memory, each would need a copy.
+
+    The folder goes if the block fails, and else with the engine that the callable is given.
+    """
+    folder = Path(mkdtemp(prefix="tempqa-"))
+    try:
+        yield folder, lambda engine: weakref.finalize(engine, rmtree, folder, ignore_errors=True)
+    except BaseException:
+        rmtree(folder, ignore_errors=True)
+        raise
 
 
 def _reopened(folder: Path) -> OxigraphEngine:

@@ -17,14 +17,14 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
-from tempqa.batching import batches
-from tempqa.documents.kinds import is_document
-from tempqa.errors import InputError
+from tempqa.common.batching import batches
+from tempqa.common.errors import InputError
 from tempqa.kb.freebase.dump import is_freebase_dump, mended_lines
 from tempqa.kb.json_annotations import with_annotations_as_graphs
 from tempqa.kb.rdf_limits import PastLimit, checked_json, checked_xml
 from tempqa.kb.wikidata.entities import entity_triples, is_wikidata_json
-from tempqa.tables.sources import SUFFIXES, is_table_file
+from tempqa.read.documents.kinds import is_document
+from tempqa.read.tables.sources import SUFFIXES, is_table_file
 
 _SYNTAXES = {
     **dict.fromkeys((".nt", ".ntriples"), ox.RdfFormat.N_TRIPLES),

@@ -8,7 +8,7 @@ from typing import Any
 import pyoxigraph as ox
 import rdflib
 
-from tempqa.errors import InputError, KBError
+from tempqa.common.errors import InputError, KBError
 from tempqa.kb.layout.mending import needs_mending
 from tempqa.kb.named_graphs import NamedGraphs
 from tempqa.sparql.terms import XSD, Blank, Iri, Literal, Row, Value

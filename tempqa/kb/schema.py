@@ -54,7 +54,7 @@ class Stamp(NamedTuple):
         return cls(Var(name), Var(name + "Precision"))
 
 
-class Landmarks(Struct, frozen=True):
+class CoreTerms(Struct, frozen=True):
     """The relations that have a meaning of their own to the stages. Any may be absent."""
 
     instance_of: str | None = None
@@ -141,7 +141,7 @@ class Landmarks(Struct, frozen=True):
 class Schema(Protocol):
     name: str
     prefixes: Mapping[str, str]
-    landmarks: Landmarks
+    core_terms: CoreTerms
     #: What may make this KB's answers wrong.
     warnings: tuple[str, ...]
     #: For some of the things that have a date which cannot be read, its text.

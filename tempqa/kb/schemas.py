@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb.engine import Engine, runner
 from tempqa.kb.schema import Schema
 from tempqa.kb.wikidata import WikidataSchema, is_wikidata

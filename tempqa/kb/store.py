@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError, KBError
+from tempqa.common.errors import InputError, KBError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.oxigraph import OxigraphEngine
 from tempqa.kb.schemas import SchemaChoice, stored_schema
-from tempqa.store import stored_data
+from tempqa.store.folder import stored_data
 
 LAYOUT, NAMES, TABLES, TRIPLES = "layout.json", "names.sqlite", "tables.json", "triples"
 

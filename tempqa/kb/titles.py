@@ -1,6 +1,6 @@
 """The English nouns for posts, which both a question and a table's header may have."""
 
-from tempqa.text import word_set
+from tempqa.common.text import word_set
 
 #: Posts: someone holds one for a time, for a country or a body.
 TITLES = word_set(

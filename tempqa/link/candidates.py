@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tempqa.logic import Node
-from tempqa.result import Link
+from tempqa.result.records import Link
 from tempqa.understand.spans.tree import Tree
 from tempqa.weights.decision import Features
 

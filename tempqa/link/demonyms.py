@@ -7,7 +7,7 @@ from tempqa.sparql.terms import Iri, Literal, Select, Var
 
 def recorded_places(kb: KnowledgeBase, adjective: str) -> list[str]:
     """Those of which the KB says that this is their demonym."""
-    if not (relation := kb.schema.landmarks.demonym):
+    if not (relation := kb.schema.core_terms.demonym):
         return []
     place, node = Var("place"), Var("statement")
     spellings = dict.fromkeys((adjective.title(), adjective))

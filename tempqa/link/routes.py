@@ -44,7 +44,7 @@ class Route(Struct, frozen=True, dict=True):
 
 
 def find_routes(kb: KnowledgeBase, origins: Sequence[str], shortlist: Sequence[str]) -> list[Route]:
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     outgoing = kb.outgoing(origins)
     samples = kb.incoming((origin, None) for origin in origins)
     # A hub's incoming facts cannot be listed, so it is asked for each likely relation in turn.

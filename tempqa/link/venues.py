@@ -11,7 +11,7 @@ _LEVELS_DOWN, _FOLLOWED_DOWN = 3, 12
 
 def places_around(kb: KnowledgeBase, things: Sequence[str], *, or_of: bool = False) -> set[str]:
     """All that they may lie in; with `or_of`, also where they are from."""
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     level, around = things, set[str]()
     for depth in range(_LEVELS):
         upward = _upward(kb) + list(marks.origins if or_of and not depth else ())
@@ -34,13 +34,13 @@ def some_inside(kb: KnowledgeBase, place: str) -> list[str]:
 
 def is_a_place(kb: KnowledgeBase, thing: str) -> bool:
     """By what lies in it. A war and a band have parts too, and are none."""
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     dates = [one for one in (marks.start, marks.moment, marks.release, marks.birth) if one]
     return bool(_just_inside(kb, [thing])) and not kb.glance([thing], dates)[thing]
 
 
 def _just_inside(kb: KnowledgeBase, places: Sequence[str]) -> list[str]:
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     # Parts count only in a KB that has no better way to say what lies where.
     has_a_better_way = marks.regions or marks.contents or len(marks.containers) > 1
     upward = [one for one in _upward(kb) if not (has_a_better_way and one in marks.parts)]
@@ -51,5 +51,5 @@ def _just_inside(kb: KnowledgeBase, places: Sequence[str]) -> list[str]:
 
 
 def _upward(kb: KnowledgeBase) -> list[str]:
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     return [relation for relation in marks.containment if relation not in marks.contents]

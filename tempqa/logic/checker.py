@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import nodes as n
 from tempqa.logic.nodes import Call, Lambda, Node, Text, Var, conjuncts, is_query
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS, ROLES, STATED
@@ -133,6 +133,8 @@ def _places(call: Call, places: Sequence[Node]) -> None:
 
 def _conjunction(atoms: Sequence[Call], scope: _Scope, wanted: Sequence[Var] = ()) -> set[Var]:
     """Returns the variables that have values once it is met."""
+    for role in (atom for atom in atoms if atom.name in ROLES):
+        raise _fault(role, f"{role.name}(x) is a role, and belongs within a fact(…)")
     known = [atom for atom in atoms if not atom.is_frame and atom.name not in CONNECTIVES]
     for atom in sorted(with_own_handles(known), key=lambda atom: not _defines(atom)):
         _atom(atom, scope)  # definitions go first, so that it is a misuse that is blamed
@@ -171,7 +173,7 @@ def _defines(atom: Call) -> bool:
 def _bound_by(atom: Call, scope: _Scope) -> list[Var]:
     if atom.name not in OPERATORS or atom.name == "fact":
         return arguments(atom)
-    if atom.name in CONNECTIVES:
+    if atom.name in CONNECTIVES or (atom.name == "equal" and len(set(atom.args)) == 1):
         return []
     pairs = zip(_form(atom, OPERATORS[atom.name]), atom.args, strict=True)
     bound = [arg for slot, arg in pairs if isinstance(slot, Slot) and slot.binds]
@@ -280,7 +282,9 @@ def _form(call: Call, operator: Operator) -> tuple[Slot | Constant, ...]:
         counts = " or ".join(map(str, sorted({len(form) for form in operator.forms})))
         counts += " or more" if operator.repeats else ""
         usage = "; ".join(operator.signatures)
-        raise _fault(call, f"{call.name} takes {counts} argument{'s' * (counts != '1')}: {usage}")
+        raise _fault(
+            call, f"{call.name} takes {counts} argument{'s' if counts != '1' else ''}: {usage}"
+        )
 
     def misfits(form: tuple[Slot | Constant, ...]) -> int:
         pairs = zip(form, call.args, strict=True)

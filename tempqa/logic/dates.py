@@ -2,7 +2,7 @@
 
 import re
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic.nodes import Call, Text, Words, call
 from tempqa.temporal import Date, Precision
 

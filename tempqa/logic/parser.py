@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic.nodes import Amount, Call, Lambda, Name, Node, Number, Text, Var, conjoin
 
 if TYPE_CHECKING:

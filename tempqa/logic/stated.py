@@ -1,6 +1,6 @@
 """The time that λ states outright: `date`, `now`, `ago`, `whole`, `portion`, `occasion`."""
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic.dates import date_term, read_date
 from tempqa.logic.nodes import Call, Node, Number, Text, call
 from tempqa.logic.operators import STATED

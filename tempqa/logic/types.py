@@ -77,6 +77,10 @@ class Operator(Struct, frozen=True):
         return [form for form in (more if self.repeats else self.forms) if len(form) == count]
 
     @property
+    def summary(self) -> str:
+        return f"{' or '.join(self.signatures)} -> {self.gives}. {self.meaning}"
+
+    @property
     def signatures(self) -> list[str]:
         def shown(slot: Slot | Constant) -> str:
             return f"{slot.name}: {slot.accepts}" if isinstance(slot, Slot) else slot.name

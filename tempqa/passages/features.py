@@ -187,11 +187,11 @@ class _Matcher:
     def _window(self, hits: list[tuple[int, str]], size: int) -> float:
         counts, best, share, start = dict.fromkeys(self._shares, 0), 0.0, 0.0, 0
         for place, term in hits:
-            share += self._shares[term] * (not counts[term])
+            share += self._shares[term] if not counts[term] else 0
             counts[term] += 1
             while hits[start][0] <= place - size:
                 counts[old := hits[start][1]] -= 1
-                share -= self._shares[old] * (not counts[old])
+                share -= self._shares[old] if not counts[old] else 0
                 start += 1
             best = max(best, share)
         return best
@@ -211,8 +211,8 @@ class _Matcher:
             if one in places and other in places:
                 gaps = {b - a for a in places[one][:20] for b in places[other][:20]}
                 weight = (self._shares[one] + self._shares[other]) / 2
-                near += weight * any(0 < abs(gap) <= 6 for gap in gaps)
-                adjacent += weight * bool(gaps & {1, 2})
+                near += weight if any(0 < abs(gap) <= 6 for gap in gaps) else 0
+                adjacent += weight if gaps & {1, 2} else 0
         return {
             "longest phrase": math.log(1 + longest) / 2,
             "phrases of two": in_runs[2],
@@ -228,10 +228,12 @@ class _Matcher:
         }
         own = [term for term in met if term not in passage.context_terms]
         unmet = {term: 1 - met[term] for term in own}
+        topic = unmet.keys() - self._question.time_terms
         return {
             "covered, by sound": math.fsum(self._shares[term] * met[term] for term in met),
             "unmet names": sum(unmet.get(term, 0) for term in self._names)
             / max(1, len(self._names)),
+            "unmet words' rarest": max((self._shares[x] * unmet[x] for x in topic), default=0),
             "unmet words": sum(unmet.values()) / max(1, len(unmet)),
             "only its title's words": bool(own) and not any(met[term] for term in own),
         }

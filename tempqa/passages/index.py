@@ -13,17 +13,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tempqa.documents.model import Document, Paragraph
-from tempqa.errors import KBError
+from tempqa.common.copying import replace
+from tempqa.common.errors import KBError
+from tempqa.passages.dating import OPENING, date_of
 from tempqa.passages.languages import detect
 from tempqa.passages.periods import periods_in
 from tempqa.passages.tokens import tokens_of
+from tempqa.read.documents.model import Document, Paragraph
+from tempqa.temporal import Date, Precision
 
 #: A posting's term is plain, or begins with one of these.
 IN_TITLE, IN_HEADING, OF_YEAR = "t:", "h:", "y:"
 
 _TABLES = """
 CREATE TABLE encodings (name TEXT, encoding TEXT);
+CREATE TABLE pages (paragraph INTEGER PRIMARY KEY, page INTEGER);
 CREATE TABLE documents (id INTEGER PRIMARY KEY, name, title, language);
 CREATE TABLE paragraphs (
     id INTEGER PRIMARY KEY, document, number, length, text, headings, is_heading, spoken_at
@@ -43,6 +47,8 @@ class Stored(NamedTuple):
     title: str
     language: str
     paragraph: Paragraph
+    #: That of its document.
+    date: Date | None = None
 
     @property
     def source(self) -> str:
@@ -75,6 +81,8 @@ def write_index(database: sqlite3.Connection, documents: Iterable[Document]) -> 
                 "INSERT INTO paragraphs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (at, id_, one.number, *fields),
             )
+            if one.page:
+                database.execute("INSERT INTO pages VALUES (?, ?)", (at, one.page))
             at += 1
             if (waiting := waiting + len(counts)) > _BATCH:
                 flush()
@@ -117,9 +125,27 @@ class Index:
     def lengths(self) -> Ints:
         return np.asarray(self._places[1])
 
+    @cached_property
+    def _tables(self) -> set[str]:
+        return {name for (name,) in self._rows("SELECT name FROM sqlite_master")}
+
+    @cached_property
+    def dates(self) -> list[Date | None]:
+        """When each document was written. One year in one title is more likely its subject."""
+        openings = defaultdict(list)
+        query = "SELECT document, number, text FROM paragraphs WHERE number <= ?"
+        for document, *fields in self._rows(query, OPENING):
+            openings[document].append(Paragraph(*fields))
+        found = [
+            date_of(name, title, openings[at], language)
+            for at, (name, title, language) in enumerate(self.documents)
+        ]
+        is_a_record = 2 * sum(map(bool, found)) > max(2, len(found))
+        return [x if x and (is_a_record or x.precision > Precision.YEAR) else None for x in found]
+
     def encodings(self) -> dict[str, str]:
         """By the documents' names. The table is optional in format 1."""
-        has_them = self._rows("SELECT 1 FROM sqlite_master WHERE name = 'encodings'")
+        has_them = "encodings" in self._tables
         return dict(self._rows("SELECT name, encoding FROM encodings")) if has_them else {}
 
     def postings(self, term: str) -> tuple[Ints, Ints]:
@@ -132,8 +158,11 @@ class Index:
         columns = "document, number, text, headings, is_heading, spoken_at"
         (row,) = self._rows(f"SELECT {columns} FROM paragraphs WHERE id = ?", at)
         own = Paragraph(row[1], row[2], tuple(json.loads(row[3])), bool(row[4]), row[5])
+        if "pages" in self._tables:  # it is optional in format 1
+            for (page,) in self._rows("SELECT page FROM pages WHERE paragraph = ?", at):
+                own = replace(own, page=page)
         name, title, language = self.documents[row[0]]
-        return Stored(name, title, language, own)
+        return Stored(name, title, language, own, self.dates[row[0]])
 
     def __iter__(self) -> Iterator[Stored]:
         return map(self.paragraph, range(len(self.lengths)))

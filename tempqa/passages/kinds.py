@@ -33,7 +33,17 @@ _TELLING = {
 
 #: Of these, the answer is a few words within the paragraph.
 WITH_SPANS = ("person", "time", "count", "place")
-KINDS = (*_ASKING, "other")
+_WHY_HOW_OR_WHETHER = re.compile(
+    r"\bwhy\b|\breasons? (?:for|why)"
+    r"|^how (?:d[oi]|is|are|was|were|can|could|should|must|may|will|would|ha[sdv]|to\b)"
+    r"|^(?:is|are|was|were|do|does|did|can|could|should|must|may|will|has|have)\b(?!.* or )"
+)
+_OF_RULES = re.compile(
+    r"\b(?:must|should|shall|requirements?|oblig\w+|purposes?|meant|procedures?|conditions?"
+    r"|circumstances|happens|complian\w+|regulat\w+|rules?)\b"
+)
+_A_RULE = re.compile(r"\b(?:shall|must|should|pursuant|whereas|purpose of this)\b")
+_LONG = 21  # words
 ASKING = {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _ASKING.items()}
 TELLING = {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _TELLING.items()}
 
@@ -41,3 +51,16 @@ TELLING = {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _TELLING.ite
 def kind_of(words: list[str]) -> str:
     text = " ".join(words)
     return next((kind for kind, pattern in ASKING.items() if pattern.search(text)), "other")
+
+
+def wants_a_paragraph(kind: str, words: list[str], paragraph: str) -> bool:
+    """A few words are no answer to why, how or whether, nor to what a rule lays down."""
+    return bool(_WHY_HOW_OR_WHETHER.search(" ".join(words))) or is_a_lawyers(kind, words, paragraph)
+
+
+def is_a_lawyers(kind: str, words: list[str], paragraph: str) -> bool:
+    """What a rule lays down, and any long question about one, is beyond the reader."""
+    is_of_rules, is_a_rule = _OF_RULES.search(" ".join(words)), _A_RULE.search(paragraph)
+    if len(words) > _LONG:
+        return bool(is_of_rules or is_a_rule)
+    return bool(is_a_rule and kind not in WITH_SPANS and (is_of_rules or "shall" in paragraph))

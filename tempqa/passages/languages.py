@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from tempqa.text import word_set
+from tempqa.common.text import word_set
 
 #: By the name of each one's Snowball stemmer. They are part of a store's format.
 FUNCTION_WORDS = {

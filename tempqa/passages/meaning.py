@@ -1,13 +1,20 @@
 """How near a few paragraphs are to a question in meaning, whatever their words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from tempqa.passages.encoder import Encoder
+import numpy as np
+
+from tempqa.encoder.phrases import states_of
+from tempqa.encoder.pieces import Vectors, pieces
 from tempqa.passages.features import Contender
 from tempqa.passages.question import Question
 
 _WINDOW = 64  # words. The encoder's time goes by these.
-_HEADING = 80  # characters
+_HEADING, _MOST_READ = 80, 2_000  # characters
+_MOST_PIECES = 126
+_KEPT = 1_000  # texts, at up to 200 kB each
 #: How much meaning counts depends on these. With more of the words' features, it overfits.
 _BESIDE = (
     *("time", "is spoken", "question's length", "unknown words", "bm25", "covered, with context"),
@@ -15,13 +22,27 @@ _BESIDE = (
 )
 
 
-def meaning_features(
-    question: Question, candidates: Sequence[Contender], encoder: Encoder
-) -> list[dict[str, float]]:
-    asked = encoder.embed(question.text)
+class _Embedded(NamedTuple):
+    whole: Vectors
+    #: A row for each piece of a word. Like `whole`, each is of length 1.
+    pieces: Vectors
+    #: How much each piece says, going by its length before that.
+    weights: Vectors
+
+
+@lru_cache(_KEPT)
+def _embedded(text: str) -> _Embedded:
+    ids = [piece for word in text[:_MOST_READ].split() for piece in pieces().ids(word)]
+    states = states_of(ids[:_MOST_PIECES])
+    whole, sizes = states.mean(0), np.linalg.norm(states, axis=1)
+    return _Embedded(whole / np.linalg.norm(whole), states / sizes[:, None], sizes / sizes.sum())
+
+
+def meaning_features(question: Question, candidates: Sequence[Contender]) -> list[dict[str, float]]:
+    asked = _embedded(question.text)
     rows = []
     for candidate in candidates:
-        own = encoder.embed(_excerpt(candidate))
+        own = _embedded(_excerpt(candidate))
         # Each piece of the question finds its nearest in the paragraph, as in ColBERT.
         nearest = (asked.pieces @ own.pieces.T).max(1)
         rows.append(

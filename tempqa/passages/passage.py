@@ -5,10 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
 
+from tempqa.passages.dating import relative_periods
 from tempqa.passages.index import Stored
 from tempqa.passages.languages import lowered
 from tempqa.passages.periods import Mentioned, periods_in
 from tempqa.passages.tokens import is_spoken, sound_of, tokens_of
+from tempqa.temporal import Date, Precision, Span
 
 #: Of a longer paragraph, the rest can be found, but does not help to rank it.
 MOST_READ = 20_000
@@ -72,12 +74,31 @@ class Passage:
 
     @cached_property
     def periods(self) -> list[Mentioned]:
-        return periods_in(self.text, self.tokens)
+        return sorted([*periods_in(self.text, self.tokens), *self.relative], key=lambda x: x.at)
+
+    @cached_property
+    def relative(self) -> list[Mentioned]:
+        """Those that are given from its own date, as "last month" is."""
+        day = self.written if self.stored.language == "english" else None
+        return list(relative_periods(self.text, self.tokens, day)) if day else []
+
+    @cached_property
+    def written(self) -> Date | None:
+        """By a heading that gives a day, as in a file of several meetings; or by its document."""
+        text = " ".join(self.stored.paragraph.headings)
+        above = periods_in(text, tokens_of(text, self.stored.language))
+        days = (x.span.start for x in above if x.span.is_point and x.role == "point")
+        return next((day for day in days if day.precision == Precision.DAY), self.stored.date)
 
     @cached_property
     def heading_periods(self) -> list[Mentioned]:
         text = " ".join(self.stored.paragraph.headings[-1:])
-        return periods_in(text, tokens_of(text, self.stored.language))
+        own = [Mentioned(Span(day, day), "point", 0, 0)] if (day := self.written) else []
+        return periods_in(text, tokens_of(text, self.stored.language)) or own
+
+    @cached_property
+    def title_periods(self) -> list[Mentioned]:
+        return periods_in(self.stored.title, tokens_of(self.stored.title, self.stored.language))
 
     @cached_property
     def title_terms(self) -> frozenset[str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from tempqa.common.text import word_set
 from tempqa.passages.tokens import Tokens
 from tempqa.temporal import Date, Precision, Span
 from tempqa.temporal.spellings import month_number, readings
-from tempqa.text import word_set
 
 Role = Literal["range", "point", "since", "until"]
 
@@ -90,8 +90,10 @@ def _read(found: re.Match[str], words: list[str], shape: str) -> Iterator[Mentio
             last = Date.of(year) if year - first.first.year < 50 else first
         end = end if last != first else found.end("first") // 2
     if first and last and is_linked and first.first <= last.last and first != last:
-        yield from [Mentioned(Span(first, last), "range", at, end)] * (
-            last.first.year - first.first.year < _LONGEST
+        yield from (
+            [Mentioned(Span(first, last), "range", at, end)]
+            if last.first.year - first.first.year < _LONGEST
+            else []
         )
     else:
         dates = dict.fromkeys(filter(None, (first, last)))

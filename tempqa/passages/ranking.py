@@ -5,22 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tempqa.passages.encoder import Encoder
 from tempqa.passages.features import Contender
 from tempqa.passages.meaning import meaning_features
 from tempqa.passages.question import Question
-from tempqa.weights.network import Matrix, shares
+from tempqa.weights.network import Matrix
 from tempqa.weights.passages import PassageModel
 
-_MOST, _FEWEST = 10, 3  # that the encoder reads
+_MOST, _FEWEST = 10, 7  # that the encoder reads
 _FOREIGN = 3  # off the score of a paragraph in another language, whose words match by chance
 _OUT_OF_REACH = 5.5  # below the best score: about 250 times less likely
 
 
 class Rated(NamedTuple):
     candidate: Contender
-    #: That it is the answer. What all of them leave over is the chance that none is.
-    chance: float
+    #: The log-odds that it is the answer, against that none is.
+    score: float
 
 
 def shortlist(scores: Matrix) -> list[int]:
@@ -30,21 +29,16 @@ def shortlist(scores: Matrix) -> list[int]:
 
 
 @np.errstate(invalid="ignore")  # as in Collection.candidates
-def rank(
-    question: Question,
-    candidates: Sequence[Contender],
-    model: PassageModel,
-    encoder: Encoder | None,
-) -> list[Rated]:
+def rank(question: Question, candidates: Sequence[Contender], model: PassageModel) -> list[Rated]:
     """Best first."""
     scores = model.words([one.features for one in candidates])
-    scores -= [_FOREIGN * (c.passage.stored.language != question.language) for c in candidates]
-    chances = shares(scores)
-    if encoder:
+    scores -= [
+        _FOREIGN if c.passage.stored.language != question.language else 0 for c in candidates
+    ]
+    if question.language == "english":
         best = shortlist(scores)
-        rows = meaning_features(question, [candidates[at] for at in best], encoder)
+        rows = meaning_features(question, [candidates[at] for at in best])
         listed = zip((candidates[at] for at in best), rows, strict=True)
         candidates = [one._replace(features=one.features | row) for one, row in listed]
-        chances = shares(scores[best] + model.meaning(rows))
-    ranked = map(Rated, candidates, map(float, chances))
-    return sorted(ranked, key=lambda one: -one.chance)
+        scores = scores[best] + model.meaning(rows)
+    return sorted(map(Rated, candidates, map(float, scores)), key=lambda one: -one.score)

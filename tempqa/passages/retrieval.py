@@ -16,6 +16,7 @@ _BY_TEXT, _BY_CONTEXT, _BY_DOCUMENT = 24, 16, 24
 _MOST_TERMS = 60
 _UNSEEN = 20  # paragraphs. Among a handful, no word would seem rare enough to count.
 _MOST_YEARS = 60
+_WRITTEN_THEN = 0.3
 
 
 class Retrieved(NamedTuple):
@@ -114,6 +115,9 @@ def _by_years(index: Index, question: Question) -> Floats:
         ).items():
             ids, _ = index.postings(f"{OF_YEAR}{year}")
             found[ids] = np.maximum(found[ids], share)
+        start, end = question.when.span.start.first, question.when.span.end.last
+        is_of_then = [bool(x and x.first <= end and x.last >= start) for x in index.dates]
+        found[np.array(is_of_then)[index.document_of]] += _WRITTEN_THEN
     return found
 
 

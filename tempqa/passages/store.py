@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from tempqa.documents.folders import UNREAD, Files
-from tempqa.documents.model import Document
-from tempqa.documents.reading import read_document
-from tempqa.errors import InputError, KBError
+from tempqa.common.errors import InputError, KBError
 from tempqa.passages.collection import Collection
 from tempqa.passages.index import Index, write_index
-from tempqa.store import FORMAT, Manifest, Progress, stored_data
+from tempqa.read.documents.folders import UNREAD, Files
+from tempqa.read.documents.model import Document
+from tempqa.read.documents.reading import read_document
+from tempqa.store.folder import FORMAT, Manifest, Progress, stored_data
 
 _INDEX = "documents.sqlite"
 
@@ -31,7 +31,7 @@ def in_memory(name: str, files: Files, encoding: str | None = None) -> Collectio
     database = sqlite3.connect(":memory:", check_same_thread=False)
     index = _indexed(name, _readable(files, encoding, lambda *_: None), len(files), database)
     skipped = len(files) - len(index.documents)
-    return Collection(name, index, [f"Files that could not be read: {skipped}."] * bool(skipped))
+    return Collection(name, index, [f"Files that could not be read: {skipped}."] if skipped else [])
 
 
 def open_store(folder: Path, schema: object = None) -> Collection:

@@ -1,13 +1,14 @@
 """How a paragraph's dates stand to the time that a question asks about."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
+from tempqa.common.text import stems
 from tempqa.passages.passage import Passage
 from tempqa.passages.periods import Mentioned
-from tempqa.passages.question import When
-from tempqa.temporal import Day
-from tempqa.text import stems
+from tempqa.passages.question import Question, When
+from tempqa.temporal import Date, Day, Span
 
 #: "open": something began earlier, or its dates lie on both sides, and it may have held then.
 Verdict = Literal["holds", "open", "undated", "other time"]
@@ -20,6 +21,8 @@ _BEGINNINGS = frozenset(
         wurde ernannt gewählt nombrado elegido numit ales devenit"""
     )
 )
+_PREPOSITIONS = {"until", "sinc"}
+_PAST = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed)\b")
 _NO_LIMIT = Day(9999, 12, 31), Day(-9999, 1, 1)
 
 
@@ -43,18 +46,52 @@ def holds(period: Mentioned, when: When) -> bool:
 
 def verdict(passage: Passage, when: When) -> Verdict:
     periods = passage.periods or passage.heading_periods
-    if not periods:
-        return "undated"
+    found = _by_periods(periods, passage.tokens.terms, when) if periods else "undated"
+    is_headed_so = any(holds(period, when) for period in passage.heading_periods)
+    return "open" if found == "other time" and is_headed_so else found
+
+
+def verdict_on(sentence: range, passage: Passage, question: Question) -> Verdict:
+    """By its own dates; or else by when it was written; or else by its paragraph's."""
+    if not (when := question.when):
+        return "holds"
+    terms = passage.tokens.terms[sentence.start : sentence.stop]
+    # "Who was elected in 2005" is not answered by an election of 2001, though its term goes on.
+    asks_for_a_state = _BEGINNINGS.isdisjoint(set(question.terms) - _PREPOSITIONS)
+    if own := [period for period in passage.periods if period.at in sentence]:
+        found = _by_periods(own, terms, when)
+        # What was decided in 2019 may name a later day, on which it takes effect.
+        is_of_then = passage.written and holds(_written(passage.written), when)
+        if found == "other time" and is_of_then and _PAST.search(passage.said(sentence)):
+            is_planned = all(one.span.start.first > bounds(when)[1] for one in own)
+            return "open" if is_planned and not _is_of_a_state(question) else found
+        return "other time" if found == "open" and not asks_for_a_state else found
+    if not passage.written:
+        return verdict(passage, when)
+    if any(holds(one, when) for one in (_written(passage.written), *passage.title_periods)):
+        return "holds"
+    is_a_state = not (_PAST.search(passage.said(sentence)) and _BEGINNINGS.isdisjoint(terms))
+    is_earlier = passage.written.last < bounds(when)[0] and when.relation == "overlap"
+    return "open" if is_earlier and is_a_state and asks_for_a_state else "other time"
+
+
+def _is_of_a_state(question: Question) -> bool:
+    return not (question.tree and any(span.tag == "verb" for span in question.tree.spans))
+
+
+def _written(day: Date) -> Mentioned:
+    return Mentioned(Span(day, day), "point", 0, 0)
+
+
+def _by_periods(periods: Sequence[Mentioned], terms: Sequence[str], when: When) -> Verdict:
     if any(holds(period, when) for period in periods):
         return "holds"
     first, last = bounds(when)
     earlier = [one for one in periods if one.role == "point" and one.span.start.first < first]
     later = [one for one in periods if one.role != "range" and one.span.start.first > last]
-    has_begun = earlier and not _BEGINNINGS.isdisjoint(passage.places)
+    has_begun = earlier and not _BEGINNINGS.isdisjoint(terms)
     is_open = has_begun or (earlier and later) or any(one.role == "until" for one in later)
-    return (
-        "open" if is_open or any(holds(p, when) for p in passage.heading_periods) else "other time"
-    )
+    return "open" if is_open else "other time"
 
 
 def fit(period: Mentioned, when: When) -> float:
@@ -69,7 +106,7 @@ def fit(period: Mentioned, when: When) -> float:
         shared = min(end, last) - max(start, first)
         return 0.2 + 0.8 * (shared + 0.3) / (last - first + 0.3)
     if period.role == "until":
-        return 0.8 if end == last else 0.2 * (end > first)
+        return 0.8 if end == last else (0.2 if end > first else 0)
     if start <= first <= end:
         return 0.9 if holds(period, when) else 0.6
     if first < start <= last:

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tempqa.common.text import fold, stem
 from tempqa.passages import numerals
 from tempqa.passages.languages import lowered
-from tempqa.text import fold, stem
 
 _WORD = (
     r"\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th|s)\b)?"

@@ -1,13 +1,19 @@
 """Checks that do not depend on weights: the time, the topic and the names."""
 
+import re
 from collections.abc import Sequence
 
 from tempqa.passages.features import Contender
 from tempqa.passages.question import Question
-from tempqa.passages.timing import verdict
+from tempqa.passages.timing import verdict, verdict_on
 
 #: What is left of the chance of a paragraph that has a flaw.
 FLAWED = 0.3
+_NEW_STATE = re.compile(r"(?i)\b(?:will|now|new|(?:chang|mov|ris|rais|increas|go)\w* (?:up )?to)\b")
+_OLD_STATE = re.compile(
+    r"(?i)\b(?:was|were|been|used to|previous\w*|former\w*|currently|old|instead of|up from"
+    r"|down from|from \S+ to)\b"
+)
 
 
 def on_topic(question: Question, found: Sequence[Contender]) -> Sequence[Contender]:
@@ -17,7 +23,16 @@ def on_topic(question: Question, found: Sequence[Contender]) -> Sequence[Contend
 
 
 def is_timely(question: Question, contender: Contender) -> bool:
-    return not question.when or verdict(contender.passage, question.when) != "other time"
+    passage = contender.passage
+    if question.is_of_a_former_state and _announces_a_change(passage.said(contender.sentence)):
+        return False
+    if question.when and passage.written:
+        return any(verdict_on(one, passage, question) != "other time" for one in passage.sentences)
+    return not question.when or verdict(passage, question.when) != "other time"
+
+
+def _announces_a_change(said: str) -> bool:
+    return bool(_NEW_STATE.search(said)) and not _OLD_STATE.search(said)
 
 
 def flaw_of(question: Question, contender: Contender) -> str | None:

@@ -10,7 +10,7 @@ from decimal import Decimal, InvalidOperation
 
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.sparql.terms import XSD, Literal
 from tempqa.temporal import Day, Duration, Precision, Span
 from tempqa.temporal.units import DAYS_IN, MONTHS_IN

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.reason.amounts import Length, Operation, Range, number_of
 from tempqa.reason.standings import days_of
 from tempqa.reason.values import Datum, Event, When, identity

@@ -1,6 +1,6 @@
 """The rules of time: when one period overlaps another, or is before or after it.
 
-They are written once, and give either a SPARQL condition or, for dates that are at hand, a truth.
+They are written once, and give a SPARQL condition, or the truth for dates that are at hand.
 A KB's date is a value and a precision, and means a whole range. Engines disagree on date
 arithmetic, so none is used: the anchor is a constant, and is rounded here for each precision.
 """
@@ -9,6 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
+from tempqa.kb.row_arrays import Days, Mask, day_number
 from tempqa.kb.schema import Schema, Stamp
 from tempqa.reason.arithmetic import Verdict
 from tempqa.reason.outcome import Anchor, Match
@@ -20,6 +23,7 @@ from tempqa.sparql.terms import (
     TRUE,
     Expression,
     Op,
+    Var,
     all_of,
     any_of,
     function,
@@ -29,7 +33,7 @@ from tempqa.sparql.terms import (
 )
 from tempqa.temporal import Date, Day, Precision, Span
 
-End = TypeVar("End", Stamp, Date)
+End = TypeVar("End", Stamp, Date, Days)
 
 
 class Test(NamedTuple):
@@ -106,7 +110,7 @@ class _Rules(ABC, Generic[End]):
             for stamp, date in ((end, anchor.start), (start, anchor.end))
             if date.precision == Precision.DAY
         ]
-        if not touches or anchor.is_point or start == end:
+        if not touches or anchor.is_point or self._is_one_date():
             return TRUE
         return any_of(self._is_a_moment(), negate(any_of(*touches)))
 
@@ -153,6 +157,9 @@ class _Rules(ABC, Generic[End]):
         )
         return Test(any_of(surely, by_end), surely)
 
+    def _is_one_date(self) -> bool:
+        return self._start == self._end
+
     @abstractmethod
     def _may_reach(self, date: End, day: Day) -> Expression:
         """Some day of the date is `day` or later."""
@@ -194,6 +201,47 @@ class _AtHand(_Rules[Date]):
 
     def _is_a_moment(self) -> Expression:
         return _truth(self._start.first == self._end.first)
+
+
+class InArrays(_Rules[Days]):
+    """For many periods at once. Its expressions name arrays, which `truth` combines."""
+
+    def __init__(self, start: Days, end: Days) -> None:
+        super().__init__(start, end)
+        self._masks: dict[Expression, Mask] = {TRUE: np.ones(len(start.first), bool)}
+
+    def truth(self, condition: Expression) -> Mask:
+        if not isinstance(condition, Op):
+            return self._masks[condition]
+        truths = np.array([self.truth(operand) for operand in condition.operands])
+        if condition.symbol == "!":
+            return np.asarray(~truths[0])
+        return np.asarray(truths.all(0) if condition.symbol == "&&" else truths.any(0))
+
+    def _named(self, mask: Mask) -> Expression:
+        self._masks[name := Var(str(len(self._masks)))] = mask
+        return name
+
+    def _may_reach(self, date: Days, day: Day) -> Expression:
+        return self._named(date.last >= day_number(day))
+
+    def _precedes(self, date: Days, day: Day) -> Expression:
+        return self._named(date.last < day_number(day))
+
+    def _may_precede(self, date: Days, day: Day) -> Expression:
+        return self._named(date.first < day_number(day))
+
+    def _reaches(self, date: Days, day: Day) -> Expression:
+        return self._named(date.first >= day_number(day))
+
+    def _is_on(self, date: Days, day: Day) -> Expression:
+        return self._named((date.first == day_number(day)) & (date.last == date.first))
+
+    def _is_a_moment(self) -> Expression:
+        return self._named(self._start.first == self._end.first)
+
+    def _is_one_date(self) -> bool:
+        return self._start is self._end
 
 
 class InSparql(_Rules[Stamp]):

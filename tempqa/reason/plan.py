@@ -126,6 +126,8 @@ class Plan(Struct, frozen=True):
     conditions: tuple[Condition, ...] = ()
     order: Order | None = None
     top: Top | None = None
+    #: A later step picks by this order, so of a large table only the first rows are needed.
+    later_order: Order | None = None
     #: Clocks to read though no condition tests them.
     also_dated: tuple[Clock, ...] = ()
     limits: tuple[Limit, ...] = ()

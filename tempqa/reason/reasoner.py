@@ -1,10 +1,11 @@
 """The stage: runs a KB-specific λ."""
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Node
 from tempqa.reason.computing.evaluation import Evaluation
-from tempqa.reason.outcome import Match, Outcome
+from tempqa.reason.outcome import Given, Match, Outcome
+from tempqa.reason.plan import Plan
 from tempqa.reason.planning.planner import make_plan
 from tempqa.reason.queries import Body, Query
 from tempqa.reason.selecting.limits import TooMany
@@ -27,6 +28,9 @@ class Reasoner:
 
     def run(self, expression: Node) -> Outcome:
         return self._run(make_plan(expression, self._kb, self._settings))
+
+    def matches(self, plan: Plan, given: Given = ()) -> tuple[Match, ...]:
+        return self._selector.select(plan, given).matches
 
     def members(self, expression: Node) -> list[str] | str:
         """The entities that a query finds, or else why it finds none."""

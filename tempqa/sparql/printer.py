@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Mapping
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
+from tempqa.common.text import printable
 from tempqa.sparql import terms as t
-from tempqa.text import printable
 
 _WIDTH = 165
 _PART = r"[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?"
@@ -52,7 +52,7 @@ class _Printer:
         if query.limit is not None:
             closing.append(f"LIMIT {query.limit}")
         body = ["  " + line for line in self.patterns(query.where)]
-        opening = "SELECT " + "DISTINCT " * query.distinct + " ".join(columns)
+        opening = "SELECT " + ("DISTINCT " if query.distinct else "") + " ".join(columns)
         return [opening + " WHERE {", *body, " ".join(closing)]
 
     def patterns(self, patterns: tuple[t.Pattern, ...]) -> list[str]:
@@ -77,7 +77,9 @@ class _Printer:
             case t.Optional(patterns):
                 return self.group("OPTIONAL ", patterns)
             case t.Union(branches):
-                groups = (self.group("UNION " * (i > 0), part) for i, part in enumerate(branches))
+                groups = (
+                    self.group("UNION " if i > 0 else "", part) for i, part in enumerate(branches)
+                )
                 return [line for group in groups for line in group]
             case t.Filter(t.Exists() as test):
                 return [f"FILTER {self.expression(test)}"]
@@ -106,10 +108,10 @@ class _Printer:
             return [opening + text + closing]
         lines = [opening]
         for i, operand in enumerate(value.operands):
-            part = f"{value.symbol} " * (i > 0) + self.operand(operand, value)
+            part = (f"{value.symbol} " if i > 0 else "") + self.operand(operand, value)
             if i and len(part) > 12 and len(lines[-1]) + len(part) > _WIDTH:
                 lines.append("   ")
-            lines[-1] += " " * (i > 0) + part
+            lines[-1] += (" " if i > 0 else "") + part
         return [*lines[:-1], lines[-1] + closing]
 
     def binding(self, bind: t.Bind) -> str:
@@ -141,7 +143,7 @@ class _Printer:
                 return f"{called}({', '.join(map(self.expression, args))})"
             case t.Exists(patterns, negated):
                 inner = " ".join(self.patterns(patterns)).removesuffix(" .")
-                return f"{'NOT ' * negated}EXISTS {{ {inner} }}"
+                return f"{'NOT ' if negated else ''}EXISTS {{ {inner} }}"
 
     def literal(self, literal: t.Literal) -> str:
         is_count = literal.datatype == t.XSD + "integer" and literal.value.isdigit()

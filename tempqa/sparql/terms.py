@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^<>\"{}|^`\\\x00-\x20]+")
 
 
 class Var(Struct, frozen=True):
@@ -97,6 +99,10 @@ Pattern = Triple | Optional | Union | Filter | Bind | Values | Comment | Select
 Row = dict[str, Value]
 
 TRUE, FALSE = Literal("true", XSD + "boolean"), Literal("false", XSD + "boolean")
+
+
+def is_an_iri(text: str) -> bool:
+    return bool(_IRI.fullmatch(text))
 
 
 def is_true(row: Row, var: Var) -> bool:

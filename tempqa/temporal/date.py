@@ -90,7 +90,7 @@ class Day(NamedTuple):
         return self.year // 400 * 146_097 + in_cycle
 
     def __str__(self) -> str:
-        return f"{'-' * (self.year < 0)}{abs(self.year):04}-{self.month:02}-{self.day:02}"
+        return f"{'-' if self.year < 0 else ''}{abs(self.year):04}-{self.month:02}-{self.day:02}"
 
 
 class Date(Struct, frozen=True, order=True):
@@ -154,6 +154,11 @@ class Date(Struct, frozen=True, order=True):
 
     def coarsened(self, precision: Precision) -> Date:
         return Date.around(self.first, min(precision, self.precision))
+
+    @property
+    def adverbial(self) -> str:
+        """ "on 9 November 1989", or "in 1989"."""
+        return f"{'on' if self.precision == Precision.DAY else 'in'} {self.label}"
 
     @property
     def label(self) -> str:

@@ -45,7 +45,7 @@ class Duration(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in self._parts())
+        return ", ".join(f"{n} {unit}{'s' if n != 1 else ''}" for n, unit in self._parts())
 
     def __str__(self) -> str:
         """ISO 8601: `P8Y`."""

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from tempqa.answer.decision import OUTCOME
-from tempqa.copying import replace
-from tempqa.evaluate.calibration import Guessed
+from tempqa.common.copying import replace
+from tempqa.evaluation.calibration import Guessed
 from tempqa.train.trying import Trial
 from tempqa.weights import fingerprint, fold_of
 from tempqa.weights.decision import Decision, Decisions

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.calibration import Guessed
-from tempqa.evaluate.formats import Example
-from tempqa.sources.opening import open_source
-from tempqa.store import Progress
+from tempqa.api.opening import open_source
+from tempqa.api.setup import Setup
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.workers import in_order
+from tempqa.evaluation.calibration import Guessed
+from tempqa.evaluation.formats import Example
+from tempqa.store.folder import Progress
 from tempqa.train.deciding import fit_decisions, folds_of, guess_of
 from tempqa.train.own_words import Student, Study, is_affected, learned_wordings
 from tempqa.train.plan import Source
 from tempqa.train.trying import Examiner, Trial
 from tempqa.weights import fingerprint
 from tempqa.weights.decision import Decision, Decisions, load_decisions
-from tempqa.workers import in_order
 
 T = TypeVar("T")
 

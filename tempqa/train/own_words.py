@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from msgspec import Struct, field
 
 from tempqa.answer import Ranked
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import DateRule
+from tempqa.api.setup import Setup
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.matching import DateRule
 from tempqa.link.binding.context import GOOD_FIT
 from tempqa.train.deciding import LEAST_MERIT, guess_of
 from tempqa.train.trying import Examiner, Trial

@@ -3,31 +3,31 @@
 import sqlite3
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
-from typing import NamedTuple
+from itertools import compress, groupby
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from tempqa.documents.model import Document
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.cells import token_f1
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import Guess
+from tempqa.api.opening import open_documents
+from tempqa.api.setup import Setup
+from tempqa.common.errors import InputError
+from tempqa.evaluation.cells import token_f1
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.matching import Guess
+from tempqa.passages.choosing import reads_of
 from tempqa.passages.collection import Collection
-from tempqa.passages.encoder import load_encoder
 from tempqa.passages.features import Contender
 from tempqa.passages.index import Index, write_index
-from tempqa.passages.kinds import WITH_SPANS
 from tempqa.passages.meaning import meaning_features
-from tempqa.passages.question import Question, read_question
-from tempqa.passages.ranking import shortlist
-from tempqa.passages.spans import span_text, spans_of
-from tempqa.sources.opening import open_documents
+from tempqa.passages.question import Question
+from tempqa.passages.ranking import rank, shortlist
+from tempqa.passages.reader.loading import load_reader
+from tempqa.passages.validation import on_topic
+from tempqa.passages.weighing import row_of
+from tempqa.read.documents.model import Document
 from tempqa.train.networks import Rivals
-from tempqa.weights.network import Network
+from tempqa.weights.passages import PassageModel
 
-_LEAST_F1 = 0.6  # of a span that counts as right
+Part = Literal["words", "meaning", "reading"]
+_LEAST_F1 = 0.5  # of a span that counts as right
 
 
 class Asked(NamedTuple):
@@ -42,47 +42,69 @@ class Marked(NamedTuple):
     #: The document that it is about.
     group: str
     paragraphs: Rivals
-    spans: Rivals | None
+
+
+class Reads(NamedTuple):
+    paragraphs: Rivals
+    #: The reader's span in the right paragraph, alone.
+    span: Rivals | None
 
 
 class Marker:
-    def __init__(self, setup: Setup, rankers: Sequence[Network] = ()) -> None:
-        self._collection, self._settings = open_documents(setup.kb or ""), setup.settings()
-        self._rankers = rankers
+    """Marks for one of the networks. Those before it come from the question's fold of `models`."""
 
-    def __call__(self, job: Asked | tuple[Asked, int]) -> Marked | Rivals | None:
-        return self.by_words(job) if isinstance(job, Asked) else self.by_meaning(*job)
+    def __init__(self, setup: Setup, part: Part, models: Sequence[PassageModel]) -> None:
+        self._collection, self._settings = open_documents(str(setup.kb)), setup.settings()
+        self._part, self._models = part, models
 
-    def by_words(self, asked: Asked) -> Marked | None:
+    def __call__(self, job: tuple[Asked, int]) -> Marked | Rivals | Reads | None:
+        asked, fold = job
+        if self._part == "words":
+            return self._by_words(asked)
+        marker = self._by_meaning if self._part == "meaning" else self._by_reading
+        return marker(asked, self._models[fold])
+
+    def _by_words(self, asked: Asked) -> Marked | None:
         if not (found := self._candidates(asked)):
             return None
-        (question, candidates), example = found, asked.example
+        (_, candidates), example = found, asked.example
         right = [one.passage.stored.source in (example.paragraphs or ()) for one in candidates]
         nearest = max(candidates, key=lambda one: one.features["bm25"]).passage.stored.name
         return Marked(
             min(_documents(example), default=nearest),
             Rivals.of([one.features for one in candidates], right),
-            _spans(question, candidates[right.index(True)], example) if any(right) else None,
         )
 
-    def by_meaning(self, asked: Asked, fold: int) -> Rivals | None:
+    def _by_meaning(self, asked: Asked, model: PassageModel) -> Rivals | None:
         """The shortlist of a ranker that has not seen the question."""
-        if isinstance(encoder := load_encoder(self._settings.encoder), str):
-            raise InputError(f"Training on documents needs the encoder. {encoder}")
         if not (found := self._candidates(asked)) or found[0].language != "english":
             return None
         question, candidates = found
-        scores = self._rankers[fold]([one.features for one in candidates])
+        scores = model.words([one.features for one in candidates])
         listed = [candidates[at] for at in shortlist(scores)]
         right = [one.passage.stored.source in (asked.example.paragraphs or ()) for one in listed]
-        rivals = Rivals.of(meaning_features(question, listed, encoder), right)
+        rivals = Rivals.of(meaning_features(question, listed), right)
         return rivals._replace(head_start=scores[shortlist(scores)])
+
+    def _by_reading(self, asked: Asked, model: PassageModel) -> Reads | None:
+        if not (candidates := self._candidates(asked)) or candidates[0].language != "english":
+            return None
+        if isinstance(reader := load_reader(self._settings.encoder), str):
+            raise InputError(f"Training on English documents needs the reader. {reader}")
+        question, found, example = candidates[0], on_topic(*candidates), asked.example
+        if not (reads := reads_of(question, rank(question, found, model), found, reader)):
+            return None
+        right = [x.candidate.passage.stored.source in (example.paragraphs or ()) for x in reads]
+        paragraphs = Rivals.of([row_of(one.features) for one in reads], right)
+        for read in (one for one in compress(reads, right) if one.span and example.answers):
+            fits = (token_f1([answer], [Guess(read.span)]) for answer in example.answers)
+            return Reads(paragraphs, Rivals.of([row_of(read.features)], [max(fits) >= _LEAST_F1]))
+        return Reads(paragraphs, None)
 
     def _candidates(self, asked: Asked) -> tuple[Question, list[Contender]] | None:
         collection, example = self._collection, asked.example
         try:
-            languages = collection.index.languages
-            question = read_question(example.question, languages, self._settings.today)
+            question = collection.read(example.question, self._settings.today)
         except InputError:
             return None
         if asked.among:
@@ -113,13 +135,3 @@ def _handful(collection: Collection, places: dict[str, int], asked: Asked) -> Co
 
 def _documents(example: Example) -> set[str]:
     return {source.rpartition("#")[0] for source in example.paragraphs or ()}
-
-
-def _spans(question: Question, candidate: Contender, example: Example) -> Rivals | None:
-    if question.kind not in WITH_SPANS or not example.answers:
-        return None
-    if not (spans := list(spans_of(question, candidate))):
-        return None
-    guesses = [Guess(span_text(candidate, span)) for span, _ in spans]
-    marks = np.array([max(token_f1([a], [one]) for a in example.answers) for one in guesses])
-    return Rivals.of([own for _, own in spans], list(marks >= max(_LEAST_F1, marks.max())))

@@ -1,38 +1,45 @@
-"""Learns to rank paragraphs, and to find the span in one, from questions and their gold."""
+"""Learns to rank paragraphs, and to weigh what the reader finds, from questions and their gold."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.calibration import Guessed
-from tempqa.evaluate.formats import Example
-from tempqa.sources.opening import open_documents
-from tempqa.store import Progress
+from tempqa.api.opening import open_documents
+from tempqa.api.setup import Setup
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.workers import in_order
+from tempqa.evaluation.calibration import Guessed
+from tempqa.evaluation.formats import Example
+from tempqa.store.folder import Progress
 from tempqa.train.networks import Rivals, fit_network
-from tempqa.train.passage_marking import Asked, Marked, Marker
+from tempqa.train.passage_marking import Asked, Marked, Marker, Part, Reads
 from tempqa.train.plan import Source
 from tempqa.weights import fingerprint, fold_of
 from tempqa.weights.network import Network, shares
 from tempqa.weights.passages import PassageModel, PassageWeights
-from tempqa.workers import in_order
 
 #: The hidden units of each network, and the decay of its weights.
-_SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "spans": (12, 0.2)}
+_SHAPES = {"words": (16, 0.03), "meaning": (4, 0.03), "reading": (2, 0.3), "span": (4, 0.2)}
 _LOTS = 12  # a question's lot decides in which other way it is asked
 _RANGE = re.compile(r"(?i)\b(?:from|between) (?:\w+ )?(\d{4}) (?:to|and) (?:\w+ )?(\d{4})\b")
 _FEWEST = 50  # lists of rivals. With fewer, a part stays as it was shipped.
 #: Set by hand. The best for c@1 is a little under the accuracy, which differs by collection.
 _THRESHOLD = 0.35
+#: A question with no answer counts for more, since a wrong answer is worse than none.
+_UNANSWERABLE = 1.4
 
 
 class Lesson(NamedTuple):
     source: Source
     asked: Asked
     marked: Marked
+
+    def weight_in(self, part: str) -> float:
+        has_none = part == "reading" and not self.asked.example.paragraphs
+        return self.source.weight * (_UNANSWERABLE if has_none else 1)
 
 
 def learn_passages(
@@ -45,21 +52,27 @@ def learn_passages(
             f"Fewer than {_FEWEST} questions led to a gold paragraph, which is too few to learn "
             "from. Is --kb the right folder?"
         )
-    folded = Folded(lessons, folds)
-    progress("Fitting", None)
-    words = folded.fit("words", [one.marked.paragraphs for one in lessons])
-    shortlists = [
-        rivals
-        for source in sources
-        for rivals in _marked(source, setup, words, folded.jobs_of(source), jobs, progress)
-    ]
-    progress("Fitting", None)
-    meaning = folded.fit("meaning", shortlists)
-    spans = folded.fit("spans", [one.marked.spans for one in lessons])
-    models = list(map(PassageModel, words, meaning, spans))
+    folded, models = Folded(lessons, folds), [PassageWeights.load().model()] * (folds + 1)
+
+    def marked(part: Part) -> list[Any]:
+        own = (_marked(x, setup, part, models, folded.jobs_of(x), jobs, progress) for x in sources)
+        return list(chain.from_iterable(own))
+
+    def fit(part: str, lists: Sequence[Rivals | None]) -> None:
+        progress("Fitting", None)
+        pairs = zip(models, folded.fit(part, lists), strict=True)
+        models[:] = [model._replace(**{part: network}) for model, network in pairs]
+
+    fit("words", [one.marked.paragraphs for one in lessons])
+    fit("meaning", marked("meaning"))
+    reads: list[Reads | None] = marked("reading")
+    fit("reading", [one.paragraphs if one else None for one in reads])
+    fit("span", [one.span if one else None for one in reads])
     guesses = [
-        _guess(meaning[n], second) if second else _guess(words[n], one.marked.paragraphs)
-        for one, second, n in zip(lessons, shortlists, folded.own, strict=True)
+        _guess(models[n].reading, read.paragraphs)
+        if read
+        else _guess(models[n].words, one.marked.paragraphs)
+        for one, read, n in zip(lessons, reads, folded.own, strict=True)
     ]
     return PassageWeights.of(models, folded.by_question, _THRESHOLD), guesses
 
@@ -82,7 +95,7 @@ class Folded:
         """`lists` has one for each lesson. Network 0 learns from all, and n from all but fold n."""
         rows = zip(lists, self._lessons, self.own, self._marks, strict=True)
         known = [
-            (rivals._replace(weight=one.source.weight), {own, self.by_question[mark]})
+            (rivals._replace(weight=one.weight_in(part)), {own, self.by_question[mark]})
             for rivals, one, own, mark in rows
             if rivals
         ]
@@ -99,7 +112,11 @@ def _lessons(source: Source, setup: Setup, jobs: int, progress: Progress) -> Ite
     # By document, so that the paragraphs that were just read are still at hand.
     examples = sorted(source.dataset.examples, key=lambda example: example.paragraphs or ())
     asked = [one for example in examples for one in _ways_to_ask(example)]
-    found = zip(asked, _marked(source, setup, (), asked, jobs, progress), strict=True)
+    found = zip(
+        asked,
+        _marked(source, setup, "words", (), [(one, 0) for one in asked], jobs, progress),
+        strict=True,
+    )
     return (Lesson(source, one, marked) for one, marked in found if marked)
 
 
@@ -122,18 +139,19 @@ def _ways_to_ask(example: Example) -> Iterator[Asked]:
 def _marked(
     source: Source,
     setup: Setup,
-    rankers: Sequence[Network],
-    items: Sequence[Any],
+    part: Part,
+    models: Sequence[PassageModel],
+    items: Sequence[tuple[Asked, int]],
     jobs: int,
     progress: Progress,
 ) -> Iterable[Any]:
     setup = replace(setup, kb=source.kb or setup.kb, as_of=source.as_of or setup.as_of)
     if not setup.kb:
         raise InputError(f"Name the documents of {source.dataset.name} with --kb.")
-    if jobs > 1 and not rankers:
-        open_documents(setup.kb)  # so that a folder that cannot be opened gives its own error
-    doing = "Reread" if rankers else "Asked"
-    for done, found in enumerate(in_order(partial(Marker, setup, rankers), items, jobs), 1):
+    if jobs > 1 and not models:
+        open_documents(str(setup.kb))  # so that a folder that cannot be opened gives its own error
+    doing = {"words": "Asked", "meaning": "Compared", "reading": "Read"}[part]
+    for done, found in enumerate(in_order(partial(Marker, setup, part, models), items, jobs), 1):
         progress(
             f"{doing} {done:,} of {len(items):,} from {source.dataset.name}", done / len(items)
         )

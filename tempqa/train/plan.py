@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.evaluate.datasets import Dataset, load_dataset
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.records import field, read_records, record_ids
-from tempqa.files import read_toml
-from tempqa.tables.sources import is_table_file
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_toml
+from tempqa.evaluation.datasets import Dataset, load_dataset
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.records import field, read_records, record_ids
+from tempqa.read.tables.sources import is_table_file
 from tempqa.weights import fingerprint
 
 _TEXT, _NUMBER, _TEXTS = "text", "over 0", "text, or a list of texts"

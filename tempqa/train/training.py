@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
-from tempqa.errors import InputError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.calibration import Band, bands
-from tempqa.store import Progress
+from tempqa.api.setup import Setup
+from tempqa.common.errors import InputError
+from tempqa.evaluation.calibration import Band, bands
+from tempqa.store.folder import Progress
 from tempqa.train.decision import learn_decisions
 from tempqa.train.passages import learn_passages
 from tempqa.train.plan import Plan

@@ -8,17 +8,17 @@ from msgspec import Struct
 
 from tempqa.answer import Ranked
 from tempqa.answer.decision import run_candidates
-from tempqa.errors import InputError, LimitError
-from tempqa.evaluate.batch import Setup
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import DateRule, Guess, overlap
+from tempqa.api.opening import open_source
+from tempqa.api.setup import Setup
+from tempqa.common.errors import InputError, LimitError
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.matching import DateRule, Guess, overlap
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
 from tempqa.link.binding.linker import link
+from tempqa.read.tables.sources import Grid
 from tempqa.reason import Reasoner
 from tempqa.settings import load_settings
-from tempqa.sources.opening import open_source
-from tempqa.tables.sources import Grid
 from tempqa.understand.parser import NotUnderstood, Parse, parse_question
 from tempqa.weights.decision import Decision, Features
 

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from tempqa.common.memory import no_collecting
 from tempqa.encoder.phrases import MEANING
 from tempqa.encoder.pieces import pieces
 from tempqa.encoder.session import session
-from tempqa.memory import no_collecting
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.tokens import tokens
 

@@ -7,21 +7,23 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.logic import Node, Words, check
 from tempqa.understand.composer import FromText, Unsayable, allows, compose
+from tempqa.understand.interrogatives import opening_language
 from tempqa.understand.spans import tagger
 from tempqa.understand.spans.decoding import WholeNames
 from tempqa.understand.spans.departures import departures, is_unsafe
 from tempqa.understand.spans.preambles import without_preamble
 from tempqa.understand.spans.tokens import tokens
-from tempqa.understand.spans.tree import Tree
+from tempqa.understand.spans.tree import Branch, Tree
 
 MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
 _BOTH = re.compile(r"\b(both|each)\b", re.IGNORECASE)
-_DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
+_EXCEPTION = re.compile(r"(?i)\b(?:outside|except|excluding|other than|apart from)\b")
+DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Parse(Struct, frozen=True):
@@ -34,20 +36,33 @@ class Parse(Struct, frozen=True):
 
 
 class NotUnderstood(Exception):
-    def __init__(self, words: Sequence[Words], tree: Tree | None = None) -> None:
+    def __init__(
+        self, words: Sequence[Words] = (), tree: Tree | None = None, cause: str = ""
+    ) -> None:
         self.tree = tree
         said = ", ".join(f'"{one.text}"' for one in words if one.text)
-        super().__init__(f"tempqa did not understand {said or 'the question'}.")
+        super().__init__(f"tempqa did not understand {said or 'the question'}. {cause}".strip())
+
+
+def check_length(question: str) -> None:
+    if not question.strip():
+        raise InputError("The question is empty.")
+    if len(question) > MAX_CHARACTERS:
+        raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
+
+
+def likeliest_tree(text: str) -> Tree | None:
+    """By the tagger alone, with no KB to say which words are names."""
+    return next(iter(tagger.trees(text, lambda _: set(), allows)), None)
 
 
 def parse_question(
     question: str, whole_names: WholeNames, from_text: FromText | None = None
 ) -> list[Parse]:
     """Raises NotUnderstood if there are none, and InputError for an impossible date."""
-    if not question.strip():
-        raise InputError("The question is empty.")
-    if len(question) > MAX_CHARACTERS:
-        raise InputError(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    check_length(question)
+    if opening_language(question):
+        raise NotUnderstood(cause="It is not in English. With --llm, a language model reads it.")
     trees = tagger.trees(question, whole_names, allows)
     of_its_end: list[Parse] = []
     if trees and (kept := without_preamble(tokens(question), trees[0])):
@@ -69,6 +84,7 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
         if tree is not trees[0] and is_unsafe(tree, trees[0]):
             continue
         try:
+            _check_for_an_exception(tree)
             readings = compose(tree, from_text)
         except Unsayable as fault:
             if tree is trees[0] and any(span.tag == "other" for span in tree.spans):
@@ -96,10 +112,17 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
     return list(found.values())[:_MOST_READINGS]
 
 
+def _check_for_an_exception(tree: Tree) -> None:
+    """Taken for filler, "outside" would turn "outside the 1980s" into "in the 1980s"."""
+    for one, other in pairwise(tree.spans):
+        if found := _EXCEPTION.search(tree.question, one.words.end, other.words.start):
+            raise Unsayable(Branch(Words(found[0], *found.span()), "except"))
+
+
 def _leaves_out_a_denial(tree: Tree) -> bool:
     """Between its spans. One before them is padding: "I can't remember who ..."."""
     gaps = ((one.words.end, other.words.start) for one, other in pairwise(tree.spans))
-    return any(_DENIAL.search(tree.question[start:end]) for start, end in gaps)
+    return any(DENIAL.search(tree.question[start:end]) for start, end in gaps)
 
 
 def _is_joint(choice: str) -> bool:

@@ -7,12 +7,12 @@ from itertools import combinations, islice
 
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.logic import Amount, Call, Node, Number, Text, Var, check, parse, walk
-from tempqa.result import Steps
-from tempqa.supplied import Supplied
+from tempqa.result.records import Steps
 from tempqa.understand.parser import Parse, parses_of
+from tempqa.understand.supplied import Supplied
 from tempqa.understand.written_frames import Frames
 
 #: The nth λ of a list is taken to be n to this power times less likely than the first.
@@ -27,6 +27,8 @@ class Readings(Struct, frozen=True):
     as_written: Mapping[Node, Node] = {}
     #: Whether they are the value of the stage `kb-lambda`, which no other stage precedes.
     are_kb_specific: bool = False
+    #: That of the question, and so of its answers' labels.
+    language: str = "en"
 
     def shown(self, expression: Node) -> Node:
         return self.as_written.get(expression, expression)
@@ -58,7 +60,7 @@ def read_amr(penman: str) -> Readings:
     return Readings([replace(one, tree=None) for one in parses_of([tree_of(encodable(penman))])])
 
 
-def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
+def read_lambdas(texts: Sequence[str], shown: Node | None = None, language: str = "en") -> Readings:
     """`shown` stands for them all in a result. Raises InputError if every one is malformed."""
     parses: list[Parse] = []
     as_written: dict[Node, Node] = {}
@@ -78,7 +80,7 @@ def read_lambdas(texts: Sequence[str], shown: Node | None = None) -> Readings:
         as_written.setdefault(expression, shown or written)
     if not parses:
         raise faults[0]
-    return Readings(parses, as_written)
+    return Readings(parses, as_written, language=language)
 
 
 def _check_texts(expression: Node) -> None:

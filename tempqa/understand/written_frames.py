@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import And, Call, Lambda, Node, Text, Var, call, conjoin, walk
 from tempqa.logic.operators import ROLES
 from tempqa.understand.frames import is_a_role, lemma_of, senses
 
-_GIST = "concern-01"
+_ANY_RELATION = "concern-01"
 
 
 class Frames:
@@ -32,9 +32,9 @@ class Frames:
         return self._rewritten(self._expression)
 
     def _survey(self, frame: Call) -> None:
-        if frame.name == _GIST:
+        if frame.name == _ANY_RELATION:
             raise InputError(
-                f"{_GIST} is not read here. Write the relation's words and each argument's role: "
+                f"{_ANY_RELATION} is not read here. Write the words and each argument's role: "
                 'fact(e, "directed", subject("Nolan"), object(a)).'
             )
         if not _is_a_kind(frame) and (len(frame.args) < 2 or not isinstance(frame.args[0], Var)):

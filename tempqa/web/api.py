@@ -7,9 +7,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from tempqa.result import Result
+from tempqa.result.records import History, Link, Result
 from tempqa.web import gerbil
 from tempqa.web.catalogue import Catalogue
+from tempqa.web.desk import Check, Find, Job, ListFacts
 from tempqa.web.guard import TOO_LARGE
 from tempqa.web.limits import BODY_BYTES, WAIT_SECONDS, Refusal
 from tempqa.web.query import Asked
@@ -18,7 +19,11 @@ from tempqa.web.queue import JobQueue
 _Explain = Annotated[
     bool, Query(description="Add every candidate's period, the query graph and the alternatives.")
 ]
-_PARAMETERS = ("q", "kb", "as_of", "entity", "relation", "lambda", "explain")
+_Limit = Annotated[int, Query(ge=1, le=24, description="The most to list.")]
+_KB = Annotated[str, Query(description="A name from /api/kbs. Default: the first.")]
+_Name = Annotated[str, Query(description="A name, or an identifier.")]
+_Day = Annotated[str, Query(description='The day that is "now", as YYYY-MM-DD.')]
+_Lambda = Annotated[str, Query(alias="lambda", description="KB-neutral or KB-specific.")]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"description": 'Bad input, or past a limit: {"status": "error", "message": "…"}.'},
     502: {"description": "The KB failed."},
@@ -54,6 +59,24 @@ def api_routes(catalogue: Catalogue, jobs: JobQueue) -> APIRouter:
             raise Refusal(400, "Name two or more different KBs: kb=A&kb=B.")
         return Response(await jobs.run(job), media_type="application/json")
 
+    async def looked_up(job: Job) -> Response:
+        return Response(await jobs.run(job), media_type="application/json")
+
+    @router.get("/api/find", responses={200: {"model": list[Link]}, **_REFUSALS})
+    async def find(name: _Name, kb: _KB = "", limit: _Limit = 10) -> Response:
+        """The entities that a name may stand for, best first, with what tells them apart."""
+        return await looked_up(Find(catalogue.one(kb), name, limit))
+
+    @router.get("/api/history", responses={200: {"model": History}, **_REFUSALS})
+    async def history(entity: _Name, kb: _KB = "", as_of: _Day = "") -> Response:
+        """An entity's dated facts, by relation. Give its identifier, or its name."""
+        return await looked_up(ListFacts(catalogue.one(kb), entity, as_of or None))
+
+    @router.get("/api/check", responses=_REFUSALS)
+    async def check(expression: _Lambda, kb: _KB = "") -> Response:
+        """Whether a λ is well formed and well typed. If not, the reply is a 400 that says why."""
+        return await looked_up(Check(catalogue.one(kb), expression))
+
     @router.get("/api/kbs")
     async def kbs() -> list[str]:
         """The names that `kb` may have. The first is the default."""
@@ -84,9 +107,11 @@ def api_routes(catalogue: Catalogue, jobs: JobQueue) -> APIRouter:
 
 async def _check_names(request: Request) -> None:
     """A mistyped `as_of` would silently answer for today."""
-    unknown = request.query_params.keys() - {*_PARAMETERS, "_"}
+    route = request.app.openapi()["paths"][request.scope["route"].path]
+    own = [one["name"] for one in route.get("get", {}).get("parameters", ())]
+    unknown = request.query_params.keys() - {*own, "_"}
     if unknown and request.url.path.startswith("/api/"):
-        known = ", ".join(_PARAMETERS)
+        known = ", ".join(own) or "none"
         raise Refusal(400, f"There is no parameter {min(unknown)[:40]!r}. There are: {known}.")
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tempqa.errors import InputError
-from tempqa.kb.remote.environment import checked_url, is_url
+from tempqa.common.addresses import checked_url, is_url
+from tempqa.common.errors import InputError
 from tempqa.web.limits import KBS_COMPARED, Refusal
 
 
@@ -23,6 +23,9 @@ class Catalogue:
     @property
     def names(self) -> list[str]:
         return list(self.sources)
+
+    def one(self, asked: str) -> str:
+        return self.chosen([asked])[0]
 
     def chosen(self, asked: Sequence[str]) -> tuple[str, ...]:
         """What a request names is only ever looked up here, and never opened."""

@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tempqa.api import Pipeline
-from tempqa.compare.alignment import aligned
+from tempqa.api.asking import Pipeline
+from tempqa.api.opening import open_source
+from tempqa.api.setup import Setup
+from tempqa.common.errors import InputError, KBError, LimitError
+from tempqa.compare.alignment import aligned, rows_of
 from tempqa.compare.identities import Identities
-from tempqa.errors import InputError, KBError, LimitError
-from tempqa.evaluate.batch import Setup
 from tempqa.kb.knowledge_base import KnowledgeBase
+from tempqa.result.records import Result
 from tempqa.settings import Settings, load_settings
-from tempqa.sources.opening import open_source
+from tempqa.understand.follow_ups.completion import completions
 from tempqa.understand.loading import load_models
 from tempqa.web.examples import examples
 from tempqa.web.limits import RESULT_BYTES, Refusal
@@ -31,13 +33,50 @@ class Ask:
     relations: Mapping[str, str] = field(default_factory=dict)
     explain: bool = False
 
+    def result_from(self, pipeline: Pipeline) -> Result:
+        return (pipeline.execute if self.expression else pipeline.ask)(
+            self.expression or self.question,
+            as_of=self.as_of,
+            entities=self.entities,
+            relations=self.relations,
+            explain=self.explain,
+        )
+
+
+@dataclass(frozen=True)
+class Complete:
+    """The words may follow up `last`."""
+
+    words: str
+    last: Ask
+
 
 @dataclass(frozen=True)
 class Suggest:
     kb: str
 
 
-Job = Ask | Suggest
+@dataclass(frozen=True)
+class Find:
+    kb: str
+    name: str
+    limit: int = 10
+
+
+@dataclass(frozen=True)
+class ListFacts:
+    kb: str
+    entity: str
+    as_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    kb: str
+    expression: str
+
+
+Job = Ask | Complete | Suggest | Find | ListFacts | Check
 
 
 class Desk:
@@ -82,25 +121,38 @@ class Desk:
         return text
 
     def _done(self, job: Job) -> Any:
-        if isinstance(job, Suggest):
-            return examples(self._kbs[job.kb], self._pipelines[job.kb])
+        match job:
+            case Suggest(kb):
+                return examples(self._kbs[kb], self._pipelines[kb])
+            case Complete(words, last):
+                return self._completed(words, last)
+            case Find(kb, name, limit):
+                return list(map(asdict, self._pipelines[kb].find(name, limit=limit)))
+            case ListFacts(kb, entity, as_of):
+                return self._pipelines[kb].history(entity, as_of=as_of).to_dict()
+            case Check(kb, expression):
+                return {"status": "ok", "lambda": self._pipelines[kb].check(expression)}
         if len(job.kbs) == 1:
-            return self._result(job.kbs[0], job)
-        rows = []
-        for name in job.kbs:
-            try:
-                rows.append(self._result(name, job))
-            except InputError as error:
-                raise InputError(f"On {name}: {error}") from None
+            return job.result_from(self._pipelines[job.kbs[0]]).to_dict()
+        pipelines = [self._pipelines[name] for name in job.kbs]
+        rows = rows_of(job.question, pipelines, job.result_from)
         settings = load_settings(self._settings, job.as_of)
         return aligned([self._kbs[name] for name in job.kbs], rows, self._identities, settings)
 
-    def _result(self, kb: str, job: Ask) -> dict[str, Any]:
-        pipeline = self._pipelines[kb]
-        return (pipeline.execute if job.expression else pipeline.ask)(
-            job.expression or job.question,
-            as_of=job.as_of,
-            entities=job.entities,
-            relations=job.relations,
-            explain=job.explain,
-        ).to_dict()
+    def _completed(self, words: str, last: Ask) -> dict[str, Any] | None:
+        """The question that stands alone, with the links that it needs. None if the words do."""
+        try:
+            earlier = last.result_from(self._pipelines[last.kbs[0]])
+        except (InputError, KBError):
+            return None
+        if not completions(words, earlier):
+            return None
+        result = self._pipelines[last.kbs[0]].follow_up(
+            words, earlier, as_of=last.as_of, entities=last.entities, relations=last.relations
+        )
+        corrected = result.provenance.given if result.provenance else ()
+        links = {"entities": result.steps.entities, "relations": result.steps.relations}
+        return {"q": result.question} | {
+            stage: [f"{one.words}={one.iri}" for one in own if one.words and stage in corrected]
+            for stage, own in links.items()
+        }

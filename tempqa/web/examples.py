@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from tempqa.api import Pipeline
-from tempqa.errors import InputError
+from tempqa.api.asking import Pipeline
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.table.knowledge_base import TableKB
@@ -48,7 +48,7 @@ def _of_headings(collection: Collection) -> Iterator[str]:
 
 
 def _of_own_facts(kb: KnowledgeBase) -> Iterator[str]:
-    kb, marks = kb.for_question(""), kb.schema.landmarks
+    kb, marks = kb.for_question(""), kb.schema.core_terms
     posts = sorted(marks.posts, key=lambda relation: relation != marks.holds_office)
     for relation in posts[:3]:
         for subject, name, value in _one_fact(kb, relation):

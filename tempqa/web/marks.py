@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from tempqa.text import STOPWORDS, stems
+from tempqa.common.text import STOPWORDS, stems
 from tempqa.understand.spans.tree import SIGNALS, VERBS
 
 _WORD = re.compile(r"\w+(?:['’.&-]\w+)*")

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from fastapi import Query
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.request import corrections
 from tempqa.settings import as_of_day
 from tempqa.web.catalogue import Catalogue
@@ -15,6 +15,7 @@ from tempqa.web.desk import Ask
 from tempqa.web.limits import Refusal
 
 _Texts = list[str] | None
+_LONGEST_NAME = 120
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,15 @@ class Asked:
         """Relative, so that the server may stand under any path of a proxy."""
         return f"{path}?{urlencode(self.pairs(**changes), safe=':/', errors='replace')}"
 
+    def exploring(self, label: str, iri: str, kb: str | None = None) -> str:
+        """The address of an entity's timeline."""
+        words = " ".join(label.replace("=", " ").split())[:_LONGEST_NAME] or "it"
+        own = Asked(f"Timeline of {words}", [kb] if kb else self.kb, self.as_of, [f"{words}={iri}"])
+        return own.url()
+
     def corrected(self, stage: str, words: str, target: str | None) -> str:
         """The address with these words taken for `target`; with None, left to the linker."""
         others = [t for t in getattr(self, stage) or () if t.partition("=")[0].strip() != words]
-        return self.url("./", **{stage: others + [f"{words}={target}"] * (target is not None)})
+        return self.url(
+            "./", **{stage: others + ([f"{words}={target}"] if target is not None else [])}
+        )

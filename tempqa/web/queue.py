@@ -5,11 +5,11 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from tempqa.budget import Budget
-from tempqa.errors import LimitError, TempQAError
+from tempqa.common.budget import Budget
+from tempqa.common.errors import LimitError, TempQAError
+from tempqa.common.workers import Pool, PoolClosed, Task, WorkerDied
 from tempqa.web.desk import Job
 from tempqa.web.limits import WAIT_SECONDS, WAITING, Refusal
-from tempqa.workers import Pool, PoolClosed, Task, WorkerDied
 
 _SECONDS_BETWEEN_ROUNDS, _RETRY_SECONDS = 0.2, 2
 _BUSY = "The server is busy. Try again in a moment."

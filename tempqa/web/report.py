@@ -8,21 +8,19 @@ from typing import Any
 
 from markupsafe import Markup
 
-from tempqa.drawing.plots import calibration_svg, risk_coverage_svg
-from tempqa.evaluate.blame import is_among
-from tempqa.evaluate.calibration import Guessed, bands, risk_coverage
-from tempqa.evaluate.datasets import Dataset
-from tempqa.evaluate.document_scores import OUTCOMES
-from tempqa.evaluate.formats import Example
-from tempqa.evaluate.matching import DateRule, spelled
-from tempqa.evaluate.runs import Prediction, Run
-from tempqa.evaluate.scoring import Report, rule_of
-from tempqa.evaluate.table_scores import CONTEXT_NAMES
-from tempqa.files import write_bytes
-from tempqa.supplied import link_fields
+from tempqa.common.files import write_bytes
+from tempqa.evaluation.blame import is_among
+from tempqa.evaluation.calibration import Guessed, bands, risk_coverage
+from tempqa.evaluation.datasets import Dataset
+from tempqa.evaluation.document_scores import OUTCOMES
+from tempqa.evaluation.formats import Example
+from tempqa.evaluation.matching import DateRule, spelled
+from tempqa.evaluation.runs import Prediction, Run
+from tempqa.evaluation.scoring import Report, rule_of
+from tempqa.evaluation.table_scores import CONTEXT_NAMES
+from tempqa.result.drawing.plots import calibration_svg, risk_coverage_svg
+from tempqa.understand.supplied import link_fields
 from tempqa.web.views import render, scripts, stylesheet
-
-_WIDE_TABLES = ".scrolls { overflow-x: auto; }"
 
 
 def is_report(path: Path) -> bool:
@@ -37,12 +35,12 @@ def write_report(path: Path, dataset: Dataset, run: Run, report: Report, *, exac
     guesses = [
         Guessed(own.row["confidence"], example.overlap(own.best_guesses, rule).rank == 1)
         for example, own in pairs
-        if example.gold and own.row and own.best_guesses
+        if example.gold and own.row and own.best_guesses and own.row["confidence"] is not None
     ]
     calibration, curve = bands(guesses), risk_coverage(guesses, report["questions"])
     share = report["answered"] / max(1, report["questions"])
     as_run = (share, max(0.0, 1 - report["hits_at_1"] / share)) if share else None
-    css, script = stylesheet() + _WIDE_TABLES, scripts()
+    css, script = stylesheet(), scripts()
     allowed = f"style-src {_hash(css)}; script-src {_hash(script)}"
     html = render(
         "report.html",
@@ -67,7 +65,7 @@ def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRul
     outcome = "right" if mark.is_exact else "partly right" if mark.rank else "wrong"
     outcome = outcome if own.answers else own.status.replace("_", " ")
     if example.paragraphs is None and not example.answers:
-        outcome = "no gold"
+        outcome = "wrongly answered" if own.answers else "no gold"
     elif example.paragraphs == () and not own.has_failed:
         outcome = "wrongly answered" if own.answers else "rightly unanswered"
     labels = {guess.value: guess.label for guess in own.best_guesses}
@@ -79,6 +77,7 @@ def _entry(example: Example, own: Prediction, loss: Report | None, rule: DateRul
         ],
         "steps": {stage: _as_text(value) for stage, value in example.steps.items()},
         "row": own.row,
+        "given": [guess.label or guess.value for guess in own.answers],
         "outcome": outcome,
         "loss": loss,
         "groups": [f"{name}: {one}" for name, values in example.groups.items() for one in values],

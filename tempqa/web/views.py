@@ -1,5 +1,6 @@
 """The templates, and the little that they compute. All that they print is escaped."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -9,13 +10,13 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tempqa.drawing.graph import QueryGraph, graph_svg
-from tempqa.drawing.markup import LONGEST_LABEL, escaped
-from tempqa.drawing.timeline import Timeline, period_text, with_eras
-from tempqa.drawing.timeline_html import timeline_css, timeline_html
-from tempqa.link.failures import NO_SUCH_NAME
-from tempqa.text import visible
-from tempqa.understand.spans.tree import SIGNALS
+from tempqa.common.text import visible
+from tempqa.result.drawing.graph import QueryGraph, graph_svg
+from tempqa.result.drawing.markup import LONGEST_LABEL, escaped
+from tempqa.result.drawing.timeline import Timeline, period_text, with_eras
+from tempqa.result.drawing.timeline_html import timeline_css, timeline_html
+from tempqa.result.records import COUNTED
+from tempqa.temporal import Date
 from tempqa.web.marks import marked, tagged
 
 _Row = Mapping[str, Any]
@@ -25,9 +26,9 @@ STEPS = {
     "Reading": "The question could not be read as a λ-expression.",
     "Entities": "A name matched nothing in the KB.",
     "Relations": "No relation of the linked entities fits the question.",
-    "Anchor": "The query did not run: something that it depends on was not found.",
+    "Anchor": "The KB has no date or no fact for something that the question is relative to.",
     "Query": "The query ran, and found no answer.",
-    "Confidence": "There is a guess, but it is too unsure to give.",
+    "Confidence": "There is a guess, but it is too unsure to give. Any earlier step may be wrong.",
 }
 _ON_DOCUMENTS = {
     "Retrieval": "The documents have nothing to go on.",
@@ -49,30 +50,24 @@ def scripts() -> str:
 
 
 def stopped_at(row: _Row) -> str | None:
-    """The step that found nothing."""
-    steps = row["steps"]
-    if row["status"] in ("answered", "error"):
-        return None
-    if row["status"] == "declined":
-        return "Confidence"
-    if steps.get("sought"):
-        return "Time" if steps["candidates"] else "Retrieval"
-    if steps["sparql"] or steps["kb_lambda"]:
-        return "Query" if steps["sparql"] else "Anchor"
-    if not steps["lambda"]:
-        return "Reading"
-    is_unnamed = row["message"].startswith(NO_SUCH_NAME) or not steps["entities"]
-    if is_unnamed:
-        return "Entities"
-    return "Anchor" if _lacks_an_anchors_date(row) else "Relations"
+    return (row["steps"].get("stopped_at") or "").capitalize() or None
 
 
-def _lacks_an_anchors_date(row: _Row) -> bool:
-    message, spans = row["message"], row["steps"]["spans"]
-    below = (one for one in spans if one["head"] is not None)
-    anchors = [one["words"] for one in below if spans[one["head"]]["tag"] in SIGNALS]
-    is_quoted = '"' not in message or any(f'"{words}"' in message for words in anchors)
-    return message.startswith("The KB has no date") and bool(anchors) and is_quoted
+def _fault_in(expression: str, message: str) -> tuple[str, str, str] | None:
+    """What stands before the place that the message names, at it, and after it."""
+    text = expression.strip()
+    if not (place := re.search(r"λ at character (\d+)", message)):
+        return (text, " ", "") if "λ: it ends too early" in message else None
+    before, rest = text[: int(place[1]) - 1], text[int(place[1]) - 1 :]
+    fault = re.match(r'"[^"]*"|[\w:-]+|.?', rest)
+    return before, rest[: fault.end() if fault else 0], rest[fault.end() if fault else 0 :]
+
+
+def _extent(facts: list[_Row]) -> str:
+    """From the first of their dates to the last."""
+    dates = sorted(Date.read(fact[end]) for fact in facts for end in ("start", "end") if fact[end])
+    is_open = any(fact["start"] and not fact["end"] for fact in facts)
+    return with_eras(period_text(str(dates[0]), None if is_open else str(dates[-1])))
 
 
 def _steps_of(row: _Row) -> dict[str, str]:
@@ -106,7 +101,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"steps_of": _steps_of, "stopped_at": stopped_at}
-    environment.globals |= {"marked": marked, "tagged": tagged}
+    environment.globals |= {
+        "marked": marked,
+        "tagged": tagged,
+        "fault_in": _fault_in,
+        "COUNTED": COUNTED,
+    }
     environment.filters |= {
         "timeline": lambda fields: Markup(timeline_html(Timeline.from_json(fields))),
         "graph": lambda fields: Markup(graph_svg(QueryGraph.from_json(fields))),
@@ -115,6 +115,7 @@ def _environment() -> Environment:
         ),
         "name": lambda label: Markup(escaped(label, LONGEST_LABEL)),
         "facts": _facts,
+        "extent": _extent,
         "href": _href,
         "short": lambda iri: iri.rstrip("/").rpartition("/")[2].rpartition("#")[2],
         "query_service": lambda sparql: "https://query.wikidata.org/#" + quote(sparql, safe=""),

@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.files import checksum, read_text
-from tempqa.text import stems
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.files import checksum, read_text
+from tempqa.common.text import stems
 from tempqa.weights import formats
 from tempqa.weights.folds import fingerprint
 

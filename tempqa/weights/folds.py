@@ -2,7 +2,7 @@
 
 import hashlib
 
-from tempqa.text import fold
+from tempqa.common.text import fold
 
 
 def fingerprint(question: str) -> str:

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tempqa.errors import InputError
-from tempqa.files import read_text
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_text
 
 #: Of a file for documents; and of one for a KB or tables, from before there was a decision.
 FIRST_FORMAT = 1

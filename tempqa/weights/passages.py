@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tempqa.files import read_text
+from tempqa.common.files import read_text
 from tempqa.weights.folds import fingerprint
 from tempqa.weights.formats import FIRST_FORMAT, SHIPPED_PASSAGES, faults_of
 from tempqa.weights.network import Network
@@ -19,7 +19,10 @@ class PassageModel(NamedTuple):
     words: Network
     #: Ranks the best of those again, with what the encoder says of them.
     meaning: Network
-    spans: Network
+    #: Ranks the few that the reader has read, with what it found.
+    reading: Network
+    #: Whether the reader's span is right, if its paragraph is.
+    span: Network
 
 
 class PassageWeights:
@@ -60,9 +63,11 @@ class PassageWeights:
 
     @cached_property
     def models(self) -> list[PassageModel]:
+        """A file from before there was a reader has only the first two networks."""
+        shipped = {part: _shipped().table["models"][0][part] for part in ("reading", "span")}
         return [
-            PassageModel(*(Network.from_json(model[part]) for part in PassageModel._fields))
-            for model in self.table["models"]
+            PassageModel(*(Network.from_json((shipped | own)[x]) for x in PassageModel._fields))
+            for own in self.table["models"]
         ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tempqa.files import read_text, write_text
+from tempqa.common.files import read_text, write_text
 from tempqa.weights.folds import fingerprint
 
 _TAGGER = Path(__file__).parent / "encoder" / "tagger.onnx"

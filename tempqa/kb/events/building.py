@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from tempqa.batching import batches
-from tempqa.errors import InputError
+from tempqa.common.batching import batches
+from tempqa.common.errors import InputError
+from tempqa.common.memory import no_collecting
 from tempqa.kb.events import vocabulary as v
 from tempqa.kb.events.dating import Dates
 from tempqa.kb.events.files import LogFile, read_logs
-from tempqa.memory import no_collecting
+from tempqa.read.tables.sources import TableOptions
 from tempqa.sparql.terms import XSD
-from tempqa.tables.sources import TableOptions
 from tempqa.temporal import Date, Precision
 
 _BATCH = 100_000  # events

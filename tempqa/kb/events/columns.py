@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tempqa.text import fold, unhumped, word_set
+from tempqa.common.text import fold, unhumped, word_set
 
 Cells = Sequence[str]
 

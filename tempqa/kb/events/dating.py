@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb.events.files import LogFile
-from tempqa.tables.dates import date_columns
-from tempqa.tables.layout import TextColumn
-from tempqa.tables.ranges import is_open, is_unknown
-from tempqa.tables.sources import TableOptions
+from tempqa.read.tables.dates import date_columns
+from tempqa.read.tables.layout import TextColumn
+from tempqa.read.tables.ranges import is_open, is_unknown
+from tempqa.read.tables.sources import TableOptions
 from tempqa.temporal import Date, Period
 
 #: YAGO writes "1990-##-##" for a year, and "####-##-##" for no date.

@@ -7,15 +7,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tempqa.decoding import decoded, encoding_of
-from tempqa.errors import InputError
-from tempqa.files import read_bytes, read_opening
+from tempqa.common.decoding import decoded, encoding_of
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_bytes, read_opening
 from tempqa.kb.events.columns import Cells, columns_of, is_a_log
-from tempqa.tables.delimited import separator_of
-from tempqa.tables.sources import is_delimited
+from tempqa.read.tables.delimited import separator_of
+from tempqa.read.tables.sources import is_delimited
 
 MAX_LOG_BYTES = 1_000_000_000
-_SAMPLED_BYTES, _SAMPLED_ROWS = 60_000, 200
+_SAMPLED_BYTES, SAMPLED_ROWS = 60_000, 200
 _ENTITIES, _RELATIONS = "entity2id.txt", "relation2id.txt"
 _TIMES = ("time2id.txt", "ts2id.txt", "timestamp2id.txt")
 _SPLITS = ("train.txt", "valid.txt", "dev.txt", "test.txt")
@@ -65,7 +65,7 @@ def _looks_so(path: Path, encoding: str | None) -> bool:
     text = raw.decode(encoding or encoding_of(raw) or "ascii", "ignore").removeprefix("\ufeff")
     whole_lines = text.rpartition("\n")[0] if len(raw) == _SAMPLED_BYTES else text
     try:
-        return is_a_log([cells for _, cells in islice(_rows(path, whole_lines), _SAMPLED_ROWS)])
+        return is_a_log([cells for _, cells in islice(_rows(path, whole_lines), SAMPLED_ROWS)])
     except InputError:  # the reader of tables has the better message
         return False
 
@@ -98,7 +98,7 @@ def _unquoted(cell: str) -> str:
 
 def _delimited(path: Path, encoding: str | None) -> LogFile:
     rows = _read(path, encoding)
-    top = list(islice(rows, _SAMPLED_ROWS))
+    top = list(islice(rows, SAMPLED_ROWS))
     if not (columns := columns_of([cells for _, cells in top])):
         raise InputError(
             f"{path} is not a log of events. That has a subject, a relation, an object and a date "

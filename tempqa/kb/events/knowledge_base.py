@@ -1,13 +1,10 @@
 """A KB that is a log, and the files in which it lies."""
 
 import sqlite3
-import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from shutil import rmtree
-from tempfile import mkdtemp
 
 import msgspec
 import pyoxigraph as ox
@@ -19,9 +16,9 @@ from tempqa.kb.events.schema import EventSchema
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.name_tables import build_tables
-from tempqa.kb.oxigraph import OxigraphEngine
+from tempqa.kb.oxigraph import OxigraphEngine, temporary_folder
 from tempqa.kb.store import NAMES, TRIPLES
-from tempqa.tables.sources import TableOptions
+from tempqa.read.tables.sources import TableOptions
 
 _SUMMARY = "events.json"
 
@@ -77,12 +74,7 @@ def fill(sources: Sequence[Path], options: TableOptions, data: Path) -> tuple[in
 
 
 def open_log(source: Path, options: TableOptions) -> EventKB:
-    """In a temporary folder, which the workers open too. In memory, each would need a copy."""
-    data = Path(mkdtemp(prefix="tempqa-events-"))
-    try:
+    with temporary_folder() as (data, remove_with):
         kb = EventKB(str(source), data, fill([source], options, data)[0])
-    except BaseException:
-        rmtree(data, ignore_errors=True)
-        raise
-    weakref.finalize(kb.engine, rmtree, data, ignore_errors=True)
+        remove_with(kb.engine)
     return kb

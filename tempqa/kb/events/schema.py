@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from tempqa.kb.events import vocabulary as v
-from tempqa.kb.schema import ALIAS, Edge, Landmarks, Naming, Run, Stamp
+from tempqa.kb.schema import ALIAS, CoreTerms, Edge, Naming, Run, Stamp
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Iri, Literal, Pattern, Select, Term, Triple, Value, Var
 from tempqa.temporal import Date, Day, Precision
@@ -20,7 +20,7 @@ _REMEMBERED_DATES = 20_000
 class EventSchema:
     name = "events"
     prefixes: Mapping[str, str] = v.PREFIXES
-    landmarks = Landmarks()
+    core_terms = CoreTerms()
     fame_link: str | None = None
     fame_about: str | None = None
     unread_dates: Mapping[str, str] = MappingProxyType({})

@@ -89,7 +89,7 @@ class DeclaredSchema:
                 continue
             if kind == _DATE or kind in _NUMBERS or self._leads_to_things(link):
                 names = [self._name(link), self._vocabulary.spelled_out(link)]
-                names += [f"{self._name(twin)} of"] * (twin != link)
+                names += [f"{self._name(twin)} of"] if twin != link else []
                 yield plain_relation(link, list(dict.fromkeys(names)), is_date=kind == _DATE)
 
     def _shapes(self) -> Iterator[Shape]:
@@ -105,7 +105,7 @@ class DeclaredSchema:
             times = self._times([link for link in own[kind] if self._expects[link] == _DATE])
             # A dated number hangs on any of many properties, each of which makes it another fact.
             for way_in in [{Arm(p, True): self._name(p)} for p in leading[kind]] or [{}]:
-                yield Shape(self._name(kind) * (not way_in), way_in | arms, times, leaves, twins)
+                yield Shape("" if way_in else self._name(kind), way_in | arms, times, leaves, twins)
 
     def _times(self, links: list[str]) -> Times:
         meant = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb import meanings
 from tempqa.kb.layout import vocabularies
 from tempqa.kb.layout.model import Arm, Relation
@@ -83,7 +83,7 @@ ROLES = {
     NS + "organization.leadership": "organization person role",
     NS + "business.employment_tenure": "company person title",
 }
-#: The properties that say where things are, each with its field of `Landmarks`.
+#: The properties that say where things are, each with its field of `CoreTerms`.
 PLACES = {
     NS + "location.location.containedby": "containers",
     NS + "time.event.locations": "containers",

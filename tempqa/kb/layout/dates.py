@@ -6,6 +6,7 @@ So a query takes a date's text apart.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from tempqa.kb.layout.model import Path
@@ -99,6 +100,7 @@ def day_number(day: Day) -> Literal:
     return t.integer(day.year * 10_000 + day.month * 100 + day.day)
 
 
+@lru_cache(maxsize=20_000)
 def read_date(value: t.Value, precision: t.Value | None) -> Date | None:
     """A stamp; or, with no precision, a date as it is stored."""
     try:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tempqa.batching import batches
+from tempqa.common.batching import batches
 from tempqa.kb.layout.model import Arm, Layout, Way, term_of, thing_of
 from tempqa.kb.layout.patterns import along
 from tempqa.kb.schema import Edge, Run
@@ -147,8 +147,10 @@ class LayoutExplorer:
             for entity in sorted(filter(None, (self._entity(arm, value) for value in values)))
         )
         if use.relation in self._dates:  # its value may be a node that holds the date
-            yield from [Edge(thing, use.relation, None)] * (
-                use.is_subject and (use.far_arm is None or use.far_arm in arms)
+            yield from (
+                [Edge(thing, use.relation, None)]
+                if use.is_subject and (use.far_arm is None or use.far_arm in arms)
+                else []
             )
             return
         for end in arms.get(use.far_arm, ()) if use.far_arm else (node,):
@@ -180,9 +182,15 @@ def _read(
         where = (t.one_of(_THING, things), along(arm, _NODE, _THING))
         own = (_THING, Bind(t.integer(arms.index(arm)), _ARM), _NODE)
         branches.append(Select(own, where, limit=limit * len(things)))
-    around = [t.optional(Triple(_NODE, _LINK, _VALUE))] * looks_out
-    around += [t.optional(Triple(_OWNER, _OWNED_BY, _NODE))] * looks_in
-    wanted = (_THING, _ARM, _NODE, *(_LINK, _VALUE) * looks_out, *(_OWNER, _OWNED_BY) * looks_in)
+    around = [t.optional(Triple(_NODE, _LINK, _VALUE))] if looks_out else []
+    around += [t.optional(Triple(_OWNER, _OWNED_BY, _NODE))] if looks_in else []
+    wanted = (
+        _THING,
+        _ARM,
+        _NODE,
+        *((_LINK, _VALUE) if looks_out else ()),
+        *((_OWNER, _OWNED_BY) if looks_in else ()),
+    )
     nodes: dict[tuple[str, Arm, Value], dict[Arm, set[Value]]] = {}
     for batch in batches(branches, _PER_QUERY):
         for row in run(Select(wanted, (t.union(batch), *around))):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
-from tempqa.files import read_toml
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_toml
 from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.sampling import NODE, VALUE

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 import pyoxigraph as ox
 
+from tempqa.common.text import fold
 from tempqa.kb import meanings
 from tempqa.kb.layout import cidoc
 from tempqa.kb.layout.respelling import can_be_respelled, respell_dates
@@ -11,7 +12,6 @@ from tempqa.kb.layout.statements import reify_annotations
 from tempqa.kb.layout.time_nodes import is_a_time
 from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.sparql.terms import RDFS, Blank, Literal, Value
-from tempqa.text import fold
 
 _LABEL = RDFS + "label"
 _GIVEN, _FAMILY = ("given name", "first name"), ("family name", "last name", "surname")

@@ -50,7 +50,7 @@ class Relation:
     #: The name that the similarity and the learned wordings know it by, if it has one.
     usual_name: str = ""
     is_date: bool = False
-    #: A field of `Landmarks`, or "post" if its subject has one holder at a time.
+    #: A field of `CoreTerms`, or "post" if its subject has one holder at a time.
     meaning: str = ""
 
     @property

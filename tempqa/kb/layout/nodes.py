@@ -86,7 +86,8 @@ class NodeKinds:
                 {arm: labels[arm.predicate] for arm in leaves},
                 twins,
                 ((self._predicates.type, kind),)
-                * bool(kind and is_shared and not self._wraps(*group)),
+                if kind and is_shared and not self._wraps(*group)
+                else (),
                 frozenset(
                     a for a in arms if any(n.arms.get(a, set()) & self._people for n in group)
                 ),

@@ -6,9 +6,9 @@ from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Path
 from tempqa.kb.layout.sampling import LINK, NODE, VALUE
 from tempqa.kb.schema import Run
+from tempqa.read.tables.ranges import is_open, is_unknown
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import RDF, Filter, Iri, Literal, Pattern, Triple, Var
-from tempqa.tables.ranges import is_open, is_unknown
 
 _MOST_UNREAD = 200  # for each predicate
 _HOLDER = Var("holder")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb.layout import dates, places
 from tempqa.kb.layout.model import Arm, Layout, Path, Relation, Way, term_of
-from tempqa.kb.schema import Landmarks, Side, Stamp
+from tempqa.kb.schema import CoreTerms, Side, Stamp
+from tempqa.read.tables.ranges import is_unknown
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Filter, Iri, Literal, Pattern, Term, Triple, Var
-from tempqa.tables.ranges import is_unknown
 from tempqa.temporal import Date, Day, Precision
 
 _MOST_OTHER_DATES = 20  # among more, such as Freebase's, no guess is worth making
@@ -35,8 +35,8 @@ def is_no_node(term: Term, marks: Sequence[tuple[str, str]]) -> list[Pattern]:
 class LayoutPatterns:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.prefixes = layout, layout.prefixes
-        marks = _landmarks(layout.relations)
-        self.landmarks = places.with_places(marks, layout.relations, self.place_meaning)
+        marks = _core_terms(layout.relations)
+        self.core_terms = places.with_places(marks, layout.relations, self.place_meaning)
         self._relations = {relation.iri: relation for relation in layout.relations}
         self._bind = partial(dates.bind_date, may_be_coarse=layout.has_coarse_dates)
 
@@ -125,14 +125,14 @@ def _match(way: Way, subject: Term, value: Term, node: Var, is_dated: bool) -> l
     if way.subject is None:
         patterns = [along(way.value, subject, value)]
         # An unbound node would match every date in the KB.
-        bound = [Bind(subject if any(way.times) else Literal(""), node)] * is_dated
+        bound = [Bind(subject if any(way.times) else Literal(""), node)] if is_dated else []
         return [*patterns, *bound, *is_no_node(subject, way.unless), *is_no_node(value, way.unless)]
     arms: list[Pattern] = [along(way.subject, node, subject), along(way.value, node, value)]
     fixed = [along(Arm(link), node, Iri(thing)) for link, thing in way.fixed]
     return [*arms[:: -1 if isinstance(subject, Var) else 1], *fixed]
 
 
-def _landmarks(relations: Sequence[Relation]) -> Landmarks:
+def _core_terms(relations: Sequence[Relation]) -> CoreTerms:
     meant = defaultdict(list)
     for relation in relations:
         meant[relation.meaning].append(relation.iri)
@@ -141,12 +141,12 @@ def _landmarks(relations: Sequence[Relation]) -> Landmarks:
     dated = [one for one in relations if one.is_date]
     ends = {x.iri.removesuffix(dates.UNTIL): x.iri for x in dated if x.iri.endswith(dates.UNTIL)}
     others = [one.iri for one in dated if not one.meaning and one.iri not in ends.values()]
-    meant["other_dates"] = others * (len(others) <= _MOST_OTHER_DATES)
+    meant["other_dates"] = others if len(others) <= _MOST_OTHER_DATES else []
     meant["prizes"] = [one.iri for one in relations if one.usual_name in _PRIZES]
     meant["traits"][:0] = meant.get("instance_of", ())
     fields: dict[str, Any] = {
-        meaning: tuple(iris) if getattr(Landmarks(), meaning) == () else iris[0]
+        meaning: tuple(iris) if getattr(CoreTerms(), meaning) == () else iris[0]
         for meaning, iris in meant.items()
         if meaning
     }
-    return Landmarks(**fields, posts=posts, period_ends=ends)
+    return CoreTerms(**fields, posts=posts, period_ends=ends)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import fold
 from tempqa.kb.layout.model import Relation
-from tempqa.kb.schema import Landmarks
-from tempqa.text import fold
+from tempqa.kb.schema import CoreTerms
 
-# A field of `Landmarks`, and the names that vocabularies have for it.
+# A field of `CoreTerms`, and the names that vocabularies have for it.
 _NAMES = {
     "containers": """located in, location, located at, situated in, lies in, in, within, inside,
         contained in, contained in place, contained by, containedby, geo within, sf within,
@@ -30,7 +30,7 @@ _MEANINGS = {fold(name): field for field, names in _NAMES.items() for name in na
 
 
 def by_name(relation: Relation) -> str:
-    """A field of `Landmarks`, or "". `inCountry` and `locatedInCountry` are `country`."""
+    """A field of `CoreTerms`, or "". `inCountry` and `locatedInCountry` are `country`."""
     for name in (relation.usual_name, *relation.names):
         words = tuple(word for word in fold(name) if word not in ("has", "is", "was"))
         bare = tuple(word for word in words if word not in ("located", "in", "on"))
@@ -40,8 +40,8 @@ def by_name(relation: Relation) -> str:
 
 
 def with_places(
-    marks: Landmarks, relations: Iterable[Relation], meaning_of: Callable[[Relation], str]
-) -> Landmarks:
+    marks: CoreTerms, relations: Iterable[Relation], meaning_of: Callable[[Relation], str]
+) -> CoreTerms:
     """A relation may have one of these meanings beside its own: a nationality is a trait too."""
     meant = defaultdict(list)
     for relation in relations:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 
 import pyoxigraph as ox
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb import meanings
 from tempqa.kb.layout import dates
 from tempqa.kb.layout.remarks import remark
 from tempqa.kb.oxigraph import date_literal
-from tempqa.tables.ranges import Stretch, Style, stretches
+from tempqa.read.tables.ranges import Stretch, Style, stretches
 from tempqa.temporal import Date, edtf
 from tempqa.temporal.spellings import readings
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tempqa.batching import batches
+from tempqa.common.batching import batches
 from tempqa.kb.layout.model import Arm, thing_of
 from tempqa.kb.schema import Run, language_rank
 from tempqa.sparql import terms as t

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import fold
 from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Path, Relation, Times, Way
-from tempqa.kb.schema import Landmarks
-from tempqa.text import fold
+from tempqa.kb.schema import CoreTerms
 
 #: Of a landmark that several predicates share, such as the release of a film and of an album.
 SHARED = "urn:tempqa:relation:"
@@ -41,7 +41,12 @@ class Shape:
         if self._is_post(arm):
             return -1
         is_holder = meanings.names_a_holder(name) or meanings.usual(name)[1] == "partnerships"
-        return 2 * arm.inward + 2 * is_holder + (arm in self.people) - 4 * self._is_aside(arm)
+        return (
+            2 * arm.inward
+            + (2 if is_holder else 0)
+            + (arm in self.people)
+            - 4 * self._is_aside(arm)
+        )
 
     def _holds_an_office(self, arm: Arm) -> bool:
         """The "incumbent" or "held by" of a fact whose other arm is the office."""
@@ -67,11 +72,13 @@ class Shape:
         """Only the main pair goes by what the whole fact is called."""
         name = {**self.arms, **self.leaves}[value]
         outer = self.arms[subject] if subject.inward else self.twins.get(subject, "")
-        names = [outer] * is_main + [name]
+        names = ([outer] if is_main else []) + [name]
         if subject != value:
-            backwards = [self.arms[subject]] * (not subject.inward) + [self.twins.get(value, "")]
+            backwards = ([self.arms[subject]] if not subject.inward else []) + [
+                self.twins.get(value, "")
+            ]
             names += [f"{one} of" for one in backwards if one and is_main]
-        names += [self.name, f"{self.name} of"] * (is_main and bool(self.name))
+        names += [self.name, f"{self.name} of"] if is_main and bool(self.name) else []
         names = list(dict.fromkeys(filter(None, names)))
         known = [found for found in map(meanings.usual, names) if any(found)]
         usual_name, meaning = known[0] if known and is_main else ("", "")
@@ -161,7 +168,7 @@ def plain_relation(predicate: str, names: Sequence[str], *, is_date: bool) -> Re
 
 def distant_date(path: Path, name: str) -> Relation:
     iri = joined(path[0], *map(meanings.local_part, path[1:]))
-    way = Way(None, Arm(path[0]), Times(moment=(path,) * (len(path) > 1)))
+    way = Way(None, Arm(path[0]), Times(moment=(path,) if len(path) > 1 else ()))
     return Relation(iri, (name,), (way,), "", True, meanings.date_meaning(name))
 
 
@@ -172,7 +179,7 @@ def merged(relations: Iterable[Relation]) -> tuple[Relation, ...]:
         groups.setdefault(relation.iri, []).append(relation)
     whole, groups = [_as_one(iri, group) for iri, group in groups.items()], {}
     for relation in whole:
-        is_single = getattr(Landmarks(), relation.meaning, ()) is None
+        is_single = getattr(CoreTerms(), relation.meaning, ()) is None
         groups.setdefault(SHARED + relation.meaning if is_single else relation.iri, []).append(
             _both_ways(relation) if relation.meaning == "partnerships" else relation
         )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb import meanings
 from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
@@ -18,9 +18,9 @@ from tempqa.kb.layout.time_nodes import date_paths, flattened, marks_of_times
 from tempqa.kb.layout.vocabularies import Vocabulary
 from tempqa.kb.layout.works import with_dates_of_works
 from tempqa.kb.schema import Run
+from tempqa.read.tables.ranges import is_unknown
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import RDF, XSD, Filter, Iri, Literal, Triple, Value
-from tempqa.tables.ranges import is_unknown
 
 _MOST_PREDICATES = 1_000
 _MOST_TYPES = 200

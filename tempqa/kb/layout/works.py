@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb import meanings
 from tempqa.kb.layout.model import Relation
 

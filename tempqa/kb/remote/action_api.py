@@ -6,8 +6,8 @@ from typing import Any
 
 import requests
 
-from tempqa.budget import Budget
-from tempqa.kb.remote import environment
+from tempqa.common import addresses
+from tempqa.common.budget import Budget
 from tempqa.kb.remote.faults import Advice, Fault, Reply, json_of, told_to_wait
 from tempqa.kb.remote.service import Service, whole_body
 from tempqa.kb.wikidata.vocabulary import WD
@@ -19,7 +19,7 @@ _MAXLAG = "5"  # seconds, as Wikimedia asks of programs
 class ActionApi:
     def __init__(self, url: str, service: Service, advice_if_refused: Advice) -> None:
         self._url, self._service, self._advice = url, service, advice_if_refused
-        self._agent = environment.user_agent()
+        self._agent = addresses.user_agent()
 
     def searches(self, phrase: str, budget: Budget) -> Iterator[list[tuple[str, str]]]:
         """(IRI, name) of the names that begin with the phrase; then of those that have its words.

@@ -6,8 +6,8 @@ from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
-from tempqa.kb.remote.environment import SHOWN_PARAMETERS, is_url
+from tempqa.common.addresses import SHOWN_PARAMETERS, is_url
+from tempqa.common.errors import InputError
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _VARIABLES = (

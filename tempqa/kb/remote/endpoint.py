@@ -13,9 +13,9 @@ from urllib.parse import quote_plus
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
-from tempqa.budget import Budget
-from tempqa.errors import KBError
-from tempqa.kb.remote import environment
+from tempqa.common import addresses
+from tempqa.common.budget import Budget
+from tempqa.common.errors import KBError
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.credentials import Credentials, secret_parameters
 from tempqa.kb.remote.faults import Advice, Fault, Reply, json_of
@@ -41,12 +41,12 @@ class Endpoint:
     ) -> None:
         self._url, self._credentials = credentials.added_to(url), credentials
         self._advice = advice_if_refused or partial(credentials.advice, url)
-        self._agent = environment.user_agent()
+        self._agent = addresses.user_agent()
         basic = base64.b64encode(f"{credentials.user}:{credentials.password}".encode()).decode()
-        secrets = [credentials.password, credentials.token, basic * bool(credentials.user)]
+        secrets = [credentials.password, credentials.token, basic if credentials.user else ""]
         keys = [value for _, value in secret_parameters(self._url)]
         secrets += [*keys, *map(quote_plus, keys)]
-        self.service = Service(environment.shown_url(url), cache=cache, pace=pace, secrets=secrets)
+        self.service = Service(addresses.shown_url(url), cache=cache, pace=pace, secrets=secrets)
         #: What the server calls itself, once it has replied.
         self.server = ""
         self._wants_digest = False
@@ -90,7 +90,7 @@ class Endpoint:
             said = " ".join(
                 str(found.get(k, "")) for k in ("exception", "message", "error")
             ).strip()
-            cause = f" ({said[:200]})" * bool(said)
+            cause = f" ({said[:200]})" if said else ""
             raise Fault(f"sent JSON that is no SPARQL result{cause}. Check the address.") from None
         cap = reply.headers.get("x-sparql-maxrows", "")
         return {

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from tempqa.errors import KBError
+from tempqa.common.errors import KBError
 
 LONGEST_WAIT = 60
 _TIMED_OUT = re.compile(

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from tempqa.budget import Budget
-from tempqa.copying import replace
+from tempqa.common.budget import Budget
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, Done, KnowledgeBase
 from tempqa.kb.name_index import NameIndex
 from tempqa.kb.remote import names
@@ -65,19 +65,19 @@ class RemoteKB(KnowledgeBase):
         self.remote, self.budget = remote, budget
         self._rounds = rounds = Rounds(self._send)
         self._replies: dict[tuple[str, int | None], list[Row]] = {}
-        self._rows = rounds.shelf(each_with_its_rows, list[Row]())
+        self._rows = rounds.lookup(each_with_its_rows, list[Row]())
         self.names = RemoteLexicon(remote.schema, remote.index, rounds, self._search, question)
         self.names.know(remote.texts)
         self._endpoint = engine = EndpointEngine(remote.endpoint, budget)
         lexicon = remote.index if remote.is_indexed else self.names
         super().__init__(remote.name, remote.schema, engine, lexicon)
         self.date_relations = remote.date_relations
-        self.subjects = rounds.shelf(self._fetch_outgoing, list[Edge]())
-        self.targets = rounds.shelf(self._fetch_incoming, list[Edge]())
-        self.glances = rounds.shelf(self._fetch_glances, list[Edge]())
-        self._sizes = rounds.shelf(self._fetch_sizes, 0)
-        self._classes = rounds.shelf(self._fetch_classes, None)
-        self._trait_names = rounds.shelf(self._fetch_trait_names, None)
+        self.subjects = rounds.lookup(self._fetch_outgoing, list[Edge]())
+        self.targets = rounds.lookup(self._fetch_incoming, list[Edge]())
+        self.glances = rounds.lookup(self._fetch_glances, list[Edge]())
+        self._sizes = rounds.lookup(self._fetch_sizes, 0)
+        self._classes = rounds.lookup(self._fetch_classes, None)
+        self._trait_names = rounds.lookup(self._fetch_trait_names, None)
         dates = remote.date_relations
         self._expect_names(dates - remote.index.entries(dates).keys())
 
@@ -123,10 +123,10 @@ class RemoteKB(KnowledgeBase):
 
     def glance(self, entities: Iterable[str], relations: Sequence[str]) -> dict[str, list[Edge]]:
         entities = list(entities)
-        if not self.remote.is_indexed and self.schema.landmarks.instance_of in relations:
+        if not self.remote.is_indexed and self.schema.core_terms.instance_of in relations:
             self._classes.welcome.update(entities)
             self._trait_names.welcome.update(entities)
-        marks = self.schema.landmarks
+        marks = self.schema.core_terms
         if {*marks.containment, *marks.origins}.issuperset(relations):  # one level of many
             self.glances.can_wait.update((entity, one) for entity in entities for one in relations)
         found = self.glances.get((entity, one) for entity in entities for one in relations)
@@ -179,9 +179,9 @@ class RemoteKB(KnowledgeBase):
     def _fetch_glances(
         self, run: Run, wanted: list[tuple[str, str]]
     ) -> dict[tuple[str, str], list[Edge]]:
-        """Whoever asks for one of the landmarks soon asks for others."""
+        """Whoever asks for one of the core terms soon asks for others."""
         entities = sorted({entity for entity, _ in wanted})
-        relations = sorted({relation for _, relation in wanted} | self.schema.landmarks.of_a_thing)
+        relations = sorted({relation for _, relation in wanted} | self.schema.core_terms.of_a_thing)
         edges = self.schema.glance(run, entities, relations)
         found = _grouped(((edge.subject, edge.relation), edge) for edge in edges)
         return {(e, r): found.get((e, r), []) for e in entities for r in relations}
@@ -203,7 +203,7 @@ class RemoteKB(KnowledgeBase):
     # Fetching those with the thing saves two rounds.
 
     def _fetch_classes(self, run: Run, things: list[str]) -> dict[str, None]:
-        marks = self.schema.landmarks
+        marks = self.schema.core_terms
         if marks.instance_of and (link := marks.subclass_of):
             thing, kind, above = map(Var, ("thing", "class", "above"))
             where = (
@@ -221,7 +221,7 @@ class RemoteKB(KnowledgeBase):
         return {}
 
     def _fetch_trait_names(self, run: Run, things: list[str]) -> dict[str, None]:
-        marks = self.schema.landmarks
+        marks = self.schema.core_terms
         paths = [[link] for link in (*marks.traits, marks.holds_office) if link]
         paths += (
             [[marks.instance_of, marks.subclass_of]]

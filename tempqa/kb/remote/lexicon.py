@@ -5,6 +5,7 @@ The things that the question's words may name are fetched, and then matched as l
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
+from tempqa.common.text import STOPWORDS, content, fold
 from tempqa.kb.lexicon import Entry, Hit
 from tempqa.kb.matching import WHOLE
 from tempqa.kb.name_index import NameIndex
@@ -13,7 +14,6 @@ from tempqa.kb.remote import names
 from tempqa.kb.remote.names import Named
 from tempqa.kb.remote.rounds import Rounds
 from tempqa.kb.schema import Naming, Run, Schema
-from tempqa.text import STOPWORDS, content, fold
 
 _MOST_SEARCHES = 3  # phrases, for one question
 _FAMOUS = 0.7
@@ -28,9 +28,9 @@ class RemoteLexicon:
     ) -> None:
         self._schema, self._relations, self._search = schema, relations, search
         self._stretches = list(names.stretches(question))
-        self._exact = rounds.shelf(self._fetch_exact, None)
-        self._searched = rounds.shelf(self._fetch_searched, None)
-        self.named = rounds.shelf(lambda run, iris: names.named(run, schema, iris), Named())
+        self._exact = rounds.lookup(self._fetch_exact, None)
+        self._searched = rounds.lookup(self._fetch_searched, None)
+        self.named = rounds.lookup(lambda run, iris: names.named(run, schema, iris), Named())
         #: The things that a name has led to. Others are known only as their neighbours.
         self.found: set[str] = set()
         self._search_hits: dict[str, list[tuple[str, str]]] = {}

@@ -6,11 +6,11 @@ To have the endpoint match the words would make it read every name, however many
 import threading
 from collections.abc import Iterator
 
+from tempqa.common.text import content, fold
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
 from tempqa.kb.schema import Schema
 from tempqa.sparql.printer import to_text
 from tempqa.sparql.terms import Iri, Select, Triple, Var
-from tempqa.text import content, fold
 
 MOST_NAMES = 50_000  # for each predicate
 _PAGE = 1_000

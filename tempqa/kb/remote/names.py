@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tempqa.common.text import STOPWORDS
 from tempqa.kb.layout.dates import steps
 from tempqa.kb.matching import variants
 from tempqa.kb.schema import Naming, Run, Schema
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import XSD, Filter, Iri, Literal, Pattern, Select, Triple, Var
-from tempqa.text import STOPWORDS
 
 _THING, _NAME, _RANK, _FAME, _TEXT, _PAGE = map(
     Var, ("thing", "name", "nameLink", "fame", "text", "page")
@@ -54,7 +54,10 @@ def spellings(phrase: str) -> list[str]:
     if len(words) <= 3:
         found += [phrase.lower(), phrase.capitalize()]
     if len(words) == 1:  # "Britain" for "british", and "NATO"
-        found += [*map(str.title, variants(words[0])), *[phrase.upper()] * (len(phrase) <= _SHORT)]
+        found += [
+            *map(str.title, variants(words[0])),
+            *([phrase.upper()] if len(phrase) <= _SHORT else []),
+        ]
     if " of " in titled:
         title, _, place = titled.partition(" of ")
         places = [place] if place.startswith("the ") else [place, f"the {place}"]
@@ -88,7 +91,7 @@ def named_exactly(run: Run, schema: Schema, phrases: Iterable[str]) -> dict[str,
         links = [Triple(_THING, Iri(link), _TEXT) for link in schema.name_links]
         if names and links:
             where = (t.Values((_TEXT,), names), t.union(links), *fame)
-            columns = (_THING, *[_FAME] * bool(fame))
+            columns = (_THING, *([_FAME] if fame else []))
             groups.append(Select(columns, where, (), order, _NAMESAKES, distinct=True))
     things = Select((_THING,), (t.union(groups),), distinct=True)
     return _with_names(run, schema, things) if groups else {}

@@ -5,19 +5,19 @@ import os
 from functools import partial
 from urllib.parse import urlsplit
 
-from tempqa.budget import Budget
-from tempqa.environment import number
-from tempqa.errors import InputError, KBError
-from tempqa.files import cache_folder, checksum
+from tempqa.common import addresses
+from tempqa.common.addresses import checked_url, shown_url
+from tempqa.common.budget import Budget
+from tempqa.common.environment import number
+from tempqa.common.errors import InputError, KBError
+from tempqa.common.files import cache_folder, checksum
 from tempqa.kb.engine import runner
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.name_index import NameIndex
-from tempqa.kb.remote import environment
 from tempqa.kb.remote.action_api import ActionApi
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.credentials import Credentials, secret_parameters, without_blanks
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
-from tempqa.kb.remote.environment import checked_url, shown_url
 from tempqa.kb.remote.knowledge_base import Remote, RemoteKB
 from tempqa.kb.remote.name_list import NameList
 from tempqa.kb.remote.pace import Pace
@@ -52,7 +52,7 @@ def open_wikidata(sparql: str | None = None) -> RemoteKB:
     endpoint = Endpoint(sparql, Credentials(), cache, pace, partial(_if_refused, sparql))
     service = Service(shown_url(api), cache=cache, pace=pace)
     searches = ActionApi(api, service, partial(_if_refused, api))
-    name = "wikidata" + f" at {shown_url(sparql)}" * (sparql != SPARQL)
+    name = "wikidata" + (f" at {shown_url(sparql)}" if sparql != SPARQL else "")
     return _opened(name, WikidataSchema(), endpoint, api=searches)
 
 
@@ -103,7 +103,7 @@ def _opened(
     relations = [] if index else list(schema.relation_namings(run))
     if not (index or relations):
         raise KBError(f"{endpoint.service.name} names no properties. Is it the endpoint of {name}?")
-    dates = {relation for pair in schema.landmarks.lifetimes for relation in pair if relation}
+    dates = {relation for pair in schema.core_terms.lifetimes for relation in pair if relation}
     dates |= schema.date_relations(run)
     names = index or NameIndex.of(relations, ())
     texts = schema.texts(run, _MOST_TEXTS) if isinstance(schema, PlainSchema) and not index else ()
@@ -123,12 +123,12 @@ def _cache(default_hours: float) -> ReplyCache | None:
 
 
 def _pace(*urls: str) -> Pace:
-    allowed = _IDENTIFIED if environment.contact() else _ANONYMOUS
+    allowed = _IDENTIFIED if addresses.contact() else _ANONYMOUS
     rate = max(1, int(number("TEMPQA_WIKIDATA_RATE", allowed)))
     is_public = any(map(is_wikimedias, urls))
     if is_public and rate > allowed:
         raise InputError(f"TEMPQA_WIKIDATA_RATE is over the {allowed} that Wikimedia allows you.")
-    if not environment.contact():
+    if not addresses.contact():
         logging.getLogger("tempqa").warning(
             f"Wikimedia allows {_ANONYMOUS} requests a minute to a client with no contact details, "
             f"and {_IDENTIFIED} with them. To give yours: {_SET_CONTACT}"

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.schema import Run
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Row, Select, Var
@@ -22,20 +22,20 @@ Done = TypeVar("Done")
 _REQUEST = Var("request")
 
 
-class _Lacking(BaseException):
-    """Stops work that cannot go on yet. It is no Exception, so that no handler swallows it."""
+class _Lacking(Exception):
+    """Work cannot go on until what it has asked for is fetched."""
 
 
 class Rounds:
     def __init__(self, run: Run) -> None:
         self._run, self.is_deferring = run, False
-        self._shelves: list[Shelf[Any, Any]] = []
+        self._lookups: list[Lookup[Any, Any]] = []
 
-    def shelf(
+    def lookup(
         self, fetch: Callable[[Run, list[Key]], Mapping[Key, Item]], empty: Item
-    ) -> "Shelf[Key, Item]":
-        self._shelves.append(shelf := Shelf(self, fetch, empty))
-        return shelf
+    ) -> "Lookup[Key, Item]":
+        self._lookups.append(lookup := Lookup(self, fetch, empty))
+        return lookup
 
     def in_rounds(self, work: Callable[[], Done]) -> Done:
         """`work` is repeated, so it must leave nothing behind from a try that lacked something."""
@@ -57,7 +57,7 @@ class Rounds:
 
     def settle(self) -> None:
         """Begin the work again, if it has lacked anything so far that cannot wait."""
-        if self.is_deferring and any(shelf.lacking - shelf.can_wait for shelf in self._shelves):
+        if self.is_deferring and any(lookup.lacking - lookup.can_wait for lookup in self._lookups):
             raise _Lacking
 
     def noted(self) -> None:
@@ -65,10 +65,10 @@ class Rounds:
             self._fetch()
 
     def _lacks(self) -> bool:
-        return any(shelf.lacking for shelf in self._shelves)
+        return any(lookup.lacking for lookup in self._lookups)
 
     def _fetch(self) -> None:
-        """Each shelf gets as far as its next query, and those queries are sent as one."""
+        """Each lookup gets as far as its next query, and those queries are sent as one."""
         answered: dict[Select, list[Row]] = {}
         asked: list[Select] = []
 
@@ -78,14 +78,14 @@ class Rounds:
                 raise _Lacking
             return iter(answered[query])
 
-        taken = [(shelf, shelf.take()) for shelf in self._shelves]
-        jobs = [partial(shelf.fill, run, keys) for shelf, keys in taken if keys]
+        taken = [(lookup, lookup.take()) for lookup in self._lookups]
+        jobs = [partial(lookup.fill, run, keys) for lookup, keys in taken if keys]
         while jobs := [job for job in jobs if not _finishes(job)]:
             answered |= _run_as_one(self._run, list(dict.fromkeys(asked)))
             asked.clear()
 
 
-class Shelf(Generic[Key, Item]):
+class Lookup(Generic[Key, Item]):
     """What has been fetched of one sort. `fetch` may return more than it is asked for."""
 
     def __init__(
@@ -116,7 +116,7 @@ class Shelf(Generic[Key, Item]):
 
 
 def each_with_its_rows(run: Run, queries: list[Select]) -> dict[Select, list[Row]]:
-    """A shelf's `fetch`, for queries of any kind. They are all sent with the same round."""
+    """A lookup's `fetch`, for queries of any kind. They are all sent with the same round."""
     found: dict[Select, list[Row]] = {}
     for query in queries:
         with suppress(_Lacking):

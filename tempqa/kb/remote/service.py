@@ -12,8 +12,8 @@ from typing import Any
 
 import tenacity
 
-from tempqa.budget import Budget
-from tempqa.errors import KBError
+from tempqa.common.budget import Budget
+from tempqa.common.errors import KBError
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.faults import LONGEST_WAIT, WHEN_SLOW, Fault, Reply
 from tempqa.kb.remote.pace import Pace, pause

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import pyoxigraph as ox
 
-from tempqa.batching import batches
-from tempqa.budget import Budget
+from tempqa.common.batching import batches
+from tempqa.common.budget import Budget
 from tempqa.kb.engine import runner
 from tempqa.kb.oxigraph import triple
 from tempqa.kb.remote import names
@@ -49,7 +49,7 @@ def triples_around(
 
     `targets` are the (entity, relation) from which the candidates' queries go backwards.
     """
-    own, marks = _Slice(kb.remote), kb.schema.landmarks
+    own, marks = _Slice(kb.remote), kb.schema.core_terms
     own.fetch(kb.subjects.items, ())
     own.fetch_pairs((e.subject, e.relation) for edges in kb.targets.items.values() for e in edges)
     own.fetch_pairs(key for key, edges in kb.glances.items.items() if edges)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
+from tempqa.common.text import fold
 from tempqa.kb.freebase.vocabulary import ALIASES, MEDIATOR, NAME, NS, TYPE
 from tempqa.kb.oxigraph import date_literal, triple
 from tempqa.kb.sample.tables import table
 from tempqa.temporal import Date
-from tempqa.text import fold
 
 _TYPES = {
     **{"human": "people.person", "country": "location.country", "city": "location.citytown"},

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
+from tempqa.common.text import fold
 from tempqa.kb.oxigraph import triple
 from tempqa.kb.sample.tables import table
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.times import time_triples
 from tempqa.sparql.terms import RDFS
 from tempqa.temporal import Date
-from tempqa.text import fold
 
 _OWN = "urn:tempqa:sample:"
 
@@ -36,7 +36,7 @@ def wikidata_triples() -> Iterator[ox.Quad]:
     facts += [
         fact | {"subject": fact["object"], "object": fact["subject"]}
         for fact in facts
-        if v.WDT + relations[fact["relation"]]["property"] in v.LANDMARKS.partnerships
+        if v.WDT + relations[fact["relation"]]["property"] in v.CORE_TERMS.partnerships
     ]
 
     for number, fact in enumerate(facts, 1):

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.layout.model import Relation
 from tempqa.kb.schema import ALIAS, USUAL, Naming
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.relations import office_of, pair_relations
 from tempqa.kb.table.sheet import Sheet
 from tempqa.kb.table.unfolding import unfolded
-from tempqa.tables import saving
-from tempqa.tables.model import Table
+from tempqa.read.tables import saving
+from tempqa.read.tables.model import Table
 
 _LONGEST_NAME = 120
 

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from tempqa.common.text import fold, word_set
 from tempqa.kb.titles import TITLES
-from tempqa.tables.model import Column, Table
-from tempqa.text import fold, word_set
+from tempqa.read.tables.model import Column, Table
 
 _NO_POST = word_set("office throne power member general head chief")
 _NAMES = word_set("name holder officeholder incumbent appointee person player athlete employee")
@@ -46,7 +46,7 @@ def key_column(table: Table) -> int | None:
             if len(text) <= _LONGEST_NAME and 2 * sum(map(str.isalpha, text)) > len(text)
         }
         is_holder = is_post(column.name) or _is_called(column, _NAMES)
-        return len(names) / max(1, len(texts)) + 0.5 * is_holder - 0.1 * texts_before(at)
+        return len(names) / max(1, len(texts)) + (0.5 if is_holder else 0) - 0.1 * texts_before(at)
 
     def texts_before(at: int) -> int:
         return sum(column.kind == "text" for column in table.columns[:at])

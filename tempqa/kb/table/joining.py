@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from tempqa.common.text import fold, stems
 from tempqa.kb.schema import Run, Schema
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.book import Book
 from tempqa.kb.table.relations import office_of
-from tempqa.tables.model import Table
-from tempqa.text import fold, stems
+from tempqa.read.tables.model import Table
 
 _HOLDERS_READ = 200
 
@@ -37,7 +37,7 @@ def join(tables: Sequence[Table], base: Schema, run: Run) -> Book:
         if len(best) == 1 and (not is_relation or kinds.get(iri) == (best[0] in dates)):
             joined.setdefault(iri, best[0])
     for relation in book.relations:
-        if isinstance(landmark := getattr(base.landmarks, relation.meaning, None), str):
+        if isinstance(landmark := getattr(base.core_terms, relation.meaning, None), str):
             joined[relation.iri] = landmark
     joined |= dict(_offices(book, joined, office_names, base, run))
     return Book(book.tables, joined)
@@ -53,7 +53,7 @@ def _offices(
             held = Counter(
                 edge.entity
                 for edge in (base.outgoing(run, people[:_HOLDERS_READ]) if people else ())
-                if edge.relation == base.landmarks.holds_office and edge.entity
+                if edge.relation == base.core_terms.holds_office and edge.entity
                 if names.get(edge.entity, set()).issuperset(stems(own[0]))
             )
             for office, _ in held.most_common(1):

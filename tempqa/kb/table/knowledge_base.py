@@ -7,11 +7,15 @@ from tempqa.kb.engine import Engine
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.table import vocabulary as tab
+from tempqa.kb.table.arrays import SheetArrays
 from tempqa.kb.table.row_order import notes_on_order
 from tempqa.kb.table.schema import TableSchema
 from tempqa.kb.table.sheet import Sheet
 from tempqa.kb.table.unfolding import HEADING
-from tempqa.tables.model import Cell
+from tempqa.read.tables.model import Cell
+
+#: Rows. Through fewer, a query is quicker than the arrays are made.
+MOST_UNINDEXED = 200
 
 
 class TableKB(KnowledgeBase):
@@ -28,6 +32,8 @@ class TableKB(KnowledgeBase):
         super().__init__(name, schema, engine, lexicon, triples=triples)
         self.sheets, self._tables = schema.book.sheets, schema
         self.has_rdf = schema.rdf is not None
+        if self.table_rows > MOST_UNINDEXED:
+            self.row_arrays = [SheetArrays(sheet, schema.book) for sheet in self.sheets]
 
     def is_of_a_row(self, relation: str) -> bool:
         return self._tables.is_of_a_row(relation)
@@ -36,6 +42,13 @@ class TableKB(KnowledgeBase):
         if (found := self._record(row)) and (field := found[0].by_relation.get(relation)):
             return field.cells[found[1]]
         return None
+
+    def cells(self, row: str) -> tuple[tuple[str, str], ...]:
+        if not (found := self._record(row)):
+            return ()
+        table = found[0].table
+        at = table.lines.index(found[0].line(found[1]))
+        return tuple((column.name, column.cells[at].text) for column in table.columns)
 
     def is_scaffolding(self, relation: str) -> bool:
         return relation in tab.SCAFFOLDING
@@ -71,7 +84,7 @@ class TableKB(KnowledgeBase):
             ]
             fields = (sheet.fields[0], *headings) if headings else filter(None, [sheet.key])
             about = ", ".join(filter(None, (field.cells[record].text for field in fields)))
-            return f"row {sheet.line(record)}" + f" ({about})" * bool(about)
+            return f"row {sheet.line(record)}" + (f" ({about})" if about else "")
         if iri.startswith(tab.WORD):
             return unquote(iri.removeprefix(tab.WORD))
         for sheet in self.sheets:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb.layout.model import Layout
 from tempqa.kb.layout.patterns import LayoutPatterns
 from tempqa.kb.schema import Stamp
@@ -34,7 +34,10 @@ class TablePatterns:
     def fact(self, relation: str, subject: Term, value: Term, node: Var) -> list[Pattern]:
         if relation not in self.of_rows:
             return self.pairs.fact(relation, subject, value, node)
-        return [Triple(subject, Iri(relation), value), *[Bind(subject, node)] * (subject != node)]
+        return [
+            Triple(subject, Iri(relation), value),
+            *([Bind(subject, node)] if subject != node else []),
+        ]
 
     def trait(self, relation: str, subject: Term, values: Sequence[Term]) -> t.Expression:
         if relation not in self.of_rows:
@@ -68,7 +71,7 @@ class TablePatterns:
         return [Triple(Var("row"), Iri(arm.predicate), thing) for arm in arms]
 
     def unknown_end(self, row: Term, mark: Var) -> list[Pattern]:
-        return [t.optional(Triple(row, Iri(tab.ENDED), mark))] * self._has_unknown_ends
+        return [t.optional(Triple(row, Iri(tab.ENDED), mark))] if self._has_unknown_ends else []
 
 
 def _stamp(row: Term, link: str, stamp: Stamp) -> list[Pattern]:

@@ -35,7 +35,7 @@ def pair_relations(sheets: Sequence[Sheet]) -> tuple[Relation, ...]:
 def times_of(sheet: Sheet) -> Times:
     if sheet.has_ranges:
         return Times(((tab.START,),), ((tab.END,),))
-    return Times(moment=((tab.MOMENT,),) * sheet.is_dated)
+    return Times(moment=((tab.MOMENT,),) if sheet.is_dated else ())
 
 
 def _of_terms(sheet: Sheet, key: Field) -> Iterator[Relation]:

@@ -9,11 +9,11 @@ from itertools import compress
 
 from msgspec import structs
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.exploring import LayoutExplorer
 from tempqa.kb.layout.model import Layout
-from tempqa.kb.schema import Edge, Landmarks, Naming, Run, Schema, Stamp
+from tempqa.kb.schema import CoreTerms, Edge, Naming, Run, Schema, Stamp
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.book import Book
 from tempqa.kb.table.patterns import TablePatterns
@@ -31,7 +31,7 @@ class TableSchema:
         self._shared = set(book.joined.values())
         self.name = rdf.name if rdf else "table"
         self.prefixes: Mapping[str, str] = {**self._base.prefixes, **tab.PREFIXES}
-        self.landmarks = _completed(self._base.landmarks, self._own.pairs.landmarks)
+        self.core_terms = _completed(self._base.core_terms, self._own.pairs.core_terms)
         own = (f"{table.name}: {warning}" for table in book.tables for warning in table.warnings)
         self.warnings: tuple[str, ...] = (*self._base.warnings, *own)
         unread = {thing: text for one in book.sheets for thing, text in one.unread_dates().items()}
@@ -180,7 +180,7 @@ class TableSchema:
         yield from Counter(x for f in fields if f.kind == "text" for x in f.things if x).items()
 
 
-def _completed(theirs: Landmarks, own: Landmarks) -> Landmarks:
+def _completed(theirs: CoreTerms, own: CoreTerms) -> CoreTerms:
     def both(first: object, second: object) -> object:
         if isinstance(first, tuple) and isinstance(second, tuple):
             return tuple(dict.fromkeys(first + second))

@@ -10,12 +10,16 @@ from functools import cached_property
 from itertools import pairwise
 from urllib.parse import quote
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tempqa.kb.meanings import date_meaning
+from tempqa.kb.row_arrays import Coded, Floats
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.holders import key_column
 from tempqa.kb.table.words import pieces
-from tempqa.tables.model import Cell, Column, Table, Term
-from tempqa.tables.ranges import Style, is_open, is_unknown, stretches
+from tempqa.read.tables.model import Cell, Column, Table, Term
+from tempqa.read.tables.ranges import Style, is_open, is_unknown, stretches
 from tempqa.temporal import Precision
 
 
@@ -65,6 +69,29 @@ class Field:
         ]
 
     @cached_property
+    def coded(self) -> Coded:
+        code_of = {thing: code for code, thing in enumerate(self.texts)}
+        codes = np.array([code_of.get(thing, -1) for thing in self.things], np.intp)
+        return Coded(list(code_of), code_of, codes)
+
+    @cached_property
+    def exact_amounts(self) -> NDArray[np.object_]:
+        return np.fromiter(self.amounts, object, len(self.amounts))
+
+    @cached_property
+    def floats(self) -> Floats:
+        return np.array([np.nan if n is None else float(n) for n in self.amounts])
+
+    @cached_property
+    def postings(self) -> dict[str, list[int]]:
+        """For each word, the codes of the things that have it, in order."""
+        found, code_of = defaultdict(list), self.coded.code_of
+        for thing, words in self.words.items():
+            for word in set(words):
+                found[word].append(code_of[thing])
+        return dict(found)
+
+    @cached_property
     def words(self) -> dict[str, tuple[str, ...]]:
         """Of each distinct thing. A number is found by its value instead."""
         texts = dict(self.texts)
@@ -93,7 +120,9 @@ class Sheet:
         """`joined` has the IRIs that other files gave to the things in its cells."""
         self.table, self.joined, self.is_unfolded = table, joined, is_unfolded
         self.iri = f"{tab.TAB}{'cells' if is_unfolded else 'table'}{number if number > 1 else ''}"
-        self.row_space = tab.ROW + f"t{number}-" * (number > 1) + "cell-" * is_unfolded
+        self.row_space = (
+            tab.ROW + (f"t{number}-" if number > 1 else "") + ("cell-" if is_unfolded else "")
+        )
         #: For each record, its row of the table, and its term.
         self.rows = [row for row, terms in enumerate(table.terms) for _ in terms or [None]]
         self.terms: list[Term | None] = [t for terms in table.terms for t in terms or [None]]
@@ -105,7 +134,9 @@ class Sheet:
         for column in table.columns:
             slug = quote(tab.slug(column.name)) or "column"
             taken[slug] += 1
-            self.fields.append(Field(self, column, slug + f"-{taken[slug]}" * (taken[slug] > 1)))
+            self.fields.append(
+                Field(self, column, slug + (f"-{taken[slug]}" if taken[slug] > 1 else ""))
+            )
         key = key_column(table)
         #: The column that says whom or what each row is about.
         self.key = None if key is None else self.fields[key]

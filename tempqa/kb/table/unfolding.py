@@ -3,7 +3,7 @@
 "The highest score of all" and "on which data set is X best" are then questions about rows.
 """
 
-from tempqa.tables.model import Cell, Column, Table
+from tempqa.read.tables.model import Cell, Column, Table
 
 _MOST_FIGURES = 3_000
 _MOST_LABELS = 4

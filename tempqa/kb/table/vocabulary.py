@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from tempqa.text import fold
+from tempqa.common.text import fold
 
 #: A row's cell; the number in it; the date in it.
 COLUMN, NUMBER, DATE = (f"urn:tempqa:{part}:" for part in ("column", "number", "date"))

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tempqa.text import fold, stem
+from tempqa.common.text import fold, stem
 
 #: A figure, apart from any letters but an ordinal's; a word; a sign that is or ends one.
 PIECE = re.compile(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.kb.schema import Edge, Run
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.patterns import not_deprecated
@@ -33,7 +33,7 @@ def is_wikidata(run: Run, source: str) -> bool:
 
     if links(wikibase("timePrecision"), 1):
         return True
-    dates = (form(v.PQ, v.START), *(Iri(start) for start, _ in v.LANDMARKS.lifetimes))
+    dates = (form(v.PQ, v.START), *(Iri(start) for start, _ in v.CORE_TERMS.lifetimes))
     if any(links(date, 1) for date in (*dates, form(v.PQ, v.MOMENT))):
         raise InputError(
             f"{source} has Wikidata's dates without their value nodes (pqv:, psv:), as a truthy "

@@ -24,7 +24,7 @@ def not_deprecated(node: Var) -> Filter:
 
 class WikidataPatterns:
     prefixes: Mapping[str, str] = v.PREFIXES
-    landmarks = v.LANDMARKS
+    core_terms = v.CORE_TERMS
 
     def resolve(self, name: str) -> str:
         return v.resolve(name)

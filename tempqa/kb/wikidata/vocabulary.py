@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tempqa.kb.schema import Landmarks
+from tempqa.kb.schema import CoreTerms
 from tempqa.sparql.terms import RDFS, XSD, Iri
 
 WD = "http://www.wikidata.org/entity/"
@@ -37,7 +37,7 @@ def _relations(ids: str) -> tuple[str, ...]:
 #: Author, cites work, published in: most of their facts are in the scholarly graph.
 OF_ARTICLES = frozenset(_relations("P50 P2860 P1433"))
 
-LANDMARKS = Landmarks(
+CORE_TERMS = CoreTerms(
     instance_of=WDT + "P31",
     subclass_of=WDT + "P279",
     birth=WDT + "P569",

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tempqa.link.binding.facts import Fact
 from tempqa.logic import Call, Node
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 #: Most count something against a candidate, on the scale of minus a logarithm of probability.
 Features = Mapping[str, float]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tempqa.common.text import stems
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
@@ -10,8 +11,7 @@ from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.site import Site
 from tempqa.logic import Text, Var
-from tempqa.result import Link
-from tempqa.text import stems
+from tempqa.result.records import Link
 
 #: With more, only the usual ones and those that the words name are tried.
 _FEW_DATE_RELATIONS = 40

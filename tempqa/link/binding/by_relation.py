@@ -17,7 +17,7 @@ from tempqa.link.binding.site import Site
 from tempqa.link.binding.titles import Titles
 from tempqa.link.routes import Route
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 _ROUTES = 4
 #: A route whose fit is under this share of the best one's is not followed.
@@ -187,7 +187,7 @@ class _FromOrigin:
         if route.middles and fact.time == "now":
             atoms = (*atoms, self._of_the_latest_edition(atoms[0]))
         dated = sum(edge.dated for edge in route.edges) / len(route.edges)
-        by_kind = fits.kind * fact.is_a_noun
+        by_kind = fits.kind if fact.is_a_noun else 0
         as_a_kind = self._fit_as_a_kind(route) if is_sought else None
         is_a_kind = by_kind or (as_a_kind or 0.0) >= GOOD_FIT
         narrowed = narrowing(context, fact, end.node, end.things) if is_a_kind else Binding()
@@ -217,7 +217,7 @@ class _FromOrigin:
                 "undated_among_the_dated": is_undated and "undated" in timed.features,
                 "edge_of_a_named_end": is_all_named and has_an_edge and timed.time is not None,
                 "reads_one_of_many": is_one_of_many and fact.is_read,
-                "misfit_of_the_dated": surprise(best) * (is_all_named and bool(fact.time)),
+                "misfit_of_the_dated": surprise(best) if is_all_named and bool(fact.time) else 0,
                 "ends_of_another_kind": as_a_kind is not None and as_a_kind < PLAUSIBLE,
                 **shape,
             }
@@ -292,7 +292,7 @@ class _FromOrigin:
             "incoming": not forward,
             "few_facts": is_sought / math.sqrt(len(route.edges)),
             "not_a_post": not fact.words and not far and relation not in marks.posts,
-            "thinner": max(0.0, math.log(self._richest / self._wealth(route))) * is_sought,
+            "thinner": max(0.0, math.log(self._richest / self._wealth(route))) if is_sought else 0,
             "office_for_holder": relation in marks.head_offices,
             "post_by_its_body": marks.posts.get(relation) == "subject",
             "trait_as_a_relation": relation in marks.traits and not forward,

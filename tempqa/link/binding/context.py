@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 
+from tempqa.common.text import content, fold
 from tempqa.encoder.similarity import Fit, fit
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
@@ -14,7 +15,6 @@ from tempqa.link.binding.settled import Settled, links_for
 from tempqa.link.events.parties import Parties
 from tempqa.link.routes import Route, find_routes, of_any_member
 from tempqa.logic import Call, Name, Node
-from tempqa.text import content, fold
 from tempqa.weights.decision import Decision
 
 #: A lower fit is not worth a candidate; and with a higher one, no other way is looked for.
@@ -32,7 +32,7 @@ class Context:
     def __init__(
         self, kb: KnowledgeBase, model: Decision, settled: Settled, question: str = ""
     ) -> None:
-        self.kb, self.marks, self.settled = kb, kb.schema.landmarks, settled
+        self.kb, self.marks, self.settled = kb, kb.schema.core_terms, settled
         self.model, self.score = model, model.score
         self.names = (Parties if kb.log else PlacedNames)(kb, settled.entities, question)
         self.traits = [r for r in (*self.marks.traits, self.marks.holds_office) if r]

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
+from tempqa.common.text import content, fold, stems
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.matching import WHOLE
 from tempqa.link.binding.facts import Parts, parts_of
@@ -13,10 +14,9 @@ from tempqa.link.binding.linker import link
 from tempqa.link.binding.settled import Settled, links_for, names_in, placed, titles_in
 from tempqa.link.candidates import Candidate
 from tempqa.link.failures import Unlinked
-from tempqa.result import Link, Steps
-from tempqa.supplied import Supplied
-from tempqa.text import stems
+from tempqa.result.records import Link, Steps
 from tempqa.understand.parser import Parse
+from tempqa.understand.supplied import Supplied
 from tempqa.understand.written import Readings, kb_specific
 from tempqa.weights.decision import Decision
 
@@ -105,10 +105,12 @@ class _GuidedLinker:
             if parse.tree is None and not (own.facts or own.names):  # it is KB-specific already
                 found.append(Candidate(parse.expression, parse.expression, parse.features))
             elif not self._names_not_given(own, settled):
-                to_bind.append(parse)
+                to_bind.append(self._vouched_for(parse, own, parts[0]))
         if not (found or to_bind):
             name = self._names_not_given(parts[0], settled)[0]
-            raise Unlinked(f'None of the given entities is for "{name}".', parts[0].expression)
+            raise Unlinked(
+                f'None of the given entities is for "{name}".', parts[0].expression, step="entities"
+            )
         try:
             found += link(self._kb, to_bind, self._model, settled) if to_bind else []
         except Unlinked:
@@ -121,6 +123,21 @@ class _GuidedLinker:
             f"The KB has no facts that fit the question with {self._objection(found[0], settled)}."
         )
         raise Unlinked(why, found[0].neutral)
+
+    def _vouched_for(self, parse: Parse, own: Parts, first: Parts) -> Parse:
+        """Where some words are given as one thing, the tagger's doubt of that counts for little."""
+
+        def phrases(parts: Parts) -> set[tuple[str, ...]]:
+            return {content(fold(one)) for one in (*names_in(parts), *titles_in(parts))}
+
+        said = {
+            content(fold(x.words)) for x in (*self._corrections.entities, *(self._entities or ()))
+        }
+        if "tree_gap" not in parse.features or said.isdisjoint(phrases(own) - phrases(first)):
+            return parse
+        return replace(
+            parse, features={**parse.features, "tree_gap": parse.features["tree_gap"] / 4}
+        )
 
     def _so_far(self, steps: Steps) -> Steps:
         """With the supplied links, and tempqa's own likeliest for the stages that are left."""
@@ -174,7 +191,7 @@ class _GuidedLinker:
                 return "the given entities"
         if self._relations is not None:
             # What only says of which kind a thing is needs no listing.
-            iris = {*(one.iri for one in self._relations), *self._kb.schema.landmarks.traits}
+            iris = {*(one.iri for one in self._relations), *self._kb.schema.core_terms.traits}
             labels = {one.label for one in self._relations}
             if any(one.iri not in iris and one.label not in labels for one in candidate.relations):
                 return "the given relations"

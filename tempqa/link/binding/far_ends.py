@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged
 from tempqa.link.binding.context import GLANCED, READ
 from tempqa.link.binding.facts import Slot

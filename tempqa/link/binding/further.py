@@ -12,7 +12,7 @@ from tempqa.link.binding.places import lies_in, places_named
 from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
 from tempqa.logic import Node, Text, Var, call
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 _MOST_QUALIFIERS = 3
 
@@ -72,7 +72,7 @@ def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sampl
         is_inside = may_be_a_place and lies_in(context, sample, mention)
         # A sample may miss the few that lie there, and a place is never dropped.
         if is_inside or (may_be_a_place and is_sought and mention in places_named(context, name)):
-            atoms = (call("within", about, name),) * is_sought
+            atoms = (call("within", about, name),) if is_sought else ()
             features = {"way=within": 1.0, "unmet_place": float(not is_inside)}
             # What the KB does not put in a place is not known to lie outside it.
             if not (is_sought and fact.may_fail):
@@ -80,9 +80,9 @@ def said_of(context: Context, fact: Fact, name: Text, about: Node, sample: Sampl
             # One step would miss what lies deeper.
             relations = Counter({r: n for r, n in relations.items() if r not in marks.containment})
         for relation, _ in relations.most_common(1):
-            atoms = (context.atom(relation, handle, about, name),) * is_sought
+            atoms = (context.atom(relation, handle, about, name),) if is_sought else ()
             features = {"way=beside": 1.0, "unmet_in_sample": float(not is_met)}
-            links = (Link("", relation, "", 1.0),) * is_sought
+            links = (Link("", relation, "", 1.0),) if is_sought else ()
             found.append(Binding(atoms, features, names={name: mention}, relations=links))
     return found
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from tempqa.common.text import stems
 from tempqa.link.binding.classes import class_fit, look_above
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, Context
 from tempqa.link.routes import Route
 from tempqa.link.venues import places_around
-from tempqa.text import stems
 
 #: A class that fits so well is another word for the noun.
 _SYNONYM = 0.9

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import content, fold, stems
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE
 from tempqa.kb.lexicon import Hit
@@ -16,11 +17,10 @@ from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.hosts import Hosts
 from tempqa.link.binding.names import BY_ALIAS, misfit
-from tempqa.link.binding.places import by_place, enclosing, foreseen, lies_in
+from tempqa.link.binding.places import by_place, enclosing, expected_hosts, lies_in
 from tempqa.link.binding.site import Site
 from tempqa.logic import Call, Node, Var, call
-from tempqa.result import Link
-from tempqa.text import content, fold, stems
+from tempqa.result.records import Link
 
 _COMMONEST = 16
 _SURVEYED = 4
@@ -93,7 +93,7 @@ def _in_a_place(site: Site, thing: Node) -> Iterator[Binding]:
     others = [slot.node for slot in fact.slots if slot.node != thing]
     if len(others) != 1 or fact.is_read or fact.may_fail:
         return
-    if (filters := enclosing(context, thing, others[0])) and (seen := foreseen(site, thing)):
+    if (filters := enclosing(context, thing, others[0])) and (seen := expected_hosts(site, thing)):
         # The other fact may yet find other things, so the kind is stated even if these all have it.
         if isinstance(seen, Hosts):
             sample, stated = Sample(seen.places), [_of_classes(context, fact, thing, seen.classes)]

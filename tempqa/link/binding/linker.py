@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.binding.bindings import combined
 from tempqa.link.binding.context import Context

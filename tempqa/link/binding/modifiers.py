@@ -1,11 +1,11 @@
 """Whether the words before a noun are borne out: a "rugby club" is not just any club."""
 
+from tempqa.common.text import STOPWORDS, fold, stems
 from tempqa.link.binding.bindings import Binding, merged
 from tempqa.link.binding.classes import is_a_type
 from tempqa.link.binding.context import READ
 from tempqa.link.binding.site import Site
 from tempqa.logic import Text
-from tempqa.text import STOPWORDS, fold, stems
 
 
 def with_its_modifiers_checked(site: Site, binding: Binding) -> Binding:

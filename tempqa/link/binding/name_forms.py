@@ -7,7 +7,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
-from tempqa.text import content, fold, word_set
+from tempqa.common.text import content, fold, word_set
 
 _CUSTOMS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _HONORIFICS, _PARTICLES = word_set(_CUSTOMS["honorifics"]), word_set(_CUSTOMS["particles"])

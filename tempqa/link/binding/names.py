@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import JaroWinkler
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
 from tempqa.kb.matching import WHOLE, acronym
@@ -12,8 +13,7 @@ from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.name_forms import Form, other_forms, unstyled
 from tempqa.link.binding.settled import links_for
 from tempqa.link.demonyms import recorded_places
-from tempqa.result import Link
-from tempqa.text import fold
+from tempqa.result.records import Link
 
 _KEPT = 5
 _LEAST_QUALITY = 0.55
@@ -56,7 +56,7 @@ class Names:
     def of_a_place(self, phrase: str) -> list[Mention]:
         """With the places whose demonym it is."""
         found = self.of(phrase)
-        if self._own(phrase) or len(fold(phrase)) > 2 or not self._kb.schema.landmarks.demonym:
+        if self._own(phrase) or len(fold(phrase)) > 2 or not self._kb.schema.core_terms.demonym:
             return found
         key = f"{phrase}\0"
         if key not in self._found:
@@ -88,7 +88,7 @@ class Names:
     def _in_other_forms(
         self, phrases: Sequence[str], among: Collection[str] | None = None
     ) -> dict[str, list[Mention]]:
-        lexicon, birth = self._kb.lexicon, self._kb.schema.landmarks.birth
+        lexicon, birth = self._kb.lexicon, self._kb.schema.core_terms.birth
         forms = {phrase: other_forms(phrase) for phrase in phrases}
         hits = lexicon.find({form.phrase for own in forms.values() for form in own}, among)
         entries = lexicon.entries({hit.entity for own in hits.values() for hit in own[:_KEPT]})

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from itertools import takewhile
 
+from tempqa.common.text import content, fold, stems
 from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.names import BY_ALIAS, Names
 from tempqa.link.venues import is_a_place, places_around
-from tempqa.text import content, fold, stems
 
 
 class PlacedNames(Names):
@@ -22,7 +22,7 @@ class PlacedNames(Names):
     def _strays(self, mention: Mention) -> bool:
         """Whether the words that were cut off name a place that is not the thing's."""
         kb, thing = self._kb, mention.entities[0]
-        marks, entry = kb.schema.landmarks, kb.lexicon.entries([thing]).get(thing)
+        marks, entry = kb.schema.core_terms, kb.lexicon.entries([thing]).get(thing)
         if not entry or (marks.birth and kb.glance([thing], [marks.birth])[thing]):
             return False
         own = {word for name in entry.names for word in fold(name)}
@@ -41,7 +41,7 @@ class PlacedNames(Names):
 
     def _after_its_kind(self, phrase: str) -> list[Mention]:
         kb, (kind, *rest) = self._kb, content(fold(phrase)) or ("",)
-        if not (rest and (typed_by := kb.schema.landmarks.instance_of)):
+        if not (rest and (typed_by := kb.schema.core_terms.instance_of)):
             return []
         whole = [m for m in super().of(" ".join(rest)) if not m.features.get("name_partial")]
         types = kb.glance([one.entities[0] for one in whole], [typed_by])

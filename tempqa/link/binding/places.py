@@ -9,7 +9,7 @@ from tempqa.link.binding.site import Site
 from tempqa.link.routes import Route
 from tempqa.link.venues import is_a_place, places_around
 from tempqa.logic import Call, Node, Text, Var, call
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 _NAMESAKES = 2
 #: Of the routes that fit nearly as well as the best, the richest is the likeliest.
@@ -64,7 +64,7 @@ def by_place(site: Site) -> Iterator[Binding]:
         yield from (merged(way, own) for way in ways)
 
 
-def foreseen(site: Site, thing: Node) -> Hosts | Sample | None:
+def expected_hosts(site: Site, thing: Node) -> Hosts | Sample | None:
     """What a fact that is yet to be bound will probably find for the thing."""
     context, fits = site.context, list[tuple[float, Route]]()
     for fact in site.parts.facts:

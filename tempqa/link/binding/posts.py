@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import fold
 from tempqa.kb.schema import Edge
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged
@@ -16,8 +17,7 @@ from tempqa.link.binding.site import Site
 from tempqa.link.binding.titles import Post, Titles
 from tempqa.link.routes import Route, Step
 from tempqa.logic import Text, call
-from tempqa.result import Link
-from tempqa.text import fold
+from tempqa.result.records import Link
 
 _NAMESAKES = 4
 

@@ -2,14 +2,14 @@
 
 from itertools import chain
 
+from tempqa.common.text import content, fold
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact, parts_of
 from tempqa.link.binding.places import places_named
 from tempqa.link.binding.search import Stuck
 from tempqa.link.failures import NO_SUCH_NAME, Unlinked
 from tempqa.logic import Call, Node, Text
-from tempqa.result import Link
-from tempqa.text import content, fold
+from tempqa.result.records import Link
 from tempqa.understand.parser import Parse
 
 _NEAR_NAMES = 3
@@ -17,7 +17,7 @@ _NEAR_NAMES = 3
 
 def refusal(context: Context, parse: Parse, stuck: Stuck | None) -> Unlinked:
     if stuck is None:
-        return Unlinked("The question asks nothing of the KB.", parse.expression)
+        return Unlinked("The question asks nothing of the KB.", parse.expression, step="reading")
     part, bound, parts = stuck.part, stuck.bound, parts_of(parse.expression, parse.sorts)
     names = _names_in(part)
     # A name that is not found is the cause, though the search gave up before it came to that.
@@ -32,14 +32,18 @@ def refusal(context: Context, parse: Parse, stuck: Stuck | None) -> Unlinked:
         labels[found[name].entities[0]] if name in found else name for name in names
     )
     if unknown := [name for name in sought if name not in found]:
-        message = f'{NO_SUCH_NAME} "{unknown[0]}".{_near(context, unknown[0])}'
-    elif _denies_a_place(context, part):
+        near = _near(context, unknown[0])
+        listed = f" Near names: {', '.join(one.label for one in near)}." if near else ""
+        message = f'{NO_SUCH_NAME} "{unknown[0]}".{listed}'
+        return Unlinked(message, parse.expression, links, "entities", unknown[0], near)
+    if _denies_a_place(context, part):
         message = f"The KB says what lies in {about}, but not what lies outside it."
     else:
         what = "date" if isinstance(part, Text) or (part.time and len(part.slots) == 1) else "facts"
         words = f' for "{part.words}"' if isinstance(part, Fact) and part.words else ""
         message = f"The KB has no {what}{words}{f' about {about}' if about else ''}."
-    return Unlinked(message, parse.expression, entities=links)
+    said = (part.words if isinstance(part, Fact) else "") or next(iter(names), "")
+    return Unlinked(message, parse.expression, links, words=said)
 
 
 def _names_in(part: Fact | Node) -> list[str]:
@@ -55,10 +59,10 @@ def _denies_a_place(context: Context, part: Fact | Text) -> bool:
     return len(names) == 1 and bool(places_named(context, Text(names[0])))
 
 
-def _near(context: Context, name: str) -> str:
+def _near(context: Context, name: str) -> tuple[Link, ...]:
     """Names that share a word with it, the last word first."""
     words = content(fold(name))[::-1][:_NEAR_NAMES]
     hits = context.kb.lexicon.find(words)
     near = list(dict.fromkeys(hit.entity for word in words for hit in hits[word][:2]))[:_NEAR_NAMES]
     labels = context.kb.labels(near)
-    return f" Near names: {', '.join(labels[iri] for iri in near)}." if near else ""
+    return tuple(Link(name, iri, labels[iri], 0.0) for iri in near)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.link.binding.bindings import Binding, Bound, Sample, merged
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Fact

@@ -7,8 +7,8 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.link.binding import rivals, timing
 from tempqa.link.binding.bindings import Binding, Bound, merged
 from tempqa.link.binding.by_date import by_date

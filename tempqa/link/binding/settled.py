@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import stems
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link.binding.bindings import Sample
 from tempqa.link.binding.facts import Fact, Parts, Slot
 from tempqa.link.candidates import Candidate
 from tempqa.logic import Call, Name, Node, Text, Var, walk
-from tempqa.result import Link
-from tempqa.text import stems
+from tempqa.result.records import Link
 
 #: How many of one variable's things are followed to find those of the next.
 _FOLLOWED = 12

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from tempqa.common.text import content, fold
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.link.binding.bindings import Binding, merged, surprise
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.logic import Node, Var
-from tempqa.result import Link
-from tempqa.text import content, fold
+from tempqa.result.records import Link
 
 #: The things at one end of a fact: what stands for them in λ, and a sample.
 End = tuple[Node, Sequence[str]]

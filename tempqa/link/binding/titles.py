@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tempqa.common.text import fold, initials
 from tempqa.kb.lexicon import Entry, Hit
 from tempqa.kb.matching import WHOLE
 from tempqa.link.binding.bindings import Features, surprise
 from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.names import BY_ALIAS, lag, misfit
-from tempqa.text import fold, initials
 
 _POSTS = 4
 _BODIES = 3
@@ -93,7 +93,7 @@ class Titles:
         as_any_post = self._fit(self._holds) if self._words else 1.0
         spelled = self._spelled(posts)
         spelled |= {post for post in posts if _names_the_term(self._words, entries[post].label)}
-        fits = {post: max(self._fit(post), GOOD_FIT * (post in spelled)) for post in posts}
+        fits = {post: max(self._fit(post), GOOD_FIT if post in spelled else 0) for post in posts}
         if may_be_unnamed and as_any_post >= PLAUSIBLE and len(posts) > 1:
             posts = self._highest_first(posts)
         found = []

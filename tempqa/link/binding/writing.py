@@ -8,7 +8,7 @@ from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Parts
 from tempqa.link.candidates import Candidate
 from tempqa.logic import And, Call, Lambda, Node, Text, conjoin
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 N = TypeVar("N", bound=Node)
 

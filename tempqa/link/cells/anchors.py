@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import parts_of
 from tempqa.link.binding.search import Stuck, bind

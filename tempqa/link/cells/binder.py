@@ -17,7 +17,7 @@ from tempqa.link.cells.layout import TESTS, Layout
 from tempqa.link.cells.variants import variants
 from tempqa.link.cells.writing import DIRECTION, Writer
 from tempqa.logic import Node, Text
-from tempqa.result import Link
+from tempqa.result.records import Link
 from tempqa.understand.parser import Parse
 
 _BEAM, _MOST_WRITTEN = 20, 12

@@ -128,7 +128,7 @@ class Site:
         masks = [cells.mask for cells in self.cells_of(row, chosen)]
         spread = (chosen[n] for n in row.names if n in chosen and chosen[n].way == "anywhere")
         masks += [reduce(np.logical_or, (cells.mask for cells in one.cells)) for one in spread]
-        return int(reduce(np.logical_and, masks).sum()) if masks else self.index.size
+        return int(np.count_nonzero(reduce(np.logical_and, masks))) if masks else self.index.size
 
     def nearness(self, text: str, column: Column) -> float:
         """Of the words to a column's header and cells: 0 for the nearest column, and else less."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tempqa.common.text import STOPWORDS, fold
 from tempqa.kb.table.words import pieces
 from tempqa.link.binding.bindings import combined
 from tempqa.link.cells.choices import Choice, Chosen, Naming, Site
@@ -9,7 +10,6 @@ from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import TIMES
 from tempqa.link.cells.spelling import keywords
 from tempqa.logic import Call, Var
-from tempqa.text import STOPWORDS, fold
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import ORDERS
 

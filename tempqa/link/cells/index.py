@@ -1,29 +1,25 @@
 """A sheet as arrays and postings, made once, so that no question has to scan its cells."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tempqa.common.memory import no_collecting
+from tempqa.common.text import STOPWORDS, fold
 from tempqa.encoder.phrases import phrase, words_of
 from tempqa.encoder.pieces import Vectors
 from tempqa.kb.table.sheet import Field, Sheet
 from tempqa.kb.table.unfolding import FIGURE, HEADING
 from tempqa.kb.table.words import PIECE, pieces
 from tempqa.link.cells.spelling import Spelling, keywords
-from tempqa.memory import no_collecting
-from tempqa.tables.headings import meaning_of
+from tempqa.read.tables.headings import meaning_of
 from tempqa.temporal import MONTHS, Precision
-from tempqa.text import STOPWORDS, fold
 from tempqa.understand.spans import values
-
-#: One truth for each record.
-Mask = NDArray[np.bool_]
 
 _MONTHS = {name.lower()[:size] for name in MONTHS for size in (3, None)}
 _SAMPLE = 200
@@ -35,11 +31,8 @@ _MOST_OUTCOMES = _MANY_WORDS = _FEW = 4
 class Column:
     def __init__(self, field: Field, place: int, sheet: Sheet) -> None:
         self.field, self.place, self.is_key = field, place, field is sheet.key
-        self.things = list(field.texts)
-        self.code_of = {thing: code for code, thing in enumerate(self.things)}
-        #: For each record, its thing's place in `things`; -1 if the cell is empty.
-        self.codes = np.array([self.code_of.get(thing, -1) for thing in field.things], np.intp)
-        self.numbers = np.array([np.nan if n is None else n for n in field.amounts], float)
+        self.things, self.code_of, self.codes = field.coded
+        self.numbers, self.postings = field.floats, field.postings
         self.filled = int((self.codes >= 0).sum())
         self.has_numbers = 2 * int((~np.isnan(self.numbers)).sum()) > self.filled
         self.has_zeros = self.has_numbers and bool((self.numbers == 0).any())
@@ -54,10 +47,6 @@ class Column:
         #: What the header says that its cells are: the "date" of "Date of award (UTC)".
         main = takewhile(lambda word: word not in STOPWORDS, pieces(self.title.partition("(")[0]))
         self.head = "".join([*main][-1:])
-        self.postings: dict[str, list[int]] = defaultdict(list)
-        for thing, words in field.words.items():
-            for word in set(words):
-                self.postings[word].append(self.code_of[thing])
 
     def words_of(self, code: int) -> tuple[str, ...]:
         thing = self.things[code]
@@ -130,7 +119,9 @@ class Column:
 
 
 def _shape(text: str) -> str:
-    marks = "".join(mark for mark in '",:%' if mark in text) + "0" * any(map(str.isdigit, text))
+    marks = "".join(mark for mark in '",:%' if mark in text) + (
+        "0" if any(map(str.isdigit, text)) else ""
+    )
     return f"{min(len(text.split()), _MANY_WORDS)}{'A' if text.istitle() else 'a'}{marks}"
 
 

@@ -1,15 +1,17 @@
 """The cells that some words may name."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 import numpy as np
 
+from tempqa.common.text import STOPWORDS
 from tempqa.kb.matching import acronym
+from tempqa.kb.row_arrays import Mask
 from tempqa.kb.table.words import pieces
-from tempqa.link.cells.index import Column, Index, Mask
-from tempqa.text import STOPWORDS
+from tempqa.link.cells.index import Column, Index
 
 #: The table's words that each word of a phrase may be.
 Forms = Mapping[str, tuple[str, ...]]
@@ -43,7 +45,7 @@ class Cells:
 
     @cached_property
     def mask(self) -> Mask:
-        return np.isin(self.column.codes, self.codes)
+        return self.column.field.coded.having(self.codes)
 
     @property
     def things(self) -> list[str]:
@@ -104,16 +106,9 @@ def _by_words(column: Column, forms: Forms, text: str, around: Set[str]) -> Iter
         for word, spellings in forms.items()
         if (found := next((one for one in spellings if one in column.postings), None))
     }
-    said_by: dict[int, list[str]] = defaultdict(list)
-    for word, spelling in own.items():
-        for code in column.postings[spelling]:
-            said_by[code].append(word)
-    groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for code, words in said_by.items():
-        groups[tuple(words)].append(code)
-    widest = [one for one in groups if not any({*one} < {*other} for other in groups)]
-    for said in sorted(widest, key=len, reverse=True)[:_PER_COLUMN]:
-        codes, spelt = groups[said], tuple(dict.fromkeys(own[word] for word in said))
+    postings = {word: column.postings[spelling] for word, spelling in own.items()}
+    for said, codes in _widest(postings)[:_PER_COLUMN] if own else ():
+        spelt = tuple(dict.fromkeys(own[word] for word in said))
         is_exact = all(own[word] == word or own[word].isdecimal() for word in said)
         shares = {code: _share(column, code, spelt) for code in codes[:_MOST_COMPARED]}
         whole = [code for code, share in shares.items() if share == 1]
@@ -128,6 +123,26 @@ def _by_words(column: Column, forms: Forms, text: str, around: Set[str]) -> Iter
         if len(whole) + len(completed) < len(codes):
             share = max(share for share in shares.values() if share < 1)
             yield Cells(column, codes, said, spelt, share=share, is_exact=is_exact)
+
+
+def _widest(postings: Mapping[str, list[int]]) -> list[tuple[tuple[str, ...], list[int]]]:
+    """The sets of words that some cells have and none has more of, with those cells."""
+    words = list(postings)
+    commonest = max(words, key=lambda word: len(postings[word]))
+    crowd = postings[commonest]  # it may be every cell, so it is searched and never walked
+    said_by: dict[int, set[str]] = defaultdict(set)
+    for word in (word for word in words if word != commonest):
+        for code in postings[word]:
+            said_by[code].add(word)
+    groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for code, own in sorted(said_by.items()):
+        if crowd[min(bisect_left(crowd, code), len(crowd) - 1)] == code:
+            own.add(commonest)
+        groups[tuple(word for word in words if word in own)].append(code)
+    groups[commonest,] = crowd
+    widest = [one for one in groups if not any({*one} < {*other} for other in groups)]
+    widest.sort(key=lambda said: (-len(said), words.index(said[0]), groups[said][0]))
+    return [(said, groups[said]) for said in widest]
 
 
 def _share(column: Column, code: int, words: Iterable[str]) -> float:

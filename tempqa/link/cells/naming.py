@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.encoder.similarity import fit
 from tempqa.link.binding.bindings import combined
 from tempqa.link.binding.settled import links_for
@@ -377,7 +377,9 @@ def _as_an_outcome(
     for word in (word for word in column.outcomes if word not in left):
         is_alike, same = word[0] == head[0], fit(phrase.text, (word,)).same
         is_an_initial = is_alike and sum(len(one) == 1 for one in column.outcomes) > 1
-        if not (is_an_initial if len(word) == 1 else same >= _LEAST_FIT / (1 + 3 * is_alike)):
+        if not (
+            is_an_initial if len(word) == 1 else same >= _LEAST_FIT / (1 + (3 if is_alike else 0))
+        ):
             continue
         own = {
             "row_outcome": 1.0,

@@ -9,8 +9,8 @@ from itertools import takewhile
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tempqa.common.text import STOPWORDS, fold, stem
 from tempqa.kb.table.words import PIECE, piece_of, pieces
-from tempqa.text import STOPWORDS, fold, stem
 from tempqa.understand.spans import values
 
 _REMEMBERED = 4096
@@ -58,8 +58,8 @@ class Spelling:
         for word in (word for word in fold(text) if word.isalpha() and stem(word) in forms):
             amount = values.quantity(word)
             figure = values.ordinal(word) or (amount.value if amount and not amount.unit else 0)
-            figure = figure or _NUMERALS.get(word, 0) * (word != words[0])  # "Christian IV"
-            forms[stem(word)] += (str(figure),) * (figure > 0)
+            figure = figure or (_NUMERALS.get(word, 0) if word != words[0] else 0)  # "Christian IV"
+            forms[stem(word)] += (str(figure),) if figure > 0 else ()
         for found in (one for one in PIECE.finditer(text) if one["initials"]):
             if (joined := piece_of(found)) in forms:  # "B.L." for "B. L."
                 forms[joined] += (joined[0],)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.link.binding.bindings import combined
 from tempqa.link.cells.choices import Choice, Chosen, Site
 from tempqa.link.cells.columns import flags, head_of, spoken
@@ -11,7 +11,7 @@ from tempqa.link.cells.index import Column
 from tempqa.link.cells.layout import Layout
 from tempqa.link.cells.naming import in_cells
 from tempqa.logic import Call, Node, variables
-from tempqa.tables.headings import bounds_a_state, meaning_of
+from tempqa.read.tables.headings import bounds_a_state, meaning_of
 
 SERIES, ANCHOR, PRESENT = "series", "anchor", "present"
 #: What "first" and "next" go by: the dates; the dates and then the rows; the rows, down or up.

@@ -18,7 +18,7 @@ def for_the_whole(site: Site, chosen: Chosen) -> Iterator[Choice]:
     if any(_denies_nothing(site, row, chosen) for row in layout.rows):
         return
     features = _of_what_is_unused(site, chosen) | _of_the_output(site, chosen)
-    features |= _of_the_columns_read(site, chosen)
+    features |= _of_the_columns_read(site, chosen) | _of_a_ranking(site, chosen)
     ordered = {layout.row_of[h] for key in layout.keys for h in layout.handles_behind(key)}
     ordered |= {row for row in layout.rows if not {*row.variables}.isdisjoint(layout.keys)}
     for row in layout.rows:
@@ -70,6 +70,16 @@ def _of_the_columns_read(site: Site, chosen: Chosen) -> dict[str, float]:
         "row_one_column_twice": len(numbers) > len({*numbers}) and not may_repeat,
         "row_no_percentage": is_a_share and bool(answers) and not has_shares,
     }
+
+
+def _of_a_ranking(site: Site, chosen: Chosen) -> dict[str, float]:
+    """Where an answer has several rows, a word that no header has may say how to combine them."""
+    layout, answers, measures = site.layout, _read(site, chosen, "answer"), compared(site, chosen)
+    if not (layout.keys and measures and any(len(one.things) < one.filled for one in answers)):
+        return {}
+    how = "a total" if any(atom.name == "total" for atom in layout.atoms) else "one of several"
+    words = (word for word in site.cues.words("noun", "verb") if word not in site.index.in_headers)
+    return flags(*(f"row ranks by {how}, unsaid={word}" for word in words))
 
 
 def _read(site: Site, chosen: Chosen, use: str) -> list[Column]:

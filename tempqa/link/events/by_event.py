@@ -9,7 +9,7 @@ from tempqa.link.binding.facts import Slot, answer_of
 from tempqa.link.binding.site import Site
 from tempqa.link.events.relations import Meant, relations_for
 from tempqa.logic import Node, Var
-from tempqa.result import Link
+from tempqa.result.records import Link
 
 _NAMESAKES = 6
 #: To get an apology from someone is for them to apologize.
@@ -22,7 +22,9 @@ def by_event(site: Site) -> Iterator[Binding]:
     slots = list(fact.slots)
     if fact.is_a_noun and len(slots) == 1:
         if not fact.is_read:  # a log does not say what its parties are
-            yield Binding(features={"way=log noun": 1.0}, ignored=(fact.words,) * bool(fact.words))
+            yield Binding(
+                features={"way=log noun": 1.0}, ignored=(fact.words,) if fact.words else ()
+            )
         return
     if fact.has_an_idle_subject and fact.is_a_noun:  # "Ada's visit to Peru"
         if len(owners := slots[1:]) > 2:

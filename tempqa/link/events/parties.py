@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tempqa.common.text import content, fold
 from tempqa.encoder.overlap import word_matches
 from tempqa.encoder.phrases import Words, phrase, static_vector, words_of
 from tempqa.kb.matching import variants
@@ -12,7 +13,6 @@ from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.name_forms import unabbreviated
 from tempqa.link.binding.names import Names
 from tempqa.link.events.vocabulary import Qualified, vocabulary_of
-from tempqa.text import content, fold
 
 _KEPT, _ENCODED = 6, 14
 #: Of a word to a qualifier that it is no spelling of: "American" to "United States".

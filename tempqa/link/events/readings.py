@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.log import Log
 from tempqa.link.events.parties import Parties
 from tempqa.link.events.regrouping import regrouped, with_starts_as_firsts

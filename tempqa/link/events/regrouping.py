@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import STOPWORDS, content, fold
 from tempqa.link.events.parties import Parties
 from tempqa.logic import Words
-from tempqa.text import STOPWORDS, content, fold
 from tempqa.understand.spans.tree import SIGNALS, THINGS, VERBS, Span, Tree
 
 _MOST_SPANS_OF_A_PARTY = 4

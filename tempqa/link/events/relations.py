@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.common.text import stems
 from tempqa.encoder.overlap import word_matches
 from tempqa.encoder.phrases import phrase, words_of
 from tempqa.encoder.similarity import fit
@@ -14,7 +15,6 @@ from tempqa.link.binding.bindings import Features, surprise
 from tempqa.link.binding.context import Context
 from tempqa.link.binding.settled import links_for
 from tempqa.link.events.vocabulary import vocabulary_of
-from tempqa.text import stems
 
 _KEPT = 5
 _REMEMBERED = 32_768
@@ -88,7 +88,7 @@ def _likeness(words: str, names: tuple[str, ...]) -> Features:
     features = {
         "log_opposed": is_opposed,
         "log_misfit": surprise(fit(words, names).same),
-        "log_unlike": 1 - float(asked.meaning @ name.meaning) + _OPPOSED * is_opposed,
+        "log_unlike": 1 - float(asked.meaning @ name.meaning) + (_OPPOSED if is_opposed else 0),
         "log_words_unmet": 1 - float(cosines.max(axis=1).mean()),
         "log_name_unsaid": 1 - float(cosines.max(axis=0).mean()),
         "log_no_word_met": 1 - float(cosines.max()),

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tempqa.common.text import content, fold, initials
 from tempqa.encoder.phrases import phrase, static_vector, words_of
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.log import Log
-from tempqa.text import content, fold, initials
 
 _QUALIFIED = re.compile(r"(?P<head>.+?) \((?P<qualifier>.+)\)")
 _NEAREST = 12

@@ -37,7 +37,7 @@ def accounts_in(passage: Passage, event: Event) -> list[Account]:
     """One for each time that the paragraph takes the event up."""
     reader, groups = _Dater(passage, event), list[list[Mention]]()
     for mention in reader.mentions():
-        groups += [[]] * (mention.is_full or not groups)
+        groups += [[]] if mention.is_full or not groups else []
         groups[-1].append(mention)
     return [account for group in groups for account in reader.accounts(group)]
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import stems
 from tempqa.passages.anchors.occasions import Occasion, date_anchor, with_paragraphs
 from tempqa.passages.anchors.phrases import AnchorPhrase, anchor_phrase
 from tempqa.passages.collection import Collection
 from tempqa.passages.question import Question, read_question
 from tempqa.passages.tokens import tokens_of
-from tempqa.result import Result
+from tempqa.result.records import Result
 from tempqa.temporal import Date, Span
-from tempqa.text import stems
 
 #: A sentence with one of these may name the neighbour itself.
 _SUCCESSION = frozenset(

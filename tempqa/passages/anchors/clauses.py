@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from tempqa.common.text import word_set
 from tempqa.passages.passage import Passage
 from tempqa.passages.periods import Mentioned, Role
 from tempqa.temporal import Date, Precision, Span
 from tempqa.temporal.date import MONTHS
-from tempqa.text import word_set
 
 JOINERS = word_set(
     """and but while whereas when after before because although though which who whom whose where

@@ -1,8 +1,8 @@
 """The English words by which a text says that something began, happened or ended."""
 
+from tempqa.common.text import word_set
 from tempqa.passages.anchors.verbs import has_a_past_form, lemma
 from tempqa.passages.tokens import term_of
-from tempqa.text import word_set
 
 _IRREGULAR = {"burnt": "burn", "struck": "strike", "fled": "flee", "swept": "sweep"}
 _IRREGULAR |= {"shook": "shake", "froze": "freeze", "frozen": "freeze", "blew": "blow"}

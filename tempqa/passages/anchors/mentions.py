@@ -95,7 +95,7 @@ class Reader:
         stretches = []
         for at in (at for at in clause.places if self._keys[at] in wanted):
             last[self._keys[at]] = at
-            stretches += [sorted(last.values())] * (len(last) == len(wanted))
+            stretches += [sorted(last.values())] if len(last) == len(wanted) else []
         best = min(stretches, key=lambda own: own[-1] - own[0], default=[])
         if not best or self._event.is_clause:
             return best if best and self._is_in_order(best) else []

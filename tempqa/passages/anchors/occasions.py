@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
+from tempqa.common.text import word_set
 from tempqa.passages.anchors.accounts import NEARBY, Account, accounts_in
 from tempqa.passages.anchors.described import PRONOUN, Anchor
 from tempqa.passages.anchors.event_words import is_past, key_of
@@ -18,9 +19,8 @@ from tempqa.passages.index import IN_HEADING, IN_TITLE, Index, Ints
 from tempqa.passages.languages import FUNCTION_WORDS
 from tempqa.passages.periods import periods_in
 from tempqa.passages.tokens import term_of, tokens_of
-from tempqa.result import Answer, Evidence, Result
+from tempqa.result.records import Answer, Evidence, Result
 from tempqa.temporal import Date, Day, Span
-from tempqa.text import word_set
 
 _MOST_READ = 200  # paragraphs
 _BE = word_set("was were is are being")
@@ -78,7 +78,7 @@ def with_paragraphs(result: Result, occasions: Sequence[Occasion]) -> Result:
         result,
         answers=shown(result.answers),
         withheld=shown(result.withheld),
-        confidence=min([result.confidence, *(one.confidence for one in occasions)]),
+        confidence=min([result.confidence or 0, *(one.confidence for one in occasions)]),
         warnings=(*result.warnings, *(one.caveat for one in occasions if one.caveat)),
     )
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.reason.outcome import Grounds, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Term
 from tempqa.reason.queries import Query, leading_plan

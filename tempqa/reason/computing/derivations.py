@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.reason.amounts import Length, Range
 from tempqa.reason.queries import Derive
 from tempqa.reason.values import Datum, Event, When

@@ -6,9 +6,10 @@ costs one SPARQL query however many there are.
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.computing import formulas, ordering
+from tempqa.reason.computing.bulk import Bulk
 from tempqa.reason.computing.formulas import Answers
 from tempqa.reason.computing.steps import Blocked, Sieve, Trace, Workshop
 from tempqa.reason.describing import describe_query
@@ -34,6 +35,7 @@ class Evaluation:
     ) -> None:
         self._kb, self._trace = kb, Trace([], [], [], [Gaps()])
         self._workshop = Workshop(kb, settings, selector, run, self._answers, self._trace)
+        self._bulk = Bulk(self._workshop) if kb.row_arrays else None
 
     def outcome(self, query: Query) -> Outcome:
         try:
@@ -78,6 +80,8 @@ class Evaluation:
     def _of_distinct(
         self, query: Query, contexts: Sequence[Context], shows_absence: bool
     ) -> list[Answers]:
+        if found := self._in_bulk(query):
+            return [found for _ in contexts]
         match query:
             case Constant(data):
                 return [Answers([Item((datum,)) for datum in data]) for _ in contexts]
@@ -93,6 +97,14 @@ class Evaluation:
         tells_none = query.operator in ("exists", "count")
         columns = [self._answers(operand, contexts, tells_none) for operand in query.operands]
         return [formulas.apply(query.operator, row) for row in zip(*columns, strict=True)]
+
+    def _in_bulk(self, query: Query) -> Answers | None:
+        if not self._bulk:
+            return None
+        if isinstance(query, Ordered):
+            pool = self._bulk.groups(query.body, query)
+            return pool and self._picked(query, pool)
+        return self._bulk.figure(query) if isinstance(query, Applied) else self._bulk.groups(query)
 
     def _rank(self, order: Ordered, pool: Answers, sought: Answers) -> Answers:
         entries, _ = ordering.entries(order, pool.items)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence, Set
 
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.reason.amounts import Range
 from tempqa.reason.arithmetic import amount_of, combined, compare, divided, years_apart
 from tempqa.reason.computing import gathering

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import reduce
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.reason.amounts import Length, Range
 from tempqa.reason.arithmetic import Amount, amount_of, combined
 from tempqa.reason.plan import Relation

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.reason.amounts import Range
 from tempqa.reason.arithmetic import key_of
 from tempqa.reason.computing.formulas import Answers

@@ -27,7 +27,7 @@ class Superiors:
         pairs: Sequence[tuple[Datum, Datum]],
     ) -> None:
         self._kb, self._settings, self._pairs = kb, settings, pairs
-        self._marks = marks = kb.schema.landmarks
+        self._marks = marks = kb.schema.core_terms
         self.selections: list[Selected] = []
         self._terms: list[tuple[Event, Match]] = []
         self._selector = selector

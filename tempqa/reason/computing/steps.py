@@ -8,8 +8,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic.types import Type
 from tempqa.reason import queries as q
@@ -28,7 +28,7 @@ from tempqa.reason.selecting.rows import datum_of
 from tempqa.reason.selecting.selector import Selector, no_entity
 from tempqa.reason.values import Datum, When, as_datum, identities, identity, is_missing
 from tempqa.settings import Settings
-from tempqa.sparql.terms import Blank, Iri
+from tempqa.sparql.terms import Blank, Iri, Var
 
 
 class Blocked(Exception):
@@ -178,6 +178,7 @@ class Sieve:
     def _select(self, step: q.Select) -> Iterator[Row]:
         shop = self._shop
         given = tuple((var, self._things(name)) for name, var in step.given)
+        given += tuple(self._tested_later(step)) if shop.kb.row_arrays else ()
         shop.trace.selections.append(selected := shop.selector.select(step.plan, given))
         if selected.is_blocked:
             raise Blocked(selected.failure)
@@ -202,6 +203,17 @@ class Sieve:
             things = [{var: row.values[name] for name, var in step.given} for row in unmatched]
             for row, why in zip(unmatched, checked(selected, things, shop.selector), strict=True):
                 self._reject(row, why)
+
+    def _tested_later(self, step: q.Select) -> Iterator[tuple[Var, tuple[str, ...]]]:
+        """A large table is not read whole for the few things that a later step would keep."""
+        reads = {name: var for name, var in step.reads if name not in self._rows[0].values}
+        for later in () if self._shows_absence else self._body.steps:
+            if isinstance(later, q.Each) and not later.query.free:
+                var = reads.get(later.variable)
+                outcome = self._shop.run(later.query) if isinstance(var, Var) else None
+                is_whole = outcome and 0 < len(outcome.entities) == len(outcome.items)
+                if isinstance(var, Var) and outcome and is_whole:
+                    yield var, tuple(outcome.entities)
 
     def _things(self, name: str) -> tuple[str, ...]:
         values = {row.values[name] for row in self._rows}

@@ -7,8 +7,8 @@ import networkx as nx
 from msgspec import Struct
 
 from tempqa import logic
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Node, Number, Var, atoms_of, is_query, is_stated, variables
 from tempqa.logic.scopes import defined_by, is_dependent, plainly_used, shared_by

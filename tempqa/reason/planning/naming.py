@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 
 from tempqa import logic
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
+from tempqa.common.text import word_set
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Name, Node
 from tempqa.reason.plan import Term
 from tempqa.reason.queries import Query
 from tempqa.sparql.terms import Iri, Var
-from tempqa.text import word_set
 
 _TELLING_NAMES = word_set("statement found edition value row cell number place class venue")
 

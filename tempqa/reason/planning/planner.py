@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 
 from tempqa import logic
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Lambda, Name, Node, Number, Text, Var, call, conjuncts, is_stated
 from tempqa.logic.operators import OPERATORS
@@ -93,7 +93,7 @@ class _Planner:
 
     def _win(self, prize: Var, body: Node) -> Var | None:
         """To count someone's prizes is to count the wins: the same one twice is two."""
-        prizes = self._kb.schema.landmarks.prizes
+        prizes = self._kb.schema.core_terms.prizes
         facts = (atom for atom in conjuncts(body) if atom.is_relation and atom.args[2:] == (prize,))
         wins = (atom.args[0] for atom in facts if self._kb.expand(atom.name) in prizes)
         return next((win for win in wins if isinstance(win, Var)), None)

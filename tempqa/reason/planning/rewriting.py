@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Call, Node, Number, Text, Var, call, is_query, is_stated
 from tempqa.logic.operators import CONNECTIVES, DATE_PARTS, OPERATORS
 from tempqa.logic.scopes import is_dependent, plainly_used, shared_by, with_own_handles
@@ -54,13 +54,13 @@ class Rewriter:
     def _simple(self, atom: Call, named: Collection[Var], times: set[Node]) -> Iterator[Call]:
         match atom:
             case Call("old", (age, who, *rest)):
-                life = who if who in times else self.fresh()
-                yield from () if who in times else self._simple(call(LIFE, life, who), named, times)
+                life = who if who in times or is_stated(who) else self.fresh()
+                yield from () if life is who else self._simple(call(LIFE, life, who), named, times)
                 yield from self._with_variables(call("old", age, life, *(rest or [call("now")])))
             case Call("child" | "teenager" | "aged" as stage, (time, who, *bounds)):
                 ages = bounds or map(Number, getattr(self._settings, stage))
-                life = who if who in times else self.fresh()
-                yield from () if who in times else self._simple(call(LIFE, life, who), named, times)
+                life = who if who in times or is_stated(who) else self.fresh()
+                yield from () if life is who else self._simple(call(LIFE, life, who), named, times)
                 yield call("aged", time, life, *ages)
             case Call("row_number", (number, fact)):
                 if not self._row_number:

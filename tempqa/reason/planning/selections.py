@@ -7,8 +7,8 @@ from typing import cast
 import networkx as nx
 
 from tempqa import logic
-from tempqa.copying import replace
-from tempqa.errors import InputError
+from tempqa.common.copying import replace
+from tempqa.common.errors import InputError
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.logic import Call, Lambda, Name, Node, conjuncts, is_query, variables
 from tempqa.reason import plan as p
@@ -121,7 +121,7 @@ class Selection:
         starts = [one for one in self._atoms if one.is_relation and _has_a_constant(one)]
         if _is_a_choice(value):
             return not is_used and any(not _is_a_choice(one.args[-1]) for one in starts)
-        traits = self._kb.schema.landmarks.traits
+        traits = self._kb.schema.core_terms.traits
         if is_used or is_query(value) or self._kb.expand(atom.name) not in traits:
             return False
         reached = self._joined_to(atom)

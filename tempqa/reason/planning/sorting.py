@@ -1,8 +1,10 @@
 """Plans an order. Where it can, the SPARQL query sorts, so that only the first facts are read."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Var
 from tempqa.reason import queries as q
 from tempqa.reason.plan import Order, Time, Top
@@ -34,6 +36,9 @@ def ordered(schedule: Schedule, sorting: Sorting, *, needs_every_place: bool) ->
         elif is_alone and not rest and isinstance(key, t.Var):
             top = Top(key, sorting.descending, sorting.offset + sorting.limit)
             first = replace(first, plan=replace(first.plan, top=top, reads_all=False))
+        elif is_alone and isinstance(by := _aliased(first, rest, sorting.key), Time):
+            order = Order(by, sorting.descending, sorting.offset, sorting.limit)
+            first = replace(first, plan=replace(first.plan, later_order=order))
     keyed = replace(body, head=(*body.head, sorting.key.name), steps=(first, *rest))
     places = sorting.descending, sorting.offset, sorting.limit
     return q.Ordered(keyed, *places, body.gives, _named(body), body.free)
@@ -45,6 +50,14 @@ def _picking(select: Select, time: Time, sorting: Sorting, *, is_last: bool) -> 
     is_plain = is_last and plan.answer is not None
     reads = tuple(pair for pair in select.reads if pair[1] == plan.answer or not is_plain)
     return Select(replace(plan, order=order, reads_all=False, is_plain=is_plain), reads)
+
+
+def _aliased(select: Select, rest: Sequence[Step], key: Var) -> object:
+    """What the select reads, if the key is only another name for that."""
+    match rest:
+        case [q.Derive("equal", key.name, [name])]:
+            return dict(select.reads).get(name)
+    return None
 
 
 def _named(body: Body) -> tuple[Datum, ...]:

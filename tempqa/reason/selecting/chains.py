@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from tempqa.batching import batches
+from tempqa.common.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Witness
 from tempqa.reason.plan import Enclosure, Fact
@@ -48,7 +48,7 @@ class Chains:
     """Serves one question."""
 
     def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb, self._marks = kb, kb.schema.landmarks
+        self._kb, self._marks = kb, kb.schema.core_terms
         self._steps: dict[tuple[str, str], list[_Step]] = {}
         self._below: dict[tuple[Enclosure, int], list[str] | None] = {}
 
@@ -87,7 +87,7 @@ class Chains:
         marks = self._marks
         if enclosure.is_class:
             return [marks.subclass_of] if marks.subclass_of else []
-        return (*marks.containment, *marks.origins * enclosure.is_answer)
+        return (*marks.containment, *(marks.origins if enclosure.is_answer else ()))
 
     def _descend(self, enclosure: Enclosure, most: int) -> list[str] | None:
         found, level = {enclosure.whole.value}, [enclosure.whole.value]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, Plan
 from tempqa.reason.standings import days_of, standings
@@ -21,7 +21,7 @@ def choose(
     if order is None or order.limit is None:
         return list(matches)
     places = range(order.offset + 1, order.offset + order.limit + 1)
-    if recorded := [match for match in matches if match.ordinal in places]:
+    if recorded := [match for match in matches if match.ordinal and match.ordinal in places]:
         return recorded
     pool = matches if nearest else _certain_first(matches)
     timed = [(span, match) for match in pool if (span := match.span(order.time, as_of))]

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.schema import Landmarks, Schema, Stamp
+from tempqa.kb.schema import CoreTerms, Schema, Stamp
 from tempqa.reason.plan import Fact, OwnTime, Part, Term
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import Bind, Comment, Iri, Pattern, Row, Var
@@ -103,7 +103,7 @@ class Dial(Struct, frozen=True):
         return Period(start, end) if end else None
 
 
-def holders_of(marks: Landmarks, relation: str, subject: End, value: End) -> list[End]:
+def holders_of(marks: CoreTerms, relation: str, subject: End, value: End) -> list[End]:
     """The ends of a fact whose death would close it."""
     if relation in marks.partnerships:
         return [subject, value]
@@ -118,7 +118,7 @@ def fact_dial(
     deaths_by: Day | None,
 ) -> Dial:
     """With `deaths_by`, a death up to that day closes a period that has no recorded end."""
-    schema, marks = kb.schema, kb.schema.landmarks
+    schema, marks = kb.schema, kb.schema.core_terms
     start, end, moment = (Stamp.named(name + suffix) for name in ("start", "end", "point"))
     patterns = schema.fact_dates(fact.relation, fact.node, start, end, moment)
     if kb.log:
@@ -138,7 +138,7 @@ def fact_dial(
     successor = [Stamp.named("next" + suffix)] if successions else []
     binds = _successors(schema, fact, successions, start, end, *successor) if successions else []
     closers = tuple(successor), tuple(died)
-    end_marks = (mark,) * bool(marking)
+    end_marks = (mark,) if marking else ()
     return Dial(
         suffix,
         tuple(patterns),
@@ -158,7 +158,7 @@ def own_dial(
     members: Mapping[Var, Sequence[str]],
     facts: Sequence[Fact],
 ) -> Dial:
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     named = [(own.relation, marks.end_of(own.relation))]
     pairs = named if own.relation else _lifetimes(kb, own, members, facts)
     period_ends = list(marks.period_ends.values())
@@ -198,7 +198,7 @@ def _lifetimes(
     kb: KnowledgeBase, own: OwnTime, members: Mapping[Var, Sequence[str]], facts: Sequence[Fact]
 ) -> list[tuple[str | None, str | None]]:
     """The best dates that a known thing has. Of an unknown one, all that it may have."""
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     pairs: list[tuple[str | None, str | None]] = [*marks.lifetimes]
     if own.from_birth:
         pairs.sort(key=lambda pair: pair[0] != marks.birth)

@@ -53,6 +53,8 @@ class Known(Struct, frozen=True):
     has_deaths: bool = False
     #: The precision of the vaguest date, once the rows have shown one coarser than a year.
     coarsest: Precision = Precision.YEAR
+    #: Of a large table, the only rows to read: they are a sample, or the first in the plan's order.
+    some_rows: Sequence[int] | None = None
 
 
 class Compiled(NamedTuple):
@@ -118,7 +120,7 @@ class _Compiler:
 
     def _may_lie_ahead(self, clocks: Sequence[Clock]) -> list[Fact]:
         """Facts whose dates are read only so that those after the as-of date can be left out."""
-        plan, marks = self._plan, self._kb.schema.landmarks
+        plan, marks = self._plan, self._kb.schema.core_terms
         if plan.looks_ahead or plan.is_own_date:
             return []
         of_a_life = (None, marks.birth, marks.death)
@@ -201,7 +203,7 @@ class _Compiler:
                 successions = self._known.successions.get(clock, ())
                 deaths_by = self._settings.today if self._known.has_deaths else None
                 dial = fact_dial(self._kb, clock, suffix, successions, deaths_by)
-                said = "When it held" + ", and the death that would end it" * bool(dial.deaths)
+                said = "When it held" + (", and the death that would end it" if dial.deaths else "")
             else:
                 dial = own_dial(self._kb, clock, suffix, self._known.members, self._plan.facts)
                 relations = self._kb.labels([source.relation for source in dial.sources])
@@ -268,7 +270,7 @@ class _Compiler:
         is_split = any(
             isinstance(pattern, t.Values) and ANCHOR in pattern.vars for pattern in self._where
         )
-        return [CERTAIN, *vague, *([ANCHOR] * is_split)]
+        return [CERTAIN, *vague, *([ANCHOR] if is_split else [])]
 
     def _require(self, condition: Condition, vague: list[Var]) -> t.Expression:
         """Keep the rows that may meet a condition, and return the test that they surely do."""
@@ -286,7 +288,7 @@ class _Compiler:
             comparisons.not_touching(s) if is_so else TRUE
             for s, is_so in zip(spans, strict, strict=True)
         ]
-        note = "; periods that only touch share no time" * (set(apart) != {TRUE})
+        note = "; periods that only touch share no time" if set(apart) != {TRUE} else ""
         self._where.append(Comment(f"{condition.word.capitalize()} {name}{note}"))
         if len(tests) > 1:
             tests = [
@@ -305,6 +307,9 @@ class _Compiler:
         asks_now = is_now(condition.anchor) and condition.relation == "overlap"
         is_undated = t.negate(t.function("BOUND", start.value))
         undated = [is_undated] if asks_now and condition.time.part == "whole" else []
+        if condition.relation in ("after", "no_earlier") and start != end:
+            # What has no dates at all does not hold up to the as-of date.
+            self._where.append(Filter(t.function("BOUND", start.value)))
         self._where.append(t.keep(t.any_of(*undated, possible, *vague)))
         if rival := condition.rival:
             members = [rival] if isinstance(rival, Iri) else map(Iri, self._known.members[rival])
@@ -313,7 +318,7 @@ class _Compiler:
 
     def _ordinal(self) -> list[Var]:
         """A recorded ordinal counts within one post, or one person's marriages."""
-        plan, marks = self._plan, self._kb.schema.landmarks
+        plan, marks = self._plan, self._kb.schema.core_terms
         if not (plan.order and plan.order.limit) or plan.order.descending:
             return []
         if plan.conditions or plan.traits or plan.limits:

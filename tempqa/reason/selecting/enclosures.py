@@ -6,7 +6,7 @@ are read only if nothing else can start the query, and then only up to a bound.
 
 from collections.abc import Mapping, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.describing import describe
 from tempqa.reason.outcome import Match
@@ -63,8 +63,8 @@ class Enclosures:
             return []
         query = compile_plan(plan, known, self._kb, self._settings).query
         wanted = tuple(dict.fromkeys(columns))
-        sparql = self._kb.text(replace(query, columns=wanted, order_by=(), distinct=True))
-        if len(rows := read_rows(plan, known, sparql, self._kb)) == query.limit:
+        query = replace(query, columns=wanted, order_by=(), distinct=True)
+        if len(rows := read_rows(plan, known, query, None, self._kb)) == query.limit:
             raise self._too_many(plan)
         named = (row for row in rows if all(isinstance(row[var.name], Iri) for var in wanted))
         return [{var: row[var.name].value for var in wanted} for row in named]

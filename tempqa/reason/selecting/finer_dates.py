@@ -7,8 +7,8 @@ ones are looked for afterwards, and only for the things whose dates came back co
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from tempqa.batching import batches
-from tempqa.copying import replace
+from tempqa.common.batching import batches
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Stamp
 from tempqa.reason.comparisons import meets

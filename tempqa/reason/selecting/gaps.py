@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Gaps, Match
 from tempqa.reason.plan import Fact, Plan
@@ -57,7 +57,7 @@ def _longest_hole(spans: Sequence[Span]) -> int:
 def _names_one_beyond(plan: Plan, fact: Fact, chosen: Sequence[Match], kb: KnowledgeBase) -> bool:
     """Whether the first is recorded as replacing someone, or the last as replaced."""
     assert plan.order is not None
-    marks, value = kb.schema.landmarks, chosen[0].value
+    marks, value = kb.schema.core_terms, chosen[0].value
     if plan.order.offset or not isinstance(value, Iri) or fact.subject != plan.answer:
         return False
     beyond = marks.successors if plan.order.descending else marks.predecessors

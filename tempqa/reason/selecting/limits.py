@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.errors import LimitError
+from tempqa.common.errors import LimitError
 from tempqa.reason.amounts import number_of
 from tempqa.reason.outcome import Match
 from tempqa.reason.plan import Order, OwnTime, Plan, Top
@@ -11,6 +11,8 @@ from tempqa.temporal import Day, Span
 
 #: The facts that one query may match.
 MAX_ROWS = 5_000
+#: Of a large table, so many rows are read in about the time that a question takes to be linked.
+FEW_ROWS = 50
 
 
 class TooMany(LimitError):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.anchors import is_now
 from tempqa.reason.outcome import Match
@@ -21,7 +21,7 @@ _MOST_RIVALS = 3  # more at once are a chamber
 class OpenEnds:
     def __init__(self, kb: KnowledgeBase, as_of: Day) -> None:
         self._as_of = as_of
-        self._kb, self._marks = kb, kb.schema.landmarks
+        self._kb, self._marks = kb, kb.schema.core_terms
         self._found: dict[tuple[str, tuple[str, ...]], Series] = {}
 
     def close(

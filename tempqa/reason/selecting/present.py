@@ -4,7 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Anchor, Given, Match, Selected
 from tempqa.reason.plan import Fact, Plan, Time
@@ -30,15 +30,18 @@ def without_undated_copies(plan: Plan, matches: list[Match]) -> list[Match]:
     return matches
 
 
+def stops_at_the_present(plan: Plan, known: Known, as_of: Day) -> bool:
+    has_a_later_anchor = any(_is_ahead(anchor, as_of) for anchor in known.anchors.values())
+    return not (plan.looks_ahead or plan.is_own_date or has_a_later_anchor)
+
+
 def up_to_the_present(
     plan: Plan, known: Known, matches: list[Match], kb: KnowledgeBase, as_of: Day
 ) -> list[Match]:
     """Without what begins after the as-of date, unless the question looks ahead."""
-    if plan.looks_ahead or plan.is_own_date or not matches:
+    if not (matches and stops_at_the_present(plan, known, as_of)):
         return matches
-    if any(_is_ahead(anchor, as_of) for anchor in known.anchors.values()):
-        return matches
-    marks, is_timeless = kb.schema.landmarks, not (plan.conditions or plan.order)
+    marks, is_timeless = kb.schema.core_terms, not (plan.conditions or plan.order)
     tested = {*(c.time for c in plan.conditions), *([plan.order.time] if plan.order else [])}
     tested |= {Time(own) for own in plan.dates if own not in plan.also_dated}
     # The dates of named things can be compared, whenever they are.
@@ -80,7 +83,7 @@ def still_holding(
     as_of: Day,
 ) -> list[Match]:
     """An undated fact answers "now", unless it is dated elsewhere or another has the post."""
-    clock, posts = plan.conditions[0].time.clock, kb.schema.landmarks.posts
+    clock, posts = plan.conditions[0].time.clock, kb.schema.core_terms.posts
 
     def post_of(match: Match) -> str | None:
         subject, relation, value = triple_of(clock, match)
@@ -113,7 +116,7 @@ def dated_otherwise(
         return []
     triples = [triple_of(fact, match) for match in undated]
     offices = {subject for subject, _, _ in triples} if _is_of_a_head(fact, kb) else set()
-    heads = kb.glance(sorted(offices), kb.schema.landmarks.head_offices)
+    heads = kb.glance(sorted(offices), kb.schema.core_terms.head_offices)
     sayings = [
         list(_restated(triple, [e.entity for e in heads.get(triple[0], ()) if e.entity], kb))
         for triple in triples
@@ -132,13 +135,13 @@ def dated_otherwise(
 
 
 def _is_of_a_head(fact: Fact, kb: KnowledgeBase) -> bool:
-    marks = kb.schema.landmarks
+    marks = kb.schema.core_terms
     return marks.posts.get(fact.relation) == "subject" and fact.relation != marks.has_holder
 
 
 def _restated(triple: Triple, offices: Sequence[str], kb: KnowledgeBase) -> Iterator[Triple]:
     """`offices` are those of the heads of its subject."""
-    (subject, relation, value), marks = triple, kb.schema.landmarks
+    (subject, relation, value), marks = triple, kb.schema.core_terms
     if relation in marks.partnerships:
         yield value, relation, subject
     elif relation == marks.holds_office and marks.has_holder:

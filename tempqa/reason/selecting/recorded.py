@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.plan import Fact, OwnTime, Plan, Term
 from tempqa.reason.queries import bare_plan
@@ -11,7 +11,7 @@ from tempqa.sparql.terms import Iri, Var
 
 def same_occasion(plan: Plan, kb: KnowledgeBase) -> Plan | None:
     """Two prizes of one ceremony were won together, however they are dated."""
-    occasion = kb.schema.landmarks.occasion
+    occasion = kb.schema.core_terms.occasion
     if not occasion or plan.order or len(plan.conditions) != 1:
         return None
     (condition,) = plan.conditions
@@ -46,7 +46,7 @@ def same_occasion(plan: Plan, kb: KnowledgeBase) -> Plan | None:
 
 def recorded_neighbours(plan: Plan, kb: KnowledgeBase) -> Iterator[Plan]:
     """Whom the rival's own term names as next to it, and then whose term names the rival."""
-    nearest, marks = plan.nearest, kb.schema.landmarks
+    nearest, marks = plan.nearest, kb.schema.core_terms
     if not (nearest and plan.order and plan.answer and isinstance(rival := nearest.rival, Iri)):
         return
     if plan.order.offset or plan.order.limit != 1 or len((*plan.conditions, *plan.facts)) != 2:

@@ -5,22 +5,22 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.amounts import Range
 from tempqa.reason.anchors import anchor_of, is_now, lacks_a_date
 from tempqa.reason.arithmetic import amount_of
 from tempqa.reason.describing import describe, describe_query, with_its_dates, with_its_kinds
-from tempqa.reason.outcome import Given, Match, Outcome, Selected
+from tempqa.reason.outcome import Gaps, Given, Match, Outcome, Selected
 from tempqa.reason.plan import Fact, Plan
 from tempqa.reason.queries import Query
 from tempqa.reason.selecting.choosing import choose
 from tempqa.reason.selecting.compiler import VAGUE, Known, compile_plan, most_rows
-from tempqa.reason.selecting.crowds import read_rows, things_dated_by
+from tempqa.reason.selecting.crowds import read_rows, starting_rows, things_dated_by
 from tempqa.reason.selecting.enclosures import Enclosures, with_chains
 from tempqa.reason.selecting.finer_dates import with_finer_dates
 from tempqa.reason.selecting.gaps import find_gaps
-from tempqa.reason.selecting.limits import TooMany, first_rows_suffice
+from tempqa.reason.selecting.limits import FEW_ROWS, MAX_ROWS, TooMany, first_rows_suffice
 from tempqa.reason.selecting.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.selecting.present import (
     dated_otherwise,
@@ -30,6 +30,7 @@ from tempqa.reason.selecting.present import (
 )
 from tempqa.reason.selecting.recorded import recorded_neighbours, same_occasion
 from tempqa.reason.selecting.rows import read_match
+from tempqa.reason.selecting.shortlist import Shortlist, shortlist
 from tempqa.reason.standings import MOSTLY
 from tempqa.settings import Settings
 from tempqa.sparql.terms import Iri, is_true
@@ -83,6 +84,14 @@ class Selector:
         members = {var: self._run(source).entities for var, source in plan.inputs}
         return self._query(plan, Known(members=members)).matches
 
+    def shortlist(self, plan: Plan) -> Shortlist | None:
+        known = self._support(plan, ())[0] if self._kb.row_arrays else None
+        return shortlist(plan, known, self._kb, self._settings) if known else None
+
+    def select_rows(self, plan: Plan, records: Sequence[int]) -> Selected:
+        """The matches among some records of its shortlist."""
+        return self._with_support(plan, (), records)
+
     def _recorded_or_dated(self, plan: Plan, given: Given) -> Selected:
         """A shared occasion wins over dates, and a recorded neighbour where dates leave a doubt."""
         occasion = same_occasion(plan, self._kb) if plan.is_plain else None
@@ -96,7 +105,25 @@ class Selector:
             return next((selected for selected in recorded if selected.matches), dated)
         return dated
 
-    def _with_support(self, plan: Plan, given: Given) -> Selected:
+    def _with_support(
+        self, plan: Plan, given: Given, some_rows: Sequence[int] | None = None
+    ) -> Selected:
+        known, support = self._support(plan, given)
+        if known is None:
+            return support
+        selected = self._select(plan, replace(known, some_rows=some_rows))
+        is_sure = all(outcome.is_certain for outcome in support.earlier)
+        return replace(
+            selected,
+            matches=tuple(m if is_sure else replace(m, certain=False) for m in selected.matches),
+            inputs=support.inputs,
+            earlier=support.earlier,
+            anchors=support.anchors,
+            gaps=max(selected.gaps, support.gaps),
+        )
+
+    def _support(self, plan: Plan, given: Given) -> tuple[Known | None, Selected]:
+        """Runs what the plan depends on. Nothing is known if any of that fails."""
         kb = self._kb
         inputs = {var: self._run(source) for var, source in plan.inputs}
         times = {condition: self._run(condition.anchor) for condition in plan.conditions}
@@ -114,26 +141,23 @@ class Selector:
             for limit, found in bounds.items()
             if len(numbers[limit]) != 1
         ]
-        if failures:
-            selected = Selected(plan, failure=failures[0], is_blocked=True)
-        else:
-            members = {var: found.entities for var, found in inputs.items()}
-            members |= {var: list(things) for var, things in given} | things_dated_by(plan, kb)
-            constants = {limit: own.pop() for limit, own in numbers.items()}
-            selected = self._select(plan, Known(anchors, members, bounds=constants))
         earlier = (*inputs.values(), *bounds.values(), *times.values())
-        is_sure = all(outcome.is_certain for outcome in earlier)
-        return replace(
-            selected,
-            matches=tuple(m if is_sure else replace(m, certain=False) for m in selected.matches),
+        support = Selected(
+            plan,
             inputs=tuple(inputs.values()),
             earlier=earlier,
             anchors=tuple(anchors[condition] for condition in plan.conditions),
-            gaps=max([selected.gaps, *(outcome.gaps for outcome in earlier)]),
+            gaps=max([Gaps(), *(outcome.gaps for outcome in earlier)]),
         )
+        if failures:
+            return None, replace(support, failure=failures[0], is_blocked=True)
+        members = {var: found.entities for var, found in inputs.items()}
+        members |= {var: list(things) for var, things in given} | things_dated_by(plan, kb)
+        constants = {limit: own.pop() for limit, own in numbers.items()}
+        return Known(anchors, members, bounds=constants), support
 
     def _select(self, plan: Plan, known: Known) -> Selected:
-        found = self._query(plan, known)
+        found = self._first_rows(plan, known) or self._query(plan, known)
         matches = [match for match in found.matches if match.witnesses or not match.undated]
         matches = stated = without_undated_copies(plan, matches)
         matches = up_to_the_present(plan, known, matches, self._kb, self._today)
@@ -168,6 +192,24 @@ class Selector:
             selected, gaps=gaps, unplaced=frozenset(m.value for m in matches) - {*placed}
         )
 
+    def _first_rows(self, plan: Plan, known: Known) -> _Found | None:
+        """Those of a large table that come first in the plan's order, if they settle it."""
+        plan = replace(plan, order=plan.order or plan.later_order)
+        order, top = plan.order, plan.top
+        places = top.places if top else order.offset + order.limit if order and order.limit else 0
+        rows = shortlist(plan, known, self._kb, self._settings) if places else None
+        if not rows or len(rows.records) <= FEW_ROWS:
+            return None
+        rows.up_to_the_present()
+        for depth in (places, places * FEW_ROWS):  # one answer may fill several places
+            if (first := rows.first(depth, MAX_ROWS)) is None:
+                break
+            found = self._query(plan, replace(known, some_rows=first.tolist()))
+            begun = up_to_the_present(plan, known, found.matches, self._kb, self._today)
+            if self._suffice(plan, known, begun):
+                return found
+        return None
+
     def _suffice(self, plan: Plan, known: Known, first: Sequence[Match]) -> bool:
         anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
         return len(anchors) <= 1 and first_rows_suffice(plan, first, anchors, self._today)
@@ -180,7 +222,8 @@ class Selector:
     def _without_matches(self, plan: Plan, known: Known, sparql: str) -> Selected:
         """Fall back to undated facts, or else say why nothing matched."""
         about = describe(plan, self._kb)
-        if plan.limits and (unlimited := self._query(replace(plan, limits=()), known).matches):
+        some = replace(plan, limits=(), top=None, reads_all=False) if self._kb.row_arrays else plan
+        if plan.limits and (unlimited := self._query(replace(some, limits=()), known).matches):
             failure = f"The KB has facts for {about}, but none within those limits."
             return Selected(plan, (), sparql, failure, tuple(unlimited))
         everything = self._near_misses(plan, known) if plan.conditions else _Found(sparql, [])
@@ -226,7 +269,8 @@ class Selector:
         compiled = compile_plan(plan, narrowed, self._kb, self._settings)
         sparql = self._kb.text(compiled.query)
         lists = (*narrowed.enclosed.values(), *narrowed.pairs.values(), *known.members.values())
-        rows = read_rows(plan, narrowed, sparql, self._kb) if all(lists) else []
+        start, has_more = starting_rows(plan, narrowed, self._kb, self._settings)
+        rows = read_rows(plan, narrowed, compiled.query, start, self._kb) if all(lists) else []
         schema = self._kb.schema
         matches = [with_chains(read_match(r, plan, compiled, schema), r, chains) for r in rows]
         if any(is_true(row, VAGUE) for row in rows):
@@ -245,7 +289,7 @@ class Selector:
             if closed != known:
                 return self._query(plan, closed)
         matches = with_finer_dates(plan, known, matches, self._kb, self._settings)
-        is_cut = len(rows) > most_rows(plan, self._kb)
+        is_cut = has_more or len(rows) > most_rows(plan, self._kb)
         return _Found(sparql, list(allowing_for_unknown_ends(plan, known, matches)), is_cut)
 
     def _present(self, plan: Plan, known: Known, matches: list[Match]) -> list[Match]:
@@ -263,6 +307,8 @@ class Selector:
 
     def _near_misses(self, plan: Plan, known: Known) -> _Found:
         """They are only shown, so their open ends are closed only if they are few."""
+        if self._kb.row_arrays:
+            plan = replace(plan, order=None, top=None, reads_all=False)
         found = self._timeless(replace(plan, is_a_check=True), known)
         periods = (period for match in found.matches for period in match.periods.values())
         has_open_ends = any(period and not period.end for period in periods)
@@ -280,7 +326,7 @@ class Selector:
 
     def _has_dated_holders(self, fact: Fact) -> bool:
         """A fact between two known entities has rivals that its own query does not see."""
-        side = self._kb.schema.landmarks.posts.get(fact.relation)
+        side = self._kb.schema.core_terms.posts.get(fact.relation)
         if not (side and isinstance(fact.subject, Iri) and isinstance(fact.value, Iri)):
             return False
         if side == "value":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from tempqa.batching import batches
+from tempqa.common.batching import batches
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.plan import Fact
 from tempqa.reason.selecting.clocks import Succession, fact_dial
@@ -53,7 +53,7 @@ def find_series(kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: D
 
 def _of_batch(kb: KnowledgeBase, relation: str, posts: Sequence[str], as_of: Day) -> Series:
     post, holder = t.Var("post"), t.Var("holder")
-    post_is_value = kb.schema.landmarks.posts[relation] == "value"
+    post_is_value = kb.schema.core_terms.posts[relation] == "value"
     fact = Fact(
         relation, *((holder, post) if post_is_value else (post, holder)), t.Var("statement")
     )

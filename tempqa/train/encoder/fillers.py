@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from tempqa.errors import InputError
-from tempqa.files import read_toml
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_toml
+from tempqa.common.text import fold
 from tempqa.kb.store import NAMES
-from tempqa.text import fold
 
 _MOST_LABELS = 60_000
 _MOST_WORDS_OF_LABEL = 6

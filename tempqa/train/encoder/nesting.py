@@ -8,8 +8,8 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tempqa.common.text import fold
 from tempqa.logic import Words
-from tempqa.text import fold
 from tempqa.train.encoder.fillers import Fillers
 from tempqa.understand.spans.tree import SIGNALS, VERBS, Span, Tree
 

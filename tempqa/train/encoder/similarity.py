@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from tempqa.common.errors import InputError
 from tempqa.encoder.similarity import WEIGHTS, Similarity
-from tempqa.errors import InputError
 from tempqa.train.encoder.similarity_examples import Example, Kind, Sampler, key_of
 from tempqa.train.encoder.similarity_networks import train
 from tempqa.train.encoder.similarity_relations import Relation, Sources, read_sources

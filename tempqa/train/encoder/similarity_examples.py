@@ -9,8 +9,8 @@ from functools import cache
 import msgspec
 import numpy as np
 
+from tempqa.common.text import STOPWORDS
 from tempqa.encoder.phrases import Words, content_stems, phrase, words_of
-from tempqa.text import STOPWORDS
 from tempqa.train.encoder.similarity_relations import Relation, Sources, inflections
 
 _AS_WRITTEN = 0.5  # the share of wordings that are not inflected

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
+from tempqa.common.errors import InputError
+from tempqa.common.text import content, stem
 from tempqa.encoder.phrases import Words, words_of
 from tempqa.encoder.pieces import pieces
-from tempqa.errors import InputError
-from tempqa.text import content, stem
 
 _LISTS = "shared.txt"
 _VERBS = "verbs.txt"

@@ -12,10 +12,10 @@ from typing import Any
 import torch
 from msgspec import Struct
 
+from tempqa.common.errors import InputError
+from tempqa.common.files import check_writable, write_text
+from tempqa.common.text import fold
 from tempqa.encoder.session import FOLDER
-from tempqa.errors import InputError
-from tempqa.files import check_writable, write_text
-from tempqa.text import fold
 from tempqa.train.encoder import tagger_report as report
 from tempqa.train.encoder.export import export, exported_weights
 from tempqa.train.encoder.fillers import Fillers, store_labels

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Struct
 
-from tempqa.errors import InputError
-from tempqa.evaluate.formats import question_of
-from tempqa.evaluate.records import field, read_records
-from tempqa.files import read_text, read_toml
+from tempqa.common.errors import InputError
+from tempqa.common.files import read_text, read_toml
+from tempqa.common.text import fold
+from tempqa.evaluation.formats import question_of
+from tempqa.evaluation.records import field, read_records
 from tempqa.logic import Words
-from tempqa.text import fold
 from tempqa.understand.spans.notation import read_tree
 from tempqa.understand.spans.tree import TAGS, Span, Tree
 

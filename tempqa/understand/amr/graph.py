@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import penman
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 
 MAX_LENGTH = 10_000
 MAX_CONCEPTS = 80

@@ -5,7 +5,7 @@ Every rule is handed the concepts on the way to it, since a graph may lead back 
 
 from collections.abc import Iterator, Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.amr.graph import Concept, parse_penman
 from tempqa.understand.amr.spans_values import length, ordinals, span, stated, unsayable

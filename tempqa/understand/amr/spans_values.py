@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Words
 from tempqa.temporal import Date, Precision
 from tempqa.understand.amr.graph import Concept

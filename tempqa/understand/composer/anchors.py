@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Node, Text, Var, call
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.clause import Clause, fact
@@ -136,7 +136,7 @@ class Anchors:
             return [self._by_name(signal, anchor, host, person)]
         is_said_of_nobody = not shape.subjects(anchor)
         if anchor.tag not in VERBS and is_said_of_nobody:
-            ways = ["event", *["rival"] * bool(host), *["state"] * bool(person)]
+            ways = ["event", *(["rival"] if host else []), *(["state"] if person else [])]
             is_a_state = any(map(shape.is_a_mark, anchor.children))
             way = self._draft.choose("noun anchor", anchor, ways[::-1] if is_a_state else ways)
             if way == "rival" and host:

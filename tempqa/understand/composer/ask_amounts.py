@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Lambda, Node, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.ask_lengths import ask_age, ask_length

@@ -58,7 +58,7 @@ def ask_length(own: Conjunction, root: Branch) -> Node:
     if is_alone and events[0].tag != "name":
         events = _with_its_pair(own, events[0], is_a_gap=bool(sides))
     times = [time for event in events for time in anchors.events(event, wants_two=is_alone)]
-    times += [*map(anchors.stated, dates), *[NOW] * bool(to_now or is_open)]
+    times += [*map(anchors.stated, dates), *([NOW] if to_now or is_open else [])]
     if by_birth or (to_now and not any(map(_has_an_aspect, events))):
         times = [t if t == NOW else _start(own, t) for t in times]
     if not 1 <= len(times) <= 2:
@@ -135,7 +135,7 @@ def ask_age(own: Conjunction, root: Branch) -> Node:
         person = own.thing(people[0])
     else:
         noun = shape.with_neighbours_as_nouns(people[0])
-        whens += noun.tagged(("during", "date")) * (not whens and not events)
+        whens += noun.tagged(("during", "date")) if not whens and not events else []
         noun = shape.without(noun, whens)
         if noun.tagged((*ORDERS, "nth", *NEIGHBOURS)):
             person = own.thing(noun)
@@ -155,7 +155,7 @@ def ask_age(own: Conjunction, root: Branch) -> Node:
         raise Unsayable(root)
     if unit == [Text("year")]:
         unit = []
-    own.atoms.append(call("old", ANSWER, person, *(times or [NOW] * bool(unit)), *unit))
+    own.atoms.append(call("old", ANSWER, person, *(times or ([NOW] if unit else [])), *unit))
     if is_average and isinstance(person, Var):
         return call("average", Lambda(person, Lambda(ANSWER, conjoin(own.atoms))))
     return own.query(ANSWER)

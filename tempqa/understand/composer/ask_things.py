@@ -1,6 +1,6 @@
 """Questions for things, and choices between named ones."""
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Lambda, Node, Var, call, conjoin
 from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape

@@ -1,6 +1,6 @@
 """Questions for a date, or a part of one."""
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Lambda, Node, Text, Var, call, conjoin, conjuncts
 from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape

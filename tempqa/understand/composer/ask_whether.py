@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Node, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.asked import events_of
@@ -53,7 +53,7 @@ def _at_two_dates(own: Conjunction, root: Branch) -> Node | None:
         for order in host.tagged(("more", "less")):
             other = [one for one in order.tagged("date") if one.is_object]
             said = [*shape.without(host, [order]).children, *shape.without(order, other).children]
-            said += shape.without(root, [host]).children * (host is not root)
+            said += shape.without(root, [host]).children if host is not root else ()
             dates = [one for one in said if one.tag == "date"]
             if len(other) != 1 or not dates:
                 continue

@@ -1,6 +1,6 @@
 """What the rules for the kinds of question share."""
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Text
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.links import EVENTS, MODIFIERS, NEIGHBOURS

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Amount, Call, Node, Number, Text, Var, Words
 from tempqa.understand.spans import values
 from tempqa.understand.spans.tree import Branch

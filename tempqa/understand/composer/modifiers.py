@@ -1,8 +1,9 @@
 """What limits a clause: its dates, its signals with their anchors, its orders and comparisons."""
 
+import re
 from typing import TYPE_CHECKING
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Call, Lambda, Node, Number, Text, Var, call, conjoin
 from tempqa.logic.scopes import renamed
 from tempqa.understand.composer import reshaping as shape
@@ -23,6 +24,8 @@ _NEAREST = {"before": "previous", "after": "next"}
 _BOUNDING = ("before", "after", "since", "by")
 _BY_AGE = ("oldest", "youngest")
 _STAGES_OF_LIFE = {"teens": "teenager", "childhood": "child"}
+
+_OTHERS = re.compile(r"(?i)(?:other|else|different|remaining|rest|further|more)s?$")
 
 
 class Modifiers:
@@ -91,13 +94,15 @@ class Modifiers:
 
     def exceptions(self, branch: Branch, thing: Node) -> None:
         for mark in self._draft.take(branch, "except"):
+            if not (mark.children or _OTHERS.search(mark.words.text)):
+                raise Unsayable(mark)  # "outside", with what it rules out attached elsewhere
             self._is_of_others |= not mark.children
             for other in mark.tagged(THINGS):
                 self._atoms.append(call("unequal", thing, self._conjunction.thing(other)))
 
     def exclude_the_named(self, var: Var) -> None:
         """ "Which other mayors" are other than those whom the question names in their place."""
-        for name in self.anchors.rivals * self._is_of_others:
+        for name in self.anchors.rivals if self._is_of_others else []:
             self._atoms.append(call("unequal", var, name))
 
     def _dates(self, clause: Clause, dates: list[Branch]) -> None:

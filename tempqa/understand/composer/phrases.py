@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Call, Node, Text, Var, call, conjoin
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.clause import Clause, fact, text
@@ -114,7 +114,7 @@ class Conjunction:
             parts = [shape.without(part, lone_same) for part in parts]
         has_plain_part = not denied or gap is None or branch.tag == "noun" or plain.children
         found = [self.clause(part, gap, described) for part in parts if has_plain_part]
-        for same in lone_same * (len(found) > 1):
+        for same in lone_same if len(found) > 1 else []:
             self.modifiers.compare(same, found[0], found[1].time)
         for child in denied:
             self._deny_part(plain, child, gap, described)
@@ -301,7 +301,7 @@ class Conjunction:
             denial.atoms.append(fact(self.draft.var("e"), None, gap, other))
         else:
             alike = [c for c in branch.tagged(THINGS) if c.is_object == child.is_object]
-            gone = [*branch.tagged(MODIFIERS), *alike * (child.tag in THINGS)]
+            gone = [*branch.tagged(MODIFIERS), *(alike if child.tag in THINGS else [])]
             denial.clause(shape.along_with(shape.without(branch, gone), [child]), gap, described)
         self._deny(denial, child)
 

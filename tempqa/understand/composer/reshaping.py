@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Text, Words
 from tempqa.understand.composer.draft import Draft
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tempqa.copying import replace
+from tempqa.common.copying import replace
 from tempqa.logic import Words
 from tempqa.understand.composer import reshaping as shape
 from tempqa.understand.composer.links import MODIFIERS, NEIGHBOURS

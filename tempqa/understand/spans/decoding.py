@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from tempqa.common.text import STOPWORDS, fold
 from tempqa.logic import Words
-from tempqa.text import STOPWORDS, fold
 from tempqa.understand.spans.decoding_links import Allows, Link, Linker
 from tempqa.understand.spans.decoding_spans import Lattice, Segmentation, Stretch
 from tempqa.understand.spans.tree import Span, Tree

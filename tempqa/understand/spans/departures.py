@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tempqa.text import STOPWORDS, fold
+from tempqa.common.text import STOPWORDS, fold
 from tempqa.understand.spans.tree import ASKING, BOUNDS, ORDERS, SIGNALS, THINGS, Span, Tree
 from tempqa.understand.spans.values import unit_of
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Words
 from tempqa.understand.spans.tree import TAGS, Span, Tree
 

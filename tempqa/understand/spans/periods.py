@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Call, Number, Text, call, stated_span, walk
 from tempqa.temporal import Date, Day, Precision, Span, units
 from tempqa.understand.spans.patterns import (

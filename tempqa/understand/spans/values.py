@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from msgspec import Struct
 
-from tempqa.errors import InputError
+from tempqa.common.errors import InputError
 from tempqa.logic import Call
 from tempqa.temporal.date import MONTHS
 from tempqa.temporal.units import WEEKDAYS

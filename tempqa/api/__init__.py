@@ -1,0 +1,1 @@
+"""What Python users call: opening a KB, asking it, `load` and `pull`."""

@@ -1,0 +1,1 @@
+"""What any program needs: errors, files, text, deadlines and worker processes."""

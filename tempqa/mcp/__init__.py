@@ -1,0 +1,1 @@
+"""The tools that an agent gets, by the Model Context Protocol."""

@@ -1,0 +1,1 @@
+"""An extractive reader: it finds the answer within a paragraph, or says that none is there."""

@@ -1,1 +1,0 @@
-"""The dates in an English question to documents, whose weights were trained on this reading."""

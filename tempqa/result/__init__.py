@@ -1,0 +1,1 @@
+"""What a question returns, and its shapes as rows and pictures."""

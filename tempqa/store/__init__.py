@@ -1,0 +1,1 @@
+"""A store on disk: its folder, its checksums and what it was loaded from."""

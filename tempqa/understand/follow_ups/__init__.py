@@ -1,0 +1,1 @@
+"""Writes a follow-up out as a question that stands alone."""
