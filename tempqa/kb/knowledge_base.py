@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from tempqa.common.budget import Budget
@@ -13,7 +14,7 @@ from tempqa.common.workers import Guarded
 from tempqa.kb.engine import FAULTS_BCE, Engine, reader
 from tempqa.kb.lexicon import Lexicon
 from tempqa.kb.log import Log
-from tempqa.kb.schema import Edge, Schema
+from tempqa.kb.schema import Edge, Schema, Selective
 from tempqa.read.tables.model import Cell
 from tempqa.sparql.printer import abbreviate, to_text
 from tempqa.sparql.terms import Row, Select
@@ -68,6 +69,8 @@ class KnowledgeBase:
         #: Their number, if it is known without counting.
         self.triples = triples
         self._outgoing = _EdgeCache[str]()
+        self._selective = schema if isinstance(schema, Selective) else None
+        self._facts, self._relations = _EdgeCache[tuple[str, str]](), _EdgeCache[str]()
         self._incoming = _EdgeCache[tuple[str, str | None]]()
         self._glances = _EdgeCache[tuple[str, tuple[str, ...]]]()
 
@@ -164,6 +167,27 @@ class KnowledgeBase:
 
         return self._outgoing.get(entities, fetch)
 
+    def facts(self, entities: Iterable[str], relation: str) -> list[Edge]:
+        """Those of `outgoing` that have this relation."""
+        if not (schema := self._selective):
+            return [e for e in chain(*self.outgoing(entities).values()) if e.relation == relation]
+
+        def fetch(missing: list[tuple[str, str]]) -> Iterable[tuple[tuple[str, str], Edge]]:
+            edges = schema.facts(self.run, [entity for entity, _ in missing], relation)
+            return (((edge.subject, edge.relation), edge) for edge in edges)
+
+        return list(chain(*self._facts.get(((x, relation) for x in entities), fetch).values()))
+
+    def relations(self, entities: Iterable[str]) -> list[tuple[str, str]]:
+        """Each entity, with each relation that it has."""
+        if schema := self._selective:
+            found = self._relations.get(
+                entities, lambda missing: ((e.subject, e) for e in schema.relations(self.run, missing))
+            )
+        else:
+            found = self.outgoing(entities)
+        return list(dict.fromkeys(edge[:2] for edge in chain(*found.values())))
+
     def incoming(
         self, targets: Iterable[tuple[str, str | None]]
     ) -> dict[tuple[str, str | None], list[Edge]]:
@@ -256,7 +280,7 @@ class _EdgeCache(Generic[Key]):
             fetched = defaultdict(list)
             for key, edge in fetch(missing):
                 fetched[key].append(edge)
-            found |= {key: sorted(fetched[key], key=str) for key in missing}
+            found |= {key: sorted(fetched[key], key=Edge.place) for key in missing}
         with self._lock:
             for key, edges in found.items():
                 self._size += 0 if key in self._edges else 1 + len(edges)

@@ -5,7 +5,7 @@ A relation is known by one IRI, however many triples a fact of it takes.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal as OneOf
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -24,6 +24,10 @@ class Edge(NamedTuple):
     entity: str | None  # the value, unless it is a date, a number or a text
     dated: bool = False
     qualifiers: tuple[tuple[str, str], ...] = ()  # (qualifier, entity)
+
+    def place(self) -> tuple[object, ...]:
+        """In an order that is the same on every engine."""
+        return self.subject, self.relation, self.entity is None, self[2:]
 
 
 class Naming(NamedTuple):
@@ -255,4 +259,15 @@ class Schema(Protocol):
 
     def prominence(self, run: Run) -> Iterator[tuple[str, int]]:
         """Counts, to be summed for each entity, of how much it is referred to."""
+        ...
+
+
+@runtime_checkable
+class Selective(Protocol):
+    """A schema whose entities have so many facts that it pays to ask for less than `outgoing`."""
+
+    def facts(self, run: Run, entities: Sequence[str], relation: str) -> list[Edge]: ...
+
+    def relations(self, run: Run, entities: Sequence[str]) -> list[Edge]:
+        """An edge with no value for each relation that an entity has."""
         ...

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache, partial
 
 from tempqa.common.errors import InputError
 from tempqa.common.text import printable
 from tempqa.sparql import terms as t
 
 _WIDTH = 165
+_KEPT = 5_000  # IRIs, and patterns
 _PART = r"[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?"
 _LOCAL_NAME = re.compile(rf"{_PART}(?:\.{_PART})?")  # Oxigraph rejects a second dot
 _DOTTED_NAME = re.compile(rf"{_PART}(?:\.+{_PART})*")
@@ -29,16 +31,22 @@ def abbreviate(iri: str, prefixes: Mapping[str, str], *, any_dots: bool = False)
 
 def to_text(query: t.Select, prefixes: Mapping[str, str]) -> str:
     """The query, after a declaration of each prefix that it uses."""
-    printer = _Printer(prefixes)
-    body = printer.select(query)
-    used = [f"PREFIX {name}: <{iri}>" for name, iri in prefixes.items() if name in printer.used]
-    return "\n".join([*used, *body])
+    body = "\n".join(_printer(tuple(prefixes.items())).select(query))
+    used = (name for name in prefixes if any(f"{mark}{name}:" in body for mark in " (^"))
+    return "".join(f"PREFIX {name}: <{prefixes[name]}>\n" for name in used) + body
+
+
+@lru_cache(maxsize=16)
+def _printer(prefixes: tuple[tuple[str, str], ...]) -> "_Printer":
+    return _Printer(dict(prefixes))
 
 
 class _Printer:
+    """It remembers what it has printed, since queries differ in little but their entities."""
+
     def __init__(self, prefixes: Mapping[str, str]) -> None:
-        self.prefixes = prefixes
-        self.used: set[str] = set()
+        self.iri = lru_cache(_KEPT)(partial(abbreviate, prefixes=prefixes))
+        self._remembered = lru_cache(_KEPT)(self.pattern)
 
     def select(self, query: t.Select) -> list[str]:
         columns = [
@@ -56,7 +64,11 @@ class _Printer:
         return [opening + " WHERE {", *body, " ".join(closing)]
 
     def patterns(self, patterns: tuple[t.Pattern, ...]) -> list[str]:
-        return [line for pattern in patterns for line in self.pattern(pattern)]
+        lines = []
+        for one in patterns:
+            may_be_long = isinstance(one, (t.Values, t.Union, t.Select))
+            lines += self.pattern(one) if may_be_long else self._remembered(one)
+        return lines
 
     def group(self, opening: str, patterns: tuple[t.Pattern, ...]) -> list[str]:
         is_subquery = len(patterns) == 1 and isinstance(patterns[0], t.Select)
@@ -126,12 +138,10 @@ class _Printer:
 
     def expression(self, node: t.Expression) -> str:
         match node:
-            case t.Var(name):
-                return f"?{name}"
-            case t.Iri(iri):
-                short = abbreviate(iri, self.prefixes)
-                self.used.add(short.partition(":")[0])
-                return short
+            case t.Iri():
+                return self.iri(node.value)
+            case t.Var():
+                return f"?{node.name}"
             case t.Literal():
                 return self.literal(node)
             case t.Op("!", (operand,)):

@@ -71,6 +71,7 @@ class RemoteKB(KnowledgeBase):
         self._endpoint = engine = EndpointEngine(remote.endpoint, budget)
         lexicon = remote.index if remote.is_indexed else self.names
         super().__init__(remote.name, remote.schema, engine, lexicon)
+        self._selective = None  # all of an entity's facts come in one round
         self.date_relations = remote.date_relations
         self.subjects = rounds.lookup(self._fetch_outgoing, list[Edge]())
         self.targets = rounds.lookup(self._fetch_incoming, list[Edge]())
@@ -130,7 +131,7 @@ class RemoteKB(KnowledgeBase):
         if {*marks.containment, *marks.origins}.issuperset(relations):  # one level of many
             self.glances.can_wait.update((entity, one) for entity in entities for one in relations)
         found = self.glances.get((entity, one) for entity in entities for one in relations)
-        return {e: sorted((x for r in relations for x in found[e, r]), key=str) for e in entities}
+        return {e: sorted((x for r in relations for x in found[e, r]), key=Edge.place) for e in entities}
 
     def is_crowded(self, entities: Collection[str], relation: str) -> bool:
         """It takes a request, unless linking has counted all that points at them."""
@@ -240,4 +241,4 @@ def _grouped(pairs: Iterable[tuple[Done, Edge]]) -> dict[Done, list[Edge]]:
     found = defaultdict(list)
     for key, edge in pairs:
         found[key].append(edge)
-    return {key: sorted(edges, key=str) for key, edges in found.items()}
+    return {key: sorted(edges, key=Edge.place) for key, edges in found.items()}

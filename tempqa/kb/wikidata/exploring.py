@@ -47,10 +47,22 @@ class WikidataExplorer:
     part_filters: tuple[Pattern, ...] = ()
 
     def outgoing(self, run: Run, entities: Sequence[str]) -> list[Edge]:
+        claims = Triple(_SUBJECT, _CLAIM, _NODE), Filter(starts_with(_CLAIM, v.P))
+        return self._statements(run, entities, *claims)
+
+    def facts(self, run: Run, entities: Sequence[str], relation: str) -> list[Edge]:
+        return self._statements(run, entities, Triple(_SUBJECT, form(v.P, relation), _NODE))
+
+    def relations(self, run: Run, entities: Sequence[str]) -> list[Edge]:
+        where = (t.one_of(_SUBJECT, entities), Triple(_SUBJECT, _LINK, _VALUE))
+        rows = run(Select((_SUBJECT, _LINK), where, distinct=True))
+        links = ((row["subject"].value, row["link"].value) for row in rows)
+        return [Edge(subject, link, None) for subject, link in links if link.startswith(v.WDT)]
+
+    def _statements(self, run: Run, entities: Sequence[str], *claims: Pattern) -> list[Edge]:
         where = (
             t.one_of(_SUBJECT, entities),
-            Triple(_SUBJECT, _CLAIM, _NODE),
-            Filter(starts_with(_CLAIM, v.P)),
+            *claims,
             Triple(_NODE, _LINK, _VALUE),
             Filter(t.negate(t.function("CONTAINS", t.function("STR", _LINK), t.Literal("/value")))),
             *self.part_filters,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from tempqa.common.text import content, fold
@@ -44,6 +44,7 @@ class Context:
         self._glanced = [*self.traits, *sorted(set(filter(None, lifetimes)))]
         self.fit, self.named_relations = cache(self._fit), cache(self._named_relations)
         self._routes, self._glance = cache(self._find_routes), cache(self._take_glance)
+        self._of_any_member = cache(partial(of_any_member, kb))
 
     def allows(self, relation: str) -> bool:
         return self.settled.only_relations is None or relation in self.settled.only_relations
@@ -58,11 +59,14 @@ class Context:
         found = self._routes(tuple(origins[:READ]), shortlist)
         source = self._sources.get(tuple(origins))
         if source and {route.last.relation for route in found}.isdisjoint(shortlist):
-            return found + self._usable(of_any_member(self.kb, source, shortlist))
+            return found + self._usable(self._of_any_member(source, shortlist))
         return found
 
     def facts_of(self, things: Sequence[str]) -> list[Edge]:
         return list(chain(*self.kb.outgoing(things[:READ]).values()))
+
+    def facts_by(self, things: Sequence[str], relation: str | None) -> list[Edge]:
+        return self.kb.facts(things[:READ], relation) if relation else []
 
     def glance(self, things: Sequence[str]) -> list[Edge]:
         """Their kinds, their posts and their dates."""

@@ -148,7 +148,7 @@ class FarEnds:
         reached = set(things).intersection(route.ends)
         is_partial = not route.last.forward and not route.middles and len(route.edges) >= READ
         if is_partial and len(reached) < len(things):
-            edges = (e for e in self._context.facts_of(things) if e.relation == route.last.relation)
+            edges = self._context.facts_by(things, route.last.relation)
             reached |= {edge.subject for edge in edges if edge.entity in self._origins.entities}
         return len(reached) / max(1, len(things))
 
@@ -157,4 +157,4 @@ class FarEnds:
         relation = route.last.relation
         if route.last.forward:
             return any(self._context.kb.incoming((one, relation) for one in things).values())
-        return any(edge.relation == relation for edge in self._context.facts_of(things))
+        return bool(self._context.facts_by(things, relation))

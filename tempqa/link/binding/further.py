@@ -94,8 +94,7 @@ def _edges(context: Context, binding: Binding, route: Route | None) -> list[Edge
     edges = list(route.edges)
     if not route.last.forward:  # a sample of incoming facts has no qualifiers
         values = {edge.entity for edge in edges}
-        own = context.facts_of(route.ends)
-        edges = [e for e in own if e.relation == route.last.relation and e.entity in values]
+        edges = [e for e in context.facts_by(route.ends, route.last.relation) if e.entity in values]
     for mention in binding.names.values():
         joined = [e for e in edges if {e.subject, e.entity}.intersection(mention.entities)]
         edges = joined or edges

@@ -185,7 +185,7 @@ def _doubt(context: Context, words: str, sample: Sample, fit: float, is_typed: b
     """That things are what the words say, when only the relation that found them speaks for it."""
     things = sample.entities[:_SURVEYED]
     # A relation is named for its values: what has a "winner" need not be a medal.
-    if any(edge.relation == sample.via for edge in context.facts_of(things[:1])):
+    if any(relation == sample.via for _, relation in context.kb.relations(things[:1])):
         labels = context.kb.labels(things).values()
         said = {word for label in labels for word in content(fold(label)) if word.isalpha()}
         return surprise(min(fit, max(fit_of(words, (one,)).same for one in (*labels, *said))))

@@ -172,7 +172,7 @@ class _ByPost:
         yield from self._written(found, own, route, sample)
 
     def _held_by_named(self, sample: Sample, found: _Found) -> Iterator[Binding]:
-        theirs = [e for e in self._context.facts_of(sample.entities) if e.relation == self._holds]
+        theirs = self._context.facts_by(sample.entities, self._holds)
         if terms := [edge for edge in theirs if edge.entity in found.post.entities]:
             features = {"uncovered": 1 - len({e.subject for e in terms}) / len(sample.entities)}
         else:

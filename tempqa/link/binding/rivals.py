@@ -91,6 +91,6 @@ def _sample(context: Context, bound: Bound, binding: Binding, old: Node) -> Samp
                     tuple(dict.fromkeys(found)), values[0] if binding.values else relation
                 )
             if value == old and (subjects := entities(subject)):
-                edges = (e for e in context.facts_of(subjects) if e.relation == relation)
+                edges = context.facts_by(subjects, relation)
                 return Sample(tuple(dict.fromkeys(e.entity for e in edges if e.entity)), relation)
     return bound.samples.get(old) or Sample(entities(old))

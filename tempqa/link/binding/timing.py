@@ -88,7 +88,7 @@ def is_ended_by_death(
 ) -> bool:
     """Whether a death is recorded as what ended each of them, though the words speak of none."""
     death = context.marks.death
-    own = [e for e in context.facts_of(subjects) if e.relation == relation and e.entity in partners]
+    own = [e for e in context.facts_by(subjects, relation) if e.entity in partners]
     if not (death and own) or context.fit(fact.words, death).same >= GOOD_FIT:
         return False
     causes = context.kb.labels({value for edge in own for _, value in edge.qualifiers})
@@ -112,9 +112,10 @@ def fitting_dates(
     """The things' date relations that the words may speak of, with the fit and the share."""
     dates = context.kb.date_relations
     having: dict[str, set[str]] = {}
-    for edge in (*context.glance(things), *context.facts_of(things[:_READ_FOR_DATES])):
-        if edge.relation in dates and context.allows(edge.relation):
-            having.setdefault(edge.relation, set()).add(edge.subject)
+    glanced = (edge[:2] for edge in context.glance(things))
+    for thing, relation in (*glanced, *context.kb.relations(things[:_READ_FOR_DATES])):
+        if relation in dates and context.allows(relation):
+            having.setdefault(relation, set()).add(thing)
     context.kb.lexicon.entries(having)
     fits = {relation: context.fit(words, relation).same for relation in having}
     if (founding := context.marks.founding) in fits:  # a work is painted or composed as it begins

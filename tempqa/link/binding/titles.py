@@ -176,8 +176,7 @@ class Titles:
 
     def _posts_of(self, people: Sequence[str]) -> list[str]:
         """The best known first."""
-        edges = self._context.facts_of(people)
-        held = {edge.entity for edge in edges if edge.relation == self._holds and edge.entity}
+        held = {edge.entity for edge in self._context.facts_by(people, self._holds) if edge.entity}
         entries = self._kb.lexicon.entries(held)
         return sorted(entries, key=lambda post: (-entries[post].popularity, post))
 

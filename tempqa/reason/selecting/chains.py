@@ -5,6 +5,8 @@ A property path would not say which facts it took, and engines differ on its cyc
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from tempqa.common.batching import batches
@@ -51,6 +53,7 @@ class Chains:
         self._kb, self._marks = kb, kb.schema.core_terms
         self._steps: dict[tuple[str, str], list[_Step]] = {}
         self._below: dict[tuple[Enclosure, int], list[str] | None] = {}
+        self._usable = cache(self._find_usable)
 
     def up(self, things: Collection[str], enclosure: Enclosure) -> dict[str, Chain]:
         """The chain of each thing that has one."""
@@ -98,7 +101,7 @@ class Chains:
                     Select((_INNER,), self._match(relation, _OUTER, batch), limit=most)
                     for relation in self._relations(enclosure)
                 )
-                rows = list(self._kb.run(t.united((_INNER,), branches)))
+                rows = list(islice(self._kb.run(t.united((_INNER,), branches)), most))
                 inner |= {row["inner"].value for row in rows if isinstance(row["inner"], Iri)}
                 if max(len(rows), len(found | inner)) >= most:
                     return None
@@ -163,8 +166,8 @@ class Chains:
         marks = self._marks
         steps: dict[str, list[_Step]] = {}
         for relation in relations:
-            if own := self._steps.get((path.at, relation)):
-                steps[relation] = sorted(own if is_bygone else self._present(own), key=str)
+            if self._steps.get((path.at, relation)):
+                steps[relation] = self._usable(path.at, relation, is_bygone)
         is_sited = any(relation not in marks.parts for relation in steps)
         settled = path.settled.union(r for r in steps if r in marks.regions)
         for relation, own in steps.items():
@@ -179,6 +182,10 @@ class Chains:
             for outer, fact in own:
                 if outer != path.at:
                     yield _Path(outer, settled, has_strayed, is_sure, is_inside), fact
+
+    def _find_usable(self, thing: str, relation: str, is_bygone: bool) -> list[_Step]:
+        steps = self._steps[thing, relation]
+        return sorted(steps if is_bygone else self._present(steps), key=str)
 
     def _present(self, steps: list[_Step]) -> list[_Step]:
         """Those that have not ended, and of several regions the dated and the preferred."""

@@ -42,7 +42,7 @@ class Enclosures:
         ]
         rows = self._rows(plan, replace(known, enclosed=start), columns)
         above = {}
-        for one in sorted(plan.enclosures, key=lambda one: (one not in start, not one.is_class)):
+        for one in sorted(plan.enclosures, key=lambda one: not one.is_class):  # classes are fewer
             things = {row[one.var] for row in rows}
             things -= {one.whole.value} if one.is_answer else set()
             above[one] = self._chains.up(things, one)
