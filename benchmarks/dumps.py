@@ -14,7 +14,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 import tempqa
-from tempqa.kb.rdf_files import read_batches
+from tempqa.kb.loading.rdf_files import read_batches
 
 
 def unpacked_size(file: Path) -> int:

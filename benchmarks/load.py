@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import requests
 
-from tempqa.evaluation.batch import read_questions
+from tempqa.evaluation.running.batch import read_questions
 
 CLIENTS = 16
 MOST_GROWTH = 1.05  # over the second half of the measured time

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import tempqa
-from tempqa.evaluation.batch import read_questions
+from tempqa.evaluation.running.batch import read_questions
 
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path.insert(0, str(TESTS))

@@ -19,7 +19,7 @@ import starting
 import tenth
 
 from tempqa.common.memory import collect_seldom
-from tempqa.evaluation.batch import read_questions
+from tempqa.evaluation.running.batch import read_questions
 from tempqa.store.folder import read_manifest
 
 QUESTION = "who was president of France in 1990?"

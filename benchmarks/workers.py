@@ -13,7 +13,7 @@ from unittest import mock
 
 import tempqa
 from tempqa.common.memory import collect_seldom
-from tempqa.evaluation.batch import read_questions
+from tempqa.evaluation.running.batch import read_questions
 
 PASSES = 5
 TABLE_ROWS = 50_000

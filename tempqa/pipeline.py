@@ -17,7 +17,7 @@ from tempqa.common.budget import Budget
 from tempqa.common.copying import replace
 from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.binding.corrections import Corrections, leaves_no_doubt, linked
+from tempqa.link.corrections import Corrections, leaves_no_doubt, linked
 from tempqa.link.failures import Unlinked
 from tempqa.passages.collection import Collection
 from tempqa.reason import Reasoner

@@ -5,9 +5,9 @@ import pytest
 from support import WORLD, cli, shared, shown
 
 from tempqa import InputError
-from tempqa.evaluation.lambdas import are_equivalent
-from tempqa.evaluation.normal_form import normal_form
-from tempqa.evaluation.parts import parsed
+from tempqa.evaluation.scores.lambdas import are_equivalent
+from tempqa.evaluation.scores.normal_form import normal_form
+from tempqa.evaluation.scores.parts import parsed
 from tempqa.understand.parser import NotUnderstood
 from tempqa.understand.written import read_amr
 

@@ -5,7 +5,7 @@ import pytest
 from support import AS_OF, WORLD, rows
 
 from tempqa import InputError, KBError, Pipeline
-from tempqa.evaluation.batch import Question, read_questions, run_questions
+from tempqa.evaluation.running.batch import Question, read_questions, run_questions
 
 TEXT = "who was zoë márquez-lindt married to in 2010?"
 LINE = json.dumps({"id": 1, "question": TEXT}, ensure_ascii=False)

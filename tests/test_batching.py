@@ -4,7 +4,7 @@ import pyoxigraph as ox
 import pytest
 
 from tempqa.common.batching import batches, read_ahead
-from tempqa.kb.oxigraph import OxigraphEngine, triple
+from tempqa.kb.engines.oxigraph import OxigraphEngine, triple
 
 
 def test_the_last_batch_is_short_and_none_is_empty():

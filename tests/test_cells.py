@@ -12,8 +12,8 @@ from tempqa.answer.decision import run_candidates
 from tempqa.api.opening import open_source
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
-from tempqa.link.binding.linker import link
 from tempqa.link.binding.settled import Settled
+from tempqa.link.linker import link
 from tempqa.reason import Reasoner
 from tempqa.result.records import Link
 from tempqa.settings import load_settings

@@ -10,7 +10,7 @@ from support import ROOT, shared, write_rows
 
 import tempqa
 from tempqa import InputError
-from tempqa.evaluation.datasets import load_dataset, read_ids
+from tempqa.evaluation.questions.datasets import load_dataset, read_ids
 
 
 def test_tempqa_wd_dev():

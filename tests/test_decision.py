@@ -7,7 +7,7 @@ from support import AS_OF, ROOT, invoke, shown, write_rows
 
 import tempqa
 from tempqa.common.errors import InputError
-from tempqa.evaluation.datasets import load_dataset
+from tempqa.evaluation.questions.datasets import load_dataset
 from tempqa.evaluation.seen import trained_on
 from tempqa.train.deciding import fit, fit_decisions, guess_of
 from tempqa.train.own_words import Study, learned_wordings

@@ -12,11 +12,11 @@ from support import cli, rows, shared, write_rows
 from tempqa.api.opening import open_source
 from tempqa.cli.reports import changes, compared_on_documents, scores
 from tempqa.common.errors import InputError
-from tempqa.evaluation.baseline import baseline_on
-from tempqa.evaluation.bm25 import best_texts
-from tempqa.evaluation.datasets import load_dataset
-from tempqa.evaluation.runs import read_run
-from tempqa.evaluation.scoring import difference, score
+from tempqa.evaluation.questions.datasets import load_dataset
+from tempqa.evaluation.running.runs import read_run
+from tempqa.evaluation.scores.baseline import baseline_on
+from tempqa.evaluation.scores.bm25 import best_texts
+from tempqa.evaluation.scores.scoring import difference, score
 
 TOWN = (
     "The harbour of Port Selm was built by Ada Brook in 1902.",

@@ -11,9 +11,9 @@ import pytest
 from support import AS_OF, ROOT, WORLD, cli, rows, shared, write_rows
 
 import tempqa
-from tempqa.passages.periods import periods_in
 from tempqa.passages.question import read_question
-from tempqa.passages.tokens import tokens_of
+from tempqa.passages.text.periods import periods_in
+from tempqa.passages.text.tokens import tokens_of
 from tempqa.temporal import Day
 
 VALDORIA = ROOT / "tests/documents/valdoria"

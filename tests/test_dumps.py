@@ -9,7 +9,7 @@ import pytest
 from support import AS_OF, cases, is_right, recorded, shown, world
 
 import tempqa
-from tempqa.kb.rdf_files import read_batches
+from tempqa.kb.loading.rdf_files import read_batches
 from tempqa.kb.sample import SAMPLES
 from tempqa.kb.wikidata.times import day_of
 

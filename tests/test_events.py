@@ -7,7 +7,7 @@ import pytest
 from support import AS_OF, invoke, shown
 
 import tempqa
-from tempqa.evaluation.datasets import load_dataset
+from tempqa.evaluation.questions.datasets import load_dataset
 
 EVENTS = [
     ("Oman", "Make_a_visit", "Peru", "2010-03-04"),

@@ -9,7 +9,7 @@ from support import AS_OF, WORLD, World, cases, cli, shown
 from workbench import hostile_world
 
 import tempqa
-from tempqa.evaluation.calibration import Guessed, bands, risk_coverage
+from tempqa.evaluation.scores.calibration import Guessed, bands, risk_coverage
 from tempqa.result.drawing.timeline import Bar, Timeline, lay_out
 from tempqa.result.drawing.timeline_text import timeline_lines
 from tempqa.temporal import Date, Day, Precision

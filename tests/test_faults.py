@@ -22,9 +22,9 @@ from tempqa import InputError, KBError
 from tempqa.cli.main import app
 from tempqa.common.files import cache_folder
 from tempqa.common.workers import in_order
-from tempqa.evaluation import downloads
-from tempqa.evaluation.batch import Question, run_questions
-from tempqa.kb.oxigraph import OxigraphEngine
+from tempqa.evaluation.questions import downloads
+from tempqa.evaluation.running.batch import Question, run_questions
+from tempqa.kb.engines.oxigraph import OxigraphEngine
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.passages.reader import loading
 from tempqa.store import checksums

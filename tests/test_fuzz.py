@@ -25,9 +25,9 @@ from test_amr import SAME_AS_THE_WORDS
 from tempqa import InputError, Pipeline
 from tempqa.common.files import read_text
 from tempqa.logic import parse
-from tempqa.passages.periods import periods_in
 from tempqa.passages.question import read_question
-from tempqa.passages.tokens import tokens_of
+from tempqa.passages.text.periods import periods_in
+from tempqa.passages.text.tokens import tokens_of
 from tempqa.read.documents.reading import read_document
 from tempqa.read.tables.ranges import Style, stretches
 from tempqa.temporal import Date, Day

@@ -9,7 +9,7 @@ from support import ROOT, WORLD, cases, cli, invoke, rows, shown, world, write_r
 import tempqa
 from tempqa import InputError
 from tempqa.api.setup import Setup
-from tempqa.evaluation.batch import Question, run_questions
+from tempqa.evaluation.running.batch import Question, run_questions
 
 QUESTION = "who was president of valdoria in 1962"
 LEADERS = "President,From,To\nAda Finch,1950,1965\nRolf Ames,1965,1970\n"

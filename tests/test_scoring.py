@@ -2,8 +2,8 @@
 
 import pytest
 
-from tempqa.evaluation import metrics
-from tempqa.evaluation.matching import Guess, overlap
+from tempqa.evaluation.scores import metrics
+from tempqa.evaluation.scores.matching import Guess, overlap
 
 # (gold, predicted), a letter for each answer.
 PAPER = {

@@ -16,7 +16,7 @@ HEAVY = {
 }
 #: A question in words needs these.
 FOR_WORDS = {"numpy", "onnxruntime", "spacy", "tokenizers"}
-FOR_OTHER_KBS = {"tempqa.kb.layout", "tempqa.kb.rdf_files", "tempqa.kb.table.book"}
+FOR_OTHER_KBS = {"tempqa.kb.layout", "tempqa.kb.loading.rdf_files", "tempqa.kb.table.book"}
 
 
 def imported_by(*args):

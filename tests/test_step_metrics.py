@@ -5,13 +5,13 @@ import json
 import pytest
 from support import shared
 
-from tempqa.evaluation.blame import blame
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.intermediate import step_metrics
-from tempqa.evaluation.lambdas import are_equivalent
-from tempqa.evaluation.matching import Guess
-from tempqa.evaluation.parts import sparql_triples
-from tempqa.evaluation.runs import Prediction
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.running.runs import Prediction
+from tempqa.evaluation.scores.blame import blame
+from tempqa.evaluation.scores.lambdas import are_equivalent
+from tempqa.evaluation.scores.matching import Guess
+from tempqa.evaluation.scores.parts import sparql_triples
+from tempqa.evaluation.scores.steps import step_metrics
 from tempqa.kb.wikidata.vocabulary import WD, WDT
 from tempqa.logic import parse
 

@@ -10,8 +10,8 @@ from support import WORLD, World, cli, shown
 
 import tempqa
 from tempqa import InputError, KBError
-from tempqa.kb import rdf_files
-from tempqa.kb.building import add_files
+from tempqa.kb.loading import rdf_files
+from tempqa.kb.loading.building import add_files
 from tempqa.store.folder import MANIFEST
 
 QUESTION = "who was president of valdoria in 1962"

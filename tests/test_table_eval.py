@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 from tempqa.api.setup import Setup
 from tempqa.cli.main import app
 from tempqa.common.errors import InputError
-from tempqa.evaluation.batch import read_questions, run_questions
-from tempqa.evaluation.cells import is_right, token_f1
-from tempqa.evaluation.datasets import load_dataset
-from tempqa.evaluation.matching import Guess
+from tempqa.evaluation.questions.datasets import load_dataset
+from tempqa.evaluation.running.batch import read_questions, run_questions
+from tempqa.evaluation.scores.cells import is_right, token_f1
+from tempqa.evaluation.scores.matching import Guess
 from tempqa.read.tables.sources import Grid, TableOptions
 from tempqa.web.desk import Ask, Desk
 

@@ -11,8 +11,8 @@ import pytest
 from support import AS_OF, ROOT, WORLD, World, cli, rows, shared, shown, write_rows
 
 import tempqa
-from tempqa.evaluation.cells import is_right
-from tempqa.evaluation.matching import Guess
+from tempqa.evaluation.scores.cells import is_right
+from tempqa.evaluation.scores.matching import Guess
 
 CASES = ROOT / "tests/tables/cases"
 LEADERS, CAREER = CASES / "tables/leaders.csv", CASES / "tables/career.csv"

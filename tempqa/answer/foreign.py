@@ -2,7 +2,7 @@
 
 from tempqa.answer.values import plain_value
 from tempqa.common.copying import replace
-from tempqa.kb.foreign import run_foreign
+from tempqa.kb.engines.foreign import run_foreign
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.result.records import Answer, Result, Steps
 from tempqa.sparql.terms import XSD, Iri, Literal, Value

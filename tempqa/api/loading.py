@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tempqa.common.addresses import checked_url, is_url, shown_url
 from tempqa.common.errors import InputError
-from tempqa.kb.building import Filler
 from tempqa.kb.events.files import are_logs
-from tempqa.kb.rdf_files import LANGUAGES, checked_languages, is_data_file, rdf_files
+from tempqa.kb.loading.building import Filler
+from tempqa.kb.loading.rdf_files import LANGUAGES, checked_languages, is_data_file, rdf_files
 from tempqa.kb.schemas import SchemaChoice, check_choice
 from tempqa.read.documents.folders import document_files
 from tempqa.read.tables.sources import TableOptions

@@ -60,7 +60,7 @@ def _documents(
 
         return open_store(path, schema)
     from tempqa.kb.events.files import is_numbered
-    from tempqa.kb.rdf_files import is_data_file
+    from tempqa.kb.loading.rdf_files import is_data_file
     from tempqa.read.documents.folders import document_files
 
     if schema is None and is_numbered(path):

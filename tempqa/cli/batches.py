@@ -50,9 +50,9 @@ def run(
     force: o.Force = False,
 ) -> None:
     """Answer a file of questions."""
-    from tempqa.evaluation.batch import have_own_tables, read_questions, run_questions
-    from tempqa.evaluation.given import given_for, read_outputs
-    from tempqa.evaluation.row_file import read_rows
+    from tempqa.evaluation.running.batch import have_own_tables, read_questions, run_questions
+    from tempqa.evaluation.running.given import given_for, read_outputs
+    from tempqa.evaluation.running.row_file import read_rows
 
     out, csv = rows_and_csv(out, csv, resume=resume)
     if not (out or csv):
@@ -134,10 +134,10 @@ def evaluate(
 ) -> None:
     """Run a data set by its own conventions, score it, and say which stage lost each question."""
     from tempqa.common.files import check_replaceable, check_writable
-    from tempqa.evaluation.datasets import load_dataset
     from tempqa.evaluation.experiment import Experiment, beside
-    from tempqa.evaluation.given import read_outputs, stages_with_gold
-    from tempqa.evaluation.row_file import check_rows_file
+    from tempqa.evaluation.questions.datasets import load_dataset
+    from tempqa.evaluation.running.given import read_outputs, stages_with_gold
+    from tempqa.evaluation.running.row_file import check_rows_file
 
     out, csv = rows_and_csv(out, csv, resume=resume)
     check_stage(lost_at)

@@ -85,8 +85,8 @@ def pull(
 ) -> None:
     """Build a store from the part of live Wikidata that some questions lead to."""
     from tempqa.api.pull import pull as pull_slice
-    from tempqa.evaluation.batch import read_questions
-    from tempqa.evaluation.datasets import chosen_ids, dataset_path
+    from tempqa.evaluation.questions.datasets import chosen_ids, dataset_path
+    from tempqa.evaluation.running.batch import read_questions
 
     path = dataset_path(questions, note)
     asked = [
@@ -118,7 +118,7 @@ def compare(
     """Ask several KBs the same, and say why their answers differ."""
     from tempqa.compare.comparison import Comparison
     from tempqa.compare.identities import Identities, read_id_map
-    from tempqa.evaluation.datasets import load_dataset
+    from tempqa.evaluation.questions.datasets import load_dataset
 
     is_dataset = os.path.exists(subject) or re.fullmatch(r"\S+|.*\.(jsonl?|gz)", subject)
     if ids and not is_dataset:

@@ -90,7 +90,7 @@ def document_rows(sides: Sequence[_Report]) -> list[list[Any]]:
 
 
 def _document_column(own: _Report) -> dict[str, Any]:
-    from tempqa.evaluation.document_scores import OUTCOMES  # `ask` does without it
+    from tempqa.evaluation.scores.documents import OUTCOMES  # `ask` does without it
 
     spans = own["spans"]
     return {
@@ -202,7 +202,7 @@ def _cells(figures: _Report) -> Iterator[str]:
 
 
 def _contexts(contexts: _Report) -> Iterator[Iterator[str]]:
-    from tempqa.evaluation.table_scores import CONTEXT_NAMES  # `ask` does without it
+    from tempqa.evaluation.scores.tables import CONTEXT_NAMES  # `ask` does without it
 
     sides = list(contexts.values())
     for metric, title in _CELL_METRICS.items():

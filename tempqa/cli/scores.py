@@ -14,8 +14,8 @@ from tempqa.common.files import check_replaceable, write_bytes
 from tempqa.result.rows import SCORED_COLUMNS, as_csv
 
 if TYPE_CHECKING:
-    from tempqa.evaluation.datasets import Dataset
-    from tempqa.evaluation.runs import Run
+    from tempqa.evaluation.questions.datasets import Dataset
+    from tempqa.evaluation.running.runs import Run
 
 
 @o.with_setup("kb")
@@ -34,9 +34,9 @@ def score(
     force: o.Force = False,
 ) -> None:
     """Score predictions, and their steps, against the gold."""
-    from tempqa.evaluation import scoring
-    from tempqa.evaluation.datasets import load_dataset
-    from tempqa.evaluation.runs import read_run, schema_of
+    from tempqa.evaluation.questions.datasets import load_dataset
+    from tempqa.evaluation.running.runs import read_run, schema_of
+    from tempqa.evaluation.scores import scoring
     from tempqa.evaluation.seen import trained_on_by_run
 
     check_stage(lost_at)
@@ -66,9 +66,9 @@ def diff(
     as_json: o.Json = False,
 ) -> None:
     """List the questions that one run won, and lost, against another."""
-    from tempqa.evaluation.datasets import load_dataset
-    from tempqa.evaluation.runs import read_run
-    from tempqa.evaluation.scoring import difference
+    from tempqa.evaluation.questions.datasets import load_dataset
+    from tempqa.evaluation.running.runs import read_run
+    from tempqa.evaluation.scores.scoring import difference
 
     dataset = load_dataset(gold, ids, note, setup, only_temporal=temporal)
     report = difference(dataset, read_run(before, note), read_run(after, note), exact=exact)
@@ -95,7 +95,7 @@ def export(dataset: "Dataset", rows: "Run", folder: Path | None) -> None:
 
 
 def check_stage(stage: str | None) -> None:
-    from tempqa.evaluation.blame import BLAMED
+    from tempqa.evaluation.scores.blame import BLAMED
 
     if stage not in (None, *BLAMED):
         raise InputError(f"--lost-at takes one of: {', '.join(BLAMED)}.")
@@ -113,7 +113,7 @@ def show_scores(
     exact: bool,
 ) -> None:
     """With a `stage`, only what that one lost is listed."""
-    from tempqa.evaluation.scoring import scored_rows
+    from tempqa.evaluation.scores.scoring import scored_rows
 
     if csv:
         rows = scored_rows(dataset, run, report, exact=exact)

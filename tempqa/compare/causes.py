@@ -10,7 +10,7 @@ from tempqa.common.errors import InputError, LimitError
 from tempqa.compare.identities import Identities, Thing
 from tempqa.compare.rows import differences
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.name_tables import relation_key
+from tempqa.kb.names.tables import relation_key
 from tempqa.kb.table import vocabulary as tab
 from tempqa.kb.table.knowledge_base import TableKB
 from tempqa.logic import Lambda, Name, Var, call, conjoin

@@ -13,9 +13,9 @@ from tempqa.common.errors import InputError
 from tempqa.compare.alignment import aligned, rows_of
 from tempqa.compare.causes import Fields
 from tempqa.compare.identities import Identities
-from tempqa.evaluation.datasets import Dataset
 from tempqa.evaluation.experiment import Experiment
-from tempqa.evaluation.scoring import Report, score
+from tempqa.evaluation.questions.datasets import Dataset
+from tempqa.evaluation.scores.scoring import Report, score
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.store.folder import Progress
 

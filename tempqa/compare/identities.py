@@ -10,7 +10,7 @@ from tempqa.common.errors import InputError
 from tempqa.common.files import read_text
 from tempqa.common.text import content, fold
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.matching import WHOLE
+from tempqa.kb.names.matching import WHOLE
 
 _NAMESAKES = 5
 _IDENTIFIER = re.compile(r"[^\s<>\"{}|^`\\]+")

@@ -4,7 +4,7 @@ from textwrap import shorten
 
 from tempqa.common.text import content, fold
 from tempqa.compare.causes import Cause, Fields
-from tempqa.evaluation.blame import is_among
+from tempqa.evaluation.scores.blame import is_among
 
 DECLINED, RANKED, UNRETRIEVED, OTHERWISE = (
     "declined",

@@ -17,9 +17,9 @@ from tempqa.api.opening import Documents, Source
 from tempqa.api.setup import Setup
 from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
-from tempqa.evaluation.datasets import load_dataset
 from tempqa.evaluation.experiment import Experiment
-from tempqa.evaluation.scoring import scored_rows
+from tempqa.evaluation.questions.datasets import load_dataset
+from tempqa.evaluation.scores.scoring import scored_rows
 from tempqa.kb.schemas import SchemaChoice
 from tempqa.read.tables.frames import is_frame
 from tempqa.read.tables.sources import TableOptions

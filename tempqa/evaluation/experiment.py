@@ -10,13 +10,13 @@ from tempqa.api.asking import Pipeline
 from tempqa.api.setup import Setup
 from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
-from tempqa.evaluation.baseline import Baseline, baseline_on, documents_in
-from tempqa.evaluation.batch import Question, run_questions
-from tempqa.evaluation.datasets import Dataset
-from tempqa.evaluation.given import Outputs, given_for, gold_up_to, stages_with_gold
-from tempqa.evaluation.pipelines import Opener
-from tempqa.evaluation.runs import Run, read_run
-from tempqa.evaluation.scoring import Report, marks_of, rule_of, score
+from tempqa.evaluation.questions.datasets import Dataset
+from tempqa.evaluation.running.batch import Question, run_questions
+from tempqa.evaluation.running.given import Outputs, given_for, gold_up_to, stages_with_gold
+from tempqa.evaluation.running.pipelines import Opener
+from tempqa.evaluation.running.runs import Run, read_run
+from tempqa.evaluation.scores.baseline import Baseline, baseline_on, documents_in
+from tempqa.evaluation.scores.scoring import Report, marks_of, rule_of, score
 from tempqa.evaluation.seen import trained_on_with
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.read.tables.sources import CONTEXTS

@@ -9,10 +9,10 @@ from typing import Any
 
 from tempqa.common.errors import InputError
 from tempqa.common.files import read_text, write_text
-from tempqa.evaluation.datasets import Dataset
-from tempqa.evaluation.matching import as_strings
-from tempqa.evaluation.runs import Prediction, Run
-from tempqa.kb.foreign import declared
+from tempqa.evaluation.questions.datasets import Dataset
+from tempqa.evaluation.running.runs import Prediction, Run
+from tempqa.evaluation.scores.matching import as_strings
+from tempqa.kb.engines.foreign import declared
 from tempqa.kb.wikidata.vocabulary import PREFIXES
 
 FILES = ("gold.json", "predictions.json")

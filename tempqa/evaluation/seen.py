@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from tempqa.common.errors import InputError
-from tempqa.evaluation.datasets import Dataset
-from tempqa.evaluation.runs import Run
+from tempqa.evaluation.questions.datasets import Dataset
+from tempqa.evaluation.running.runs import Run
 from tempqa.settings import Settings
 from tempqa.weights import fingerprint
 from tempqa.weights.decision import load_decisions

@@ -10,7 +10,7 @@ from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.layout.model import Way, term_of
 from tempqa.kb.layout.remarks import remarks
-from tempqa.kb.name_index import NameIndex
+from tempqa.kb.names.index import NameIndex
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.knowledge_base import RemoteKB
 from tempqa.kb.table.schema import TableSchema

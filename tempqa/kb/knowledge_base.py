@@ -182,7 +182,8 @@ class KnowledgeBase:
         """Each entity, with each relation that it has."""
         if schema := self._selective:
             found = self._relations.get(
-                entities, lambda missing: ((e.subject, e) for e in schema.relations(self.run, missing))
+                entities,
+                lambda missing: ((e.subject, e) for e in schema.relations(self.run, missing)),
             )
         else:
             found = self.outgoing(entities)

@@ -15,10 +15,10 @@ from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
 from tempqa.kb import sample
 from tempqa.kb.engine import Engine
+from tempqa.kb.engines.oxigraph import OxigraphEngine
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.name_index import NameIndex
-from tempqa.kb.name_tables import index_names
-from tempqa.kb.oxigraph import OxigraphEngine
+from tempqa.kb.names.index import NameIndex
+from tempqa.kb.names.tables import index_names
 from tempqa.kb.schemas import SchemaChoice, check_choice, find_schema
 from tempqa.kb.store import open_store
 from tempqa.read.tables.frames import grid_of, is_frame
@@ -67,8 +67,8 @@ def open_kb(
     if is_store(path):
         return open_store(path, schema)
     if os.path.isfile(path):
-        from tempqa.kb.building import add_files  # late, with the readers of every format
-        from tempqa.kb.rdf_files import rdf_files
+        from tempqa.kb.loading.building import add_files  # late, with the readers of every format
+        from tempqa.kb.loading.rdf_files import rdf_files
 
         add_files(store, rdf_files([path]), encoding=table.encoding if table else None)
         return _in_memory(str(path), OxigraphEngine(store), schema, store)
@@ -136,7 +136,7 @@ def _of_table(
 
 
 def _of_graph(graph: "rdflib.Graph", schema: SchemaChoice) -> KnowledgeBase:
-    from tempqa.kb.rdflib_graph import RdflibEngine, copy_if_unusable
+    from tempqa.kb.engines.rdflib_graph import RdflibEngine, copy_if_unusable
 
     store = copy_if_unusable(graph)
     engine = RdflibEngine(graph) if store is None else OxigraphEngine(store)

@@ -6,9 +6,9 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from tempqa.common.errors import InputError, KBError
+from tempqa.kb.engines.oxigraph import OxigraphEngine
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.name_index import NameIndex
-from tempqa.kb.oxigraph import OxigraphEngine
+from tempqa.kb.names.index import NameIndex
 from tempqa.kb.schemas import SchemaChoice, stored_schema
 from tempqa.store.folder import stored_data
 

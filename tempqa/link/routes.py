@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, KnowledgeBase
 from tempqa.kb.schema import Edge
-from tempqa.link.venues import some_inside
+from tempqa.link.entities.venues import some_inside
 
 _EDITIONS_READ = 30
 _ENOUGH = 12

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tempqa.passages.features import Contender
-from tempqa.passages.kinds import is_a_lawyers
 from tempqa.passages.question import Question
-from tempqa.passages.ranking import Rated
-from tempqa.passages.reading import Read, objection_to, read_best
-from tempqa.passages.superseding import in_force, later_versions
-from tempqa.passages.timing import Verdict, verdict, verdict_on
+from tempqa.passages.rank.features import Contender
+from tempqa.passages.rank.ranking import Rated
+from tempqa.passages.rank.timing import Verdict, verdict, verdict_on
+from tempqa.passages.rank.weighing import PLAIN, row_of, setting_of
+from tempqa.passages.reader.reading import Read, objection_to, read_best
+from tempqa.passages.reader.superseding import in_force, later_versions
+from tempqa.passages.text.kinds import is_a_lawyers
 from tempqa.passages.validation import FLAWED, flaw_of, is_timely
-from tempqa.passages.weighing import PLAIN, row_of, setting_of
 from tempqa.weights.network import shares
 from tempqa.weights.passages import PassageModel
 

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tempqa.passages.features import Contender, candidates
 from tempqa.passages.index import Index
-from tempqa.passages.passage import Passage
 from tempqa.passages.question import Question, read_question
-from tempqa.passages.retrieval import retrieve
+from tempqa.passages.rank.features import Contender, candidates
+from tempqa.passages.rank.retrieval import retrieve
+from tempqa.passages.text.passage import Passage
 from tempqa.temporal import Day
 
 _KEPT = 4_000  # paragraphs, as they were worked out

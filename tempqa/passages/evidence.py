@@ -1,9 +1,9 @@
 """A paragraph as evidence."""
 
-from tempqa.passages.passage import Passage
-from tempqa.passages.periods import Mentioned
 from tempqa.passages.question import Question
-from tempqa.passages.timing import fit, holds
+from tempqa.passages.rank.timing import fit, holds
+from tempqa.passages.text.passage import Passage
+from tempqa.passages.text.periods import Mentioned
 from tempqa.result.records import Evidence
 
 

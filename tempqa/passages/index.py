@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from tempqa.common.copying import replace
 from tempqa.common.errors import KBError
-from tempqa.passages.dating import OPENING, date_of
-from tempqa.passages.languages import detect
-from tempqa.passages.periods import periods_in
-from tempqa.passages.tokens import tokens_of
+from tempqa.passages.text.dating import OPENING, date_of
+from tempqa.passages.text.languages import detect
+from tempqa.passages.text.periods import periods_in
+from tempqa.passages.text.tokens import tokens_of
 from tempqa.read.documents.model import Document, Paragraph
 from tempqa.temporal import Date, Precision
 

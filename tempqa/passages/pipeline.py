@@ -11,9 +11,9 @@ from tempqa.passages.choosing import Choice, by_rank, by_reading, reads_of
 from tempqa.passages.collection import Collection
 from tempqa.passages.evidence import evidence_of, period_of
 from tempqa.passages.question import Question
-from tempqa.passages.ranking import Rated, rank
+from tempqa.passages.rank.ranking import Rated, rank
 from tempqa.passages.reader.loading import load_reader
-from tempqa.passages.reading import Read
+from tempqa.passages.reader.reading import Read
 from tempqa.passages.validation import on_topic
 from tempqa.result.drawing.timeline import Bar, Role, Timeline
 from tempqa.result.records import Answer, Result, Rival, Sought, Steps, answered_if_sure

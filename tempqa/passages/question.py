@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tempqa.common.errors import InputError
 from tempqa.common.text import word_set
 from tempqa.logic import stated_span
-from tempqa.passages.kinds import kind_of
-from tempqa.passages.languages import FUNCTION_WORDS, detect
-from tempqa.passages.periods import periods_in
-from tempqa.passages.tokens import Tokens, tokens_of
+from tempqa.passages.text.kinds import kind_of
+from tempqa.passages.text.languages import FUNCTION_WORDS, detect
+from tempqa.passages.text.periods import periods_in
+from tempqa.passages.text.tokens import Tokens, tokens_of
 from tempqa.temporal import Date, Day, Span
 from tempqa.understand.parser import check_length, likeliest_tree
 from tempqa.understand.spans import values

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from tempqa.passages.features import Contender
 from tempqa.passages.question import Question
-from tempqa.passages.timing import verdict, verdict_on
+from tempqa.passages.rank.features import Contender
+from tempqa.passages.rank.timing import verdict, verdict_on
 
 #: What is left of the chance of a paragraph that has a flaw.
 FLAWED = 0.3

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 from tempqa.answer.decision import OUTCOME
 from tempqa.common.copying import replace
-from tempqa.evaluation.calibration import Guessed
+from tempqa.evaluation.scores.calibration import Guessed
 from tempqa.train.trying import Trial
 from tempqa.weights import fingerprint, fold_of
 from tempqa.weights.decision import Decision, Decisions

@@ -9,8 +9,8 @@ from tempqa.api.setup import Setup
 from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
 from tempqa.common.workers import in_order
-from tempqa.evaluation.calibration import Guessed
-from tempqa.evaluation.formats import Example
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.scores.calibration import Guessed
 from tempqa.store.folder import Progress
 from tempqa.train.deciding import fit_decisions, folds_of, guess_of
 from tempqa.train.own_words import Student, Study, is_affected, learned_wordings

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from tempqa.passages.tokens import sound_of
+from tempqa.passages.text.tokens import sound_of
 
 _COMMON = 4_000  # words, from which a recogniser that is unsure picks
 _DROPPED, _SPLIT = 0.2, 0.25

@@ -11,8 +11,8 @@ from msgspec import Struct, field
 
 from tempqa.answer import Ranked
 from tempqa.api.setup import Setup
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.matching import DateRule
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.scores.matching import DateRule
 from tempqa.link.binding.context import GOOD_FIT
 from tempqa.train.deciding import LEAST_MERIT, guess_of
 from tempqa.train.trying import Examiner, Trial

@@ -9,19 +9,19 @@ from typing import Literal, NamedTuple
 from tempqa.api.opening import open_documents
 from tempqa.api.setup import Setup
 from tempqa.common.errors import InputError
-from tempqa.evaluation.cells import token_f1
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.matching import Guess
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.scores.cells import token_f1
+from tempqa.evaluation.scores.matching import Guess
 from tempqa.passages.choosing import reads_of
 from tempqa.passages.collection import Collection
-from tempqa.passages.features import Contender
 from tempqa.passages.index import Index, write_index
-from tempqa.passages.meaning import meaning_features
 from tempqa.passages.question import Question
-from tempqa.passages.ranking import rank, shortlist
+from tempqa.passages.rank.features import Contender
+from tempqa.passages.rank.meaning import meaning_features
+from tempqa.passages.rank.ranking import rank, shortlist
+from tempqa.passages.rank.weighing import row_of
 from tempqa.passages.reader.loading import load_reader
 from tempqa.passages.validation import on_topic
-from tempqa.passages.weighing import row_of
 from tempqa.read.documents.model import Document
 from tempqa.train.networks import Rivals
 from tempqa.weights.passages import PassageModel

@@ -11,8 +11,8 @@ from tempqa.api.setup import Setup
 from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
 from tempqa.common.workers import in_order
-from tempqa.evaluation.calibration import Guessed
-from tempqa.evaluation.formats import Example
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.scores.calibration import Guessed
 from tempqa.store.folder import Progress
 from tempqa.train.networks import Rivals, fit_network
 from tempqa.train.passage_marking import Asked, Marked, Marker, Part, Reads

@@ -8,9 +8,9 @@ from typing import Any
 from tempqa.common.copying import replace
 from tempqa.common.errors import InputError
 from tempqa.common.files import read_toml
-from tempqa.evaluation.datasets import Dataset, load_dataset
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.records import field, read_records, record_ids
+from tempqa.evaluation.questions.datasets import Dataset, load_dataset
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.questions.records import field, read_records, record_ids
 from tempqa.read.tables.sources import is_table_file
 from tempqa.weights import fingerprint
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tempqa.api.setup import Setup
 from tempqa.common.errors import InputError
-from tempqa.evaluation.calibration import Band, bands
+from tempqa.evaluation.scores.calibration import Band, bands
 from tempqa.store.folder import Progress
 from tempqa.train.decision import learn_decisions
 from tempqa.train.passages import learn_passages

@@ -11,11 +11,11 @@ from tempqa.answer.decision import run_candidates
 from tempqa.api.opening import open_source
 from tempqa.api.setup import Setup
 from tempqa.common.errors import InputError, LimitError
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.matching import DateRule, Guess, overlap
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.scores.matching import DateRule, Guess, overlap
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
-from tempqa.link.binding.linker import link
+from tempqa.link.linker import link
 from tempqa.read.tables.sources import Grid
 from tempqa.reason import Reasoner
 from tempqa.settings import load_settings

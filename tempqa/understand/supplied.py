@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tempqa.common.errors import InputError, TempQAError
-from tempqa.kb.foreign import run_foreign
+from tempqa.kb.engines.foreign import run_foreign
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.result.records import Link, Steps
 from tempqa.settings import GIVEN_STAGES, NamedStage, Settings, check_stage

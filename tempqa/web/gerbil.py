@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote_plus
 
-from tempqa.evaluation.matching import Guess, as_strings
 from tempqa.evaluation.qald import qald_question
+from tempqa.evaluation.scores.matching import Guess, as_strings
 from tempqa.web.limits import Refusal
 
 _BODIES = (

@@ -9,15 +9,15 @@ from typing import Any
 from markupsafe import Markup
 
 from tempqa.common.files import write_bytes
-from tempqa.evaluation.blame import is_among
-from tempqa.evaluation.calibration import Guessed, bands, risk_coverage
-from tempqa.evaluation.datasets import Dataset
-from tempqa.evaluation.document_scores import OUTCOMES
-from tempqa.evaluation.formats import Example
-from tempqa.evaluation.matching import DateRule, spelled
-from tempqa.evaluation.runs import Prediction, Run
-from tempqa.evaluation.scoring import Report, rule_of
-from tempqa.evaluation.table_scores import CONTEXT_NAMES
+from tempqa.evaluation.questions.datasets import Dataset
+from tempqa.evaluation.questions.formats import Example
+from tempqa.evaluation.running.runs import Prediction, Run
+from tempqa.evaluation.scores.blame import is_among
+from tempqa.evaluation.scores.calibration import Guessed, bands, risk_coverage
+from tempqa.evaluation.scores.documents import OUTCOMES
+from tempqa.evaluation.scores.matching import DateRule, spelled
+from tempqa.evaluation.scores.scoring import Report, rule_of
+from tempqa.evaluation.scores.tables import CONTEXT_NAMES
 from tempqa.result.drawing.plots import calibration_svg, risk_coverage_svg
 from tempqa.understand.supplied import link_fields
 from tempqa.web.views import render, scripts, stylesheet

@@ -10,13 +10,13 @@ import msgspec
 import pyoxigraph as ox
 
 from tempqa.kb.engine import runner
+from tempqa.kb.engines.oxigraph import OxigraphEngine, temporary_folder
 from tempqa.kb.events import vocabulary as v
 from tempqa.kb.events.building import LogWriter
 from tempqa.kb.events.schema import EventSchema
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.kb.name_index import NameIndex
-from tempqa.kb.name_tables import build_tables
-from tempqa.kb.oxigraph import OxigraphEngine, temporary_folder
+from tempqa.kb.names.index import NameIndex
+from tempqa.kb.names.tables import build_tables
 from tempqa.kb.store import NAMES, TRIPLES
 from tempqa.read.tables.sources import TableOptions
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import pyoxigraph as ox
 
 from tempqa.kb import meanings
-from tempqa.kb.json_annotations import ANNOTATED
 from tempqa.kb.layout.remarks import remark
+from tempqa.kb.loading.json_annotations import ANNOTATED
 from tempqa.sparql.terms import RDF
 
 Subject = ox.NamedNode | ox.BlankNode

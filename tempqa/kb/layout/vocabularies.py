@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tempqa.kb import meanings
-from tempqa.kb.json_annotations import ANNOTATED
 from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.remarks import REMARK
 from tempqa.kb.layout.shapes import SHARED, Shape
+from tempqa.kb.loading.json_annotations import ANNOTATED
 from tempqa.kb.schema import ALIAS, Run
 from tempqa.sparql.terms import RDF, RDFS, XSD
 

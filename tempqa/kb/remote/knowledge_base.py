@@ -11,7 +11,7 @@ from itertools import islice
 from tempqa.common.budget import Budget
 from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE, Done, KnowledgeBase
-from tempqa.kb.name_index import NameIndex
+from tempqa.kb.names.index import NameIndex
 from tempqa.kb.remote import names
 from tempqa.kb.remote.action_api import ActionApi
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
@@ -131,7 +131,9 @@ class RemoteKB(KnowledgeBase):
         if {*marks.containment, *marks.origins}.issuperset(relations):  # one level of many
             self.glances.can_wait.update((entity, one) for entity in entities for one in relations)
         found = self.glances.get((entity, one) for entity in entities for one in relations)
-        return {e: sorted((x for r in relations for x in found[e, r]), key=Edge.place) for e in entities}
+        return {
+            e: sorted((x for r in relations for x in found[e, r]), key=Edge.place) for e in entities
+        }
 
     def is_crowded(self, entities: Collection[str], relation: str) -> bool:
         """It takes a request, unless linking has counted all that points at them."""

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from tempqa.common.text import STOPWORDS, content, fold
 from tempqa.kb.lexicon import Entry, Hit
-from tempqa.kb.matching import WHOLE
-from tempqa.kb.name_index import NameIndex
-from tempqa.kb.name_tables import LINKS_PER_SITELINK, popularity
+from tempqa.kb.names.index import NameIndex
+from tempqa.kb.names.matching import WHOLE
+from tempqa.kb.names.tables import LINKS_PER_SITELINK, popularity
 from tempqa.kb.remote import names
 from tempqa.kb.remote.names import Named
 from tempqa.kb.remote.rounds import Rounds

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tempqa.common.text import STOPWORDS
 from tempqa.kb.layout.dates import steps
-from tempqa.kb.matching import variants
+from tempqa.kb.names.matching import variants
 from tempqa.kb.schema import Naming, Run, Schema
 from tempqa.sparql import terms as t
 from tempqa.sparql.terms import XSD, Filter, Iri, Literal, Pattern, Select, Triple, Var

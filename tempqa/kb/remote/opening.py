@@ -13,7 +13,7 @@ from tempqa.common.errors import InputError, KBError
 from tempqa.common.files import cache_folder, checksum
 from tempqa.kb.engine import runner
 from tempqa.kb.layout import PlainSchema
-from tempqa.kb.name_index import NameIndex
+from tempqa.kb.names.index import NameIndex
 from tempqa.kb.remote.action_api import ActionApi
 from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.credentials import Credentials, secret_parameters, without_blanks

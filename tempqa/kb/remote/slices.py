@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from tempqa.common.batching import batches
 from tempqa.common.budget import Budget
 from tempqa.kb.engine import runner
-from tempqa.kb.oxigraph import triple
+from tempqa.kb.engines.oxigraph import triple
 from tempqa.kb.remote import names
 from tempqa.kb.remote.endpoint import EndpointEngine
 from tempqa.kb.remote.knowledge_base import Remote, RemoteKB

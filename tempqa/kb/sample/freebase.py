@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import pyoxigraph as ox
 
 from tempqa.common.text import fold
+from tempqa.kb.engines.oxigraph import date_literal, triple
 from tempqa.kb.freebase.vocabulary import ALIASES, MEDIATOR, NAME, NS, TYPE
-from tempqa.kb.oxigraph import date_literal, triple
 from tempqa.kb.sample.tables import table
 from tempqa.temporal import Date
 

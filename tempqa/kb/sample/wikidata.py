@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyoxigraph as ox
 
 from tempqa.common.text import fold
-from tempqa.kb.oxigraph import triple
+from tempqa.kb.engines.oxigraph import triple
 from tempqa.kb.sample.tables import table
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.times import time_triples

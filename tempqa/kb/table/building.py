@@ -10,9 +10,9 @@ import pyoxigraph as ox
 from tempqa.common.batching import batches
 from tempqa.common.memory import no_collecting
 from tempqa.kb.engine import runner
-from tempqa.kb.name_index import NameIndex
-from tempqa.kb.name_tables import index_names
-from tempqa.kb.oxigraph import OxigraphEngine, temporary_folder
+from tempqa.kb.engines.oxigraph import OxigraphEngine, temporary_folder
+from tempqa.kb.names.index import NameIndex
+from tempqa.kb.names.tables import index_names
 from tempqa.kb.schema import Schema
 from tempqa.kb.table.book import Book
 from tempqa.kb.table.joining import join

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
-from tempqa.kb.oxigraph import triple
+from tempqa.kb.engines.oxigraph import triple
 from tempqa.kb.sample.tables import table
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.times import day_of, time_triples

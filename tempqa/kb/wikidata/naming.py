@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from tempqa.kb.name_tables import LINKS_PER_SITELINK
+from tempqa.kb.names.tables import LINKS_PER_SITELINK
 from tempqa.kb.schema import ALIAS, Naming, Run, language_rank
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.kb.wikidata.vocabulary import form, wikibase

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
-from tempqa.kb.oxigraph import triple
+from tempqa.kb.engines.oxigraph import triple
 from tempqa.kb.wikidata import vocabulary as v
 from tempqa.sparql.terms import XSD
 from tempqa.temporal import Date, Day, Precision

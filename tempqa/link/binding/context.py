@@ -10,8 +10,8 @@ from tempqa.encoder.similarity import Fit, fit
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.schema import Edge
 from tempqa.link.binding.bindings import Binding
-from tempqa.link.binding.placed_names import PlacedNames
 from tempqa.link.binding.settled import Settled, links_for
+from tempqa.link.entities.placed_names import PlacedNames
 from tempqa.link.events.parties import Parties
 from tempqa.link.routes import Route, find_routes, of_any_member
 from tempqa.logic import Call, Name, Node

@@ -9,8 +9,8 @@ from tempqa.link.binding.context import GLANCED, READ
 from tempqa.link.binding.facts import Slot
 from tempqa.link.binding.hosts import hosts_of, leads_to_a_place
 from tempqa.link.binding.site import Site
+from tempqa.link.entities.venues import is_a_place, places_around
 from tempqa.link.routes import Route
-from tempqa.link.venues import is_a_place, places_around
 from tempqa.logic import Node, Text, Var, call
 
 _NAMESAKES = 3

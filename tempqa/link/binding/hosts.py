@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tempqa.common.text import stems
 from tempqa.link.binding.classes import class_fit, look_above
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, Context
+from tempqa.link.entities.venues import places_around
 from tempqa.link.routes import Route
-from tempqa.link.venues import places_around
 
 #: A class that fits so well is another word for the noun.
 _SYNONYM = 0.9

@@ -8,7 +8,7 @@ from tempqa.common.text import content, fold, stems
 from tempqa.encoder.similarity import fit as fit_of
 from tempqa.kb.knowledge_base import INCOMING_SAMPLE
 from tempqa.kb.lexicon import Hit
-from tempqa.kb.matching import variants
+from tempqa.kb.names.matching import variants
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
 from tempqa.link.binding.classes import class_fit, is_a_type, look_above
@@ -16,9 +16,9 @@ from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.hosts import Hosts
-from tempqa.link.binding.names import BY_ALIAS, misfit
 from tempqa.link.binding.places import by_place, enclosing, expected_hosts, lies_in
 from tempqa.link.binding.site import Site
+from tempqa.link.entities.names import BY_ALIAS, misfit
 from tempqa.logic import Call, Node, Var, call
 from tempqa.result.records import Link
 

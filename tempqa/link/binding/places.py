@@ -6,8 +6,8 @@ from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surpr
 from tempqa.link.binding.context import GLANCED, GOOD_FIT, Context
 from tempqa.link.binding.hosts import Hosts, hosts_of
 from tempqa.link.binding.site import Site
+from tempqa.link.entities.venues import is_a_place, places_around
 from tempqa.link.routes import Route
-from tempqa.link.venues import is_a_place, places_around
 from tempqa.logic import Call, Node, Text, Var, call
 from tempqa.result.records import Link
 

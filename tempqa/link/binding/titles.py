@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tempqa.common.text import fold, initials
 from tempqa.kb.lexicon import Entry, Hit
-from tempqa.kb.matching import WHOLE
+from tempqa.kb.names.matching import WHOLE
 from tempqa.link.binding.bindings import Features, surprise
 from tempqa.link.binding.context import GOOD_FIT, PLAUSIBLE, Context
-from tempqa.link.binding.names import BY_ALIAS, lag, misfit
+from tempqa.link.entities.names import BY_ALIAS, lag, misfit
 
 _POSTS = 4
 _BODIES = 3

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tempqa.common.text import STOPWORDS
-from tempqa.kb.matching import acronym
+from tempqa.kb.names.matching import acronym
 from tempqa.kb.row_arrays import Mask
 from tempqa.kb.table.words import pieces
 from tempqa.link.cells.index import Column, Index

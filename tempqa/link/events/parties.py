@@ -8,10 +8,10 @@ import numpy as np
 from tempqa.common.text import content, fold
 from tempqa.encoder.overlap import word_matches
 from tempqa.encoder.phrases import Words, phrase, static_vector, words_of
-from tempqa.kb.matching import variants
+from tempqa.kb.names.matching import variants
 from tempqa.link.binding.bindings import Mention
-from tempqa.link.binding.name_forms import unabbreviated
-from tempqa.link.binding.names import Names
+from tempqa.link.entities.name_forms import unabbreviated
+from tempqa.link.entities.names import Names
 from tempqa.link.events.vocabulary import Qualified, vocabulary_of
 
 _KEPT, _ENCODED = 6, 14

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tempqa.passages.anchors import event_words as w
 from tempqa.passages.anchors.clauses import Stamp
 from tempqa.passages.anchors.mentions import Event, Mention, Reader
-from tempqa.passages.passage import Passage
+from tempqa.passages.text.passage import Passage
 from tempqa.temporal import Date, Precision
 
 _STATED, _INFERRED = 0.95, 0.85

@@ -8,7 +8,7 @@ from tempqa.passages.anchors.occasions import Occasion, date_anchor, with_paragr
 from tempqa.passages.anchors.phrases import AnchorPhrase, anchor_phrase
 from tempqa.passages.collection import Collection
 from tempqa.passages.question import Question, read_question
-from tempqa.passages.tokens import tokens_of
+from tempqa.passages.text.tokens import tokens_of
 from tempqa.result.records import Result
 from tempqa.temporal import Date, Span
 

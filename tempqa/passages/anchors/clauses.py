@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tempqa.common.text import word_set
-from tempqa.passages.passage import Passage
-from tempqa.passages.periods import Mentioned, Role
+from tempqa.passages.text.passage import Passage
+from tempqa.passages.text.periods import Mentioned, Role
 from tempqa.temporal import Date, Precision, Span
 from tempqa.temporal.date import MONTHS
 

@@ -2,7 +2,7 @@
 
 from tempqa.common.text import word_set
 from tempqa.passages.anchors.verbs import has_a_past_form, lemma
-from tempqa.passages.tokens import term_of
+from tempqa.passages.text.tokens import term_of
 
 _IRREGULAR = {"burnt": "burn", "struck": "strike", "fled": "flee", "swept": "sweep"}
 _IRREGULAR |= {"shook": "shake", "froze": "freeze", "frozen": "freeze", "blew": "blow"}

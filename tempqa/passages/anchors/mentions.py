@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tempqa.passages.anchors import event_words as w
 from tempqa.passages.anchors.clauses import Clause, clauses_of
-from tempqa.passages.passage import Passage
-from tempqa.passages.tokens import tokens_of
+from tempqa.passages.text.passage import Passage
+from tempqa.passages.text.tokens import tokens_of
 
 
 class Event(NamedTuple):

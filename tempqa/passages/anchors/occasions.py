@@ -16,9 +16,9 @@ from tempqa.passages.anchors.mentions import Event
 from tempqa.passages.collection import Collection
 from tempqa.passages.evidence import evidence_of
 from tempqa.passages.index import IN_HEADING, IN_TITLE, Index, Ints
-from tempqa.passages.languages import FUNCTION_WORDS
-from tempqa.passages.periods import periods_in
-from tempqa.passages.tokens import term_of, tokens_of
+from tempqa.passages.text.languages import FUNCTION_WORDS
+from tempqa.passages.text.periods import periods_in
+from tempqa.passages.text.tokens import term_of, tokens_of
 from tempqa.result.records import Answer, Evidence, Result
 from tempqa.temporal import Date, Day, Span
 

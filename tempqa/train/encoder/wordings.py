@@ -16,8 +16,8 @@ from msgspec import Struct
 from tempqa.common.errors import InputError
 from tempqa.common.files import read_text, read_toml
 from tempqa.common.text import fold
-from tempqa.evaluation.formats import question_of
-from tempqa.evaluation.records import field, read_records
+from tempqa.evaluation.questions.formats import question_of
+from tempqa.evaluation.questions.records import field, read_records
 from tempqa.logic import Words
 from tempqa.understand.spans.notation import read_tree
 from tempqa.understand.spans.tree import TAGS, Span, Tree

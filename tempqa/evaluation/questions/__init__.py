@@ -1,0 +1,1 @@
+"""Reads benchmarks and users' own sets of questions, with their gold."""

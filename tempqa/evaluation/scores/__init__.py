@@ -1,0 +1,1 @@
+"""The metrics of answers and of steps, and the stage that lost each question."""

@@ -1,0 +1,1 @@
+"""Where SPARQL runs on this machine. An endpoint is in `kb/remote/`."""

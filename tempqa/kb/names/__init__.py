@@ -1,0 +1,1 @@
+"""The local lexicon: an index of names, and how well a phrase matches one."""

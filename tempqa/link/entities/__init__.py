@@ -1,0 +1,1 @@
+"""The entities and places that a name may stand for."""

@@ -1,0 +1,1 @@
+"""Retrieves paragraphs, and ranks them by their words, their dates and their meaning."""
