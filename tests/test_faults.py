@@ -20,12 +20,12 @@ from typer.testing import CliRunner
 import tempqa
 from tempqa import InputError, KBError
 from tempqa.cli.main import app
+from tempqa.common.cache import DiskCache
 from tempqa.common.files import cache_folder
 from tempqa.common.workers import in_order
 from tempqa.evaluation.questions import downloads
 from tempqa.evaluation.running.batch import Question, run_questions
 from tempqa.kb.engines.oxigraph import OxigraphEngine
-from tempqa.kb.remote.cache import ReplyCache
 from tempqa.passages.reader import loading
 from tempqa.store import checksums
 from tempqa.store.folder import MANIFEST
@@ -433,13 +433,19 @@ def test_a_full_stdout_is_reported(store, flags):
 
 
 @pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
-def test_a_damaged_reply_is_a_miss(tmp_path, damage):
-    cache = ReplyCache(tmp_path, 3600)
-    cache.put("key", list(range(99)))
-    with damaged(next(tmp_path.glob("*.gz")), damage):
-        assert cache.get("key") is None
-        cache.put("key", [1])
-        assert cache.get("key") == [1]
+@pytest.mark.parametrize("size", [100, 100_000], ids=["in the database", "in its own file"])
+def test_a_damaged_cache_gives_nothing_wrong_and_recovers(damage, size):
+    value, folder = random.Random(0).randbytes(size), cache_folder() / "kept"
+    write = f"DiskCache('kept').put('key', random.Random(0).randbytes({size}))"
+    script = f"import random; from tempqa.common.cache import DiskCache; {write}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    cache = DiskCache("kept")
+    path = next(folder.rglob("*.val"), folder / "cache.db")
+    data = damage(path.read_bytes())
+    path.unlink() if data is None else path.write_bytes(data)
+    assert cache.get("key") in (None, value)
+    cache.put("key", b"new")
+    assert cache.get("key") == b"new"
 
 
 @pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)

@@ -2,15 +2,16 @@
 
 import json
 import logging
-import os
-from pathlib import Path
+import zlib
 
+import diskcache
 import llama
 import pytest
 from chat import Raw, chatting
 from support import AS_OF, ROOT, cli, rows, write_rows
 
 import tempqa
+from tempqa.common.files import cache_folder
 from tempqa.kb.opening import open_kb
 from tempqa.logic import check, parse
 from tempqa.understand.llm import client
@@ -211,8 +212,10 @@ def test_replies_are_kept_and_the_key_is_not(asked, monkeypatch, tmp_path, caplo
         first = tempqa.evaluate(questions, "sample", **options)
     assert [one["authorization"] for one in server.headers] == [f"Bearer {KEY}"] * 2
     assert first.f1 == tempqa.evaluate(questions, "sample", **options).f1 == 1
-    kept = (path.read_bytes() for path in Path(os.environ["XDG_CACHE_HOME"]).rglob("*.db*"))
-    assert KEY not in f"{first.report}{first.rows}{caplog.text}{list(kept)}"
+    with diskcache.Cache(cache_folder() / "llm") as cache:
+        kept = [zlib.decompress(cache[key]) for key in cache]
+    assert len(kept) == 2
+    assert KEY not in f"{first.report}{first.rows}{caplog.text}{kept}"
 
 
 def test_nothing_of_openais_goes_to_another_host(asked, monkeypatch):

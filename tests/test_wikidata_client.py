@@ -1,10 +1,8 @@
 """The client for live Wikidata, on loopback."""
 
 import json
-import os
 import re
 import time
-from pathlib import Path
 
 import pytest
 from query_rules import broken_rules
@@ -64,7 +62,7 @@ def test_the_pace(wikidata, monkeypatch, pauses, has_contact, per_minute):
     assert times[-1] - times[0] < 2 * len(times) * 60 / per_minute + 60
 
 
-def test_the_cache_repeats_a_run_in_any_order_until_it_expires(wikidata):
+def test_the_cache_repeats_a_run_in_any_order_until_it_expires(wikidata, monkeypatch):
     service, api = wikidata()
     questions = [QUESTION, "who was the first husband of zoe marquez lindt?"]
     first = [tempqa.ask(question, "wikidata") for question in questions]
@@ -73,11 +71,7 @@ def test_the_cache_repeats_a_run_in_any_order_until_it_expires(wikidata):
     again = [pipeline.ask(question) for question in reversed(questions)][::-1]
     assert [r.answers for r in again] == [r.answers for r in first] != [(), ()]
     assert len(service.requests) + len(api.requests) == sent
-    replies = list(Path(os.environ["XDG_CACHE_HOME"]).rglob("*.json.gz"))
-    for path in replies[::2]:
-        os.utime(path, (0, time.time() - 169 * 3600))
-    for path in replies[1::2]:
-        path.write_bytes(path.read_bytes()[:20])
+    monkeypatch.setenv("TEMPQA_CACHE_HOURS", "0.000001")
     assert tempqa.ask(QUESTION, "wikidata").requests == first[0].requests
 
 

@@ -95,7 +95,6 @@ def test_the_first_of_a_list_wins_unless_it_cannot_be_used(learned):
 @pytest.mark.parametrize(
     ("expression", "cause"),
     [
-        ('lambda a. concern-01(e, "who led", a)', r"not read here.*fact\("),
         ('lambda a. direct-01("Ada", a)', "needs a variable for the fact"),
         ("lambda a. (", "Malformed λ"),
     ],

@@ -1,10 +1,11 @@
 """Reads questions one after another, with line editing and a history on a terminal."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+from platformdirs import user_state_path
 
 _HISTORY_LENGTH = 1_000
 
@@ -14,9 +15,7 @@ def questions() -> Iterator[str]:
         yield from filter(None, (line.strip().lstrip("\ufeff") for line in sys.stdin))
         return
     print('Ask a question. "quit" or Ctrl-D ends.', file=sys.stderr)
-    history = Path(
-        os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "tempqa/history"
-    )
+    history = user_state_path("tempqa") / "history"
     # A history is a convenience: Windows has no readline, and a home may be read-only.
     with suppress(ImportError, OSError):
         import readline

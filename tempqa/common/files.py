@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_cache_path
+
 from tempqa.common.decoding import decoded
 from tempqa.common.errors import InputError
 
@@ -110,7 +112,7 @@ def shipped_folder(name: str) -> Path:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tempqa")
+    return user_cache_path("tempqa")
 
 
 def checksum(text: str) -> str:

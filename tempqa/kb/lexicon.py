@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from tempqa.common.text import content, fold
 
+_WORTH_OF_FAME = 0.3
+
 
 class Entry(NamedTuple):
     label: str
@@ -24,7 +26,7 @@ class Hit(NamedTuple):
     @property
     def merit(self) -> float:
         """What orders the hits for one phrase."""
-        return self.quality + 0.3 * self.popularity
+        return self.quality + _WORTH_OF_FAME * self.popularity
 
 
 class Lexicon(Protocol):

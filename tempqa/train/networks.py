@@ -12,6 +12,7 @@ _BATCH = 64
 _STEPS = 2_500
 _RATE = 0.01
 _NEVER = -1e4
+_SPEED_KEPT, _SIZE_KEPT = 0.9, 0.99  # Adam's two betas
 
 
 class Rivals(NamedTuple):
@@ -57,9 +58,10 @@ def fit_network(lists: Sequence[Rivals], hidden: int, decay: float) -> Network:
         rate = _RATE * (1 - step / (steps + 1))
         slopes = _slopes(point[0], point[1], rows[at], given[at], right[at], sizes[batch])
         for n, slope in enumerate(slopes):
-            speed[n] += 0.1 * (slope - speed[n])
-            size[n] += 0.01 * (slope**2 - size[n])
-            pace = speed[n] / (1 - 0.9**step) / (np.sqrt(size[n] / (1 - 0.99**step)) + 1e-6)
+            speed[n] += (1 - _SPEED_KEPT) * (slope - speed[n])
+            size[n] += (1 - _SIZE_KEPT) * (slope**2 - size[n])
+            scale = np.sqrt(size[n] / (1 - _SIZE_KEPT**step)) + 1e-6
+            pace = speed[n] / (1 - _SPEED_KEPT**step) / scale
             point[n] -= rate * (pace + decay * point[n])
     scaled = point[0][:-1] / spread[:, None]
     fitted = Network(tuple(names), np.vstack([scaled, point[0][-1] - mean @ scaled]), point[1])

@@ -8,8 +8,6 @@ from tempqa.logic import And, Call, Lambda, Node, Text, Var, call, conjoin, walk
 from tempqa.logic.operators import ROLES
 from tempqa.understand.frames import is_a_role, lemma_of, senses
 
-_ANY_RELATION = "concern-01"
-
 
 class Frames:
     """Those of one λ, which is well typed."""
@@ -32,11 +30,6 @@ class Frames:
         return self._rewritten(self._expression)
 
     def _survey(self, frame: Call) -> None:
-        if frame.name == _ANY_RELATION:
-            raise InputError(
-                f"{_ANY_RELATION} is not read here. Write the words and each argument's role: "
-                'fact(e, "directed", subject("Nolan"), object(a)).'
-            )
         if not _is_a_kind(frame) and (len(frame.args) < 2 or not isinstance(frame.args[0], Var)):
             raise InputError(f"{frame.name} needs a variable for the fact, and then its arguments.")
         lemma, (handle, *args) = lemma_of(frame.name), frame.args

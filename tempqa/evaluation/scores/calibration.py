@@ -40,6 +40,7 @@ def risk_coverage(guesses: Iterable[Guessed], questions: int) -> list[tuple[floa
     points, answered, wrong = [], 0, 0
     for _, level in groupby(sorted(guesses, reverse=True), key=lambda guess: guess.confidence):
         for guess in level:
-            answered, wrong = answered + 1, wrong + (not guess.is_right)
+            answered += 1
+            wrong += 0 if guess.is_right else 1
         points.append((answered / questions, wrong / answered))
     return points

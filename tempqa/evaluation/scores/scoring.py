@@ -131,7 +131,7 @@ def difference(dataset: Dataset, before: Run, after: Run, *, exact: bool = False
                     "question": example.question,
                     "before": _shown(example, both[0]),
                     "after": _shown(example, both[1]),
-                    "stage": blame(example, both[not is_won], None, rule).stage,
+                    "stage": blame(example, both[0 if is_won else 1], None, rule).stage,
                 }
             )
     sides = {

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tempqa.kb.freebase.vocabulary import KNOWN, NAME, NAME_LINKS, NS, TYPE, FreebaseVocabulary
 from tempqa.kb import meanings
+from tempqa.kb.freebase.vocabulary import KNOWN, NAME, NAME_LINKS, NS, TYPE, FreebaseVocabulary
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times
 from tempqa.kb.layout.sampling import NODE, VALUE
 from tempqa.kb.layout.shapes import Shape, merged, plain_relation

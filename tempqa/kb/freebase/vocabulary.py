@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from tempqa.common.copying import replace
-from tempqa.kb.layout import vocabularies
 from tempqa.kb import meanings
+from tempqa.kb.layout import vocabularies
 from tempqa.kb.layout.model import Arm, Relation
 from tempqa.kb.layout.sampling import NODE, VALUE
 from tempqa.kb.layout.shapes import Shape

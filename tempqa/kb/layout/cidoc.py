@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
+from tempqa.kb import meanings
 from tempqa.kb.engines.oxigraph import date_literal
 from tempqa.kb.layout import dates
-from tempqa.kb import meanings
 from tempqa.kb.layout.remarks import remark
 from tempqa.sparql.terms import RDFS, Literal
 from tempqa.temporal import Date, Precision, edtf

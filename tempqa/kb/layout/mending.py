@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 import pyoxigraph as ox
 
 from tempqa.common.text import fold
-from tempqa.kb.layout import cidoc
 from tempqa.kb import meanings
+from tempqa.kb.layout import cidoc
 from tempqa.kb.layout.respelling import can_be_respelled, respell_dates
 from tempqa.kb.layout.statements import reify_annotations
 from tempqa.kb.layout.time_nodes import is_a_time

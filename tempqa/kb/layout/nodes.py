@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tempqa.kb.layout import dates
 from tempqa.kb import meanings
+from tempqa.kb.layout import dates
 from tempqa.kb.layout.model import Arm, Path, Times
 from tempqa.kb.layout.sampling import Node
 from tempqa.kb.layout.shapes import Shape

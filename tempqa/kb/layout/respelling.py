@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 import pyoxigraph as ox
 
 from tempqa.common.errors import InputError
+from tempqa.kb import meanings
 from tempqa.kb.engines.oxigraph import date_literal
 from tempqa.kb.layout import dates
-from tempqa.kb import meanings
 from tempqa.kb.layout.remarks import remark
 from tempqa.read.tables.ranges import Stretch, Style, stretches
 from tempqa.temporal import Date, edtf

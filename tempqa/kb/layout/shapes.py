@@ -11,7 +11,7 @@ from tempqa.kb import meanings
 from tempqa.kb.layout.model import Arm, Path, Relation, Times, Way
 from tempqa.kb.schema import CoreTerms
 
-#: Of a landmark that several predicates share, such as the release of a film and of an album.
+#: Of a core term that several predicates share, such as the release of a film and of an album.
 SHARED = "urn:tempqa:relation:"
 
 _SURE_HOLDER = 5
@@ -41,12 +41,13 @@ class Shape:
         if self._is_post(arm):
             return -1
         is_holder = meanings.names_a_holder(name) or meanings.usual(name)[1] == "partnerships"
-        return (
-            2 * arm.inward
-            + (2 if is_holder else 0)
-            + (arm in self.people)
-            - 4 * self._is_aside(arm)
+        signs = (
+            (arm.inward, 2),
+            (is_holder, 2),
+            (arm in self.people, 1),
+            (self._is_detail(arm), -4),
         )
+        return sum(points for holds, points in signs if holds)
 
     def _holds_an_office(self, arm: Arm) -> bool:
         """The "incumbent" or "held by" of a fact whose other arm is the office."""
@@ -59,13 +60,13 @@ class Shape:
             return False
         usual_name, meaning = meanings.usual(name := self.arms[arm])
         is_title = not (usual_name or meaning or meanings.names_a_holder(name))
-        others = [one for one in self.arms if one != arm and not self._is_aside(one)]
+        others = [one for one in self.arms if one != arm and not self._is_detail(one)]
         is_of_a_body = len(others) == 1 and not meanings.is_role(self.arms[others[0]])
         is_only_person = arm in self.people and self.people.isdisjoint(others)
         is_a_term = bool(self.times.start) and is_only_person and is_of_a_body
         return meaning == "post" or (is_title and is_a_term and not any(a.inward for a in others))
 
-    def _is_aside(self, arm: Arm) -> bool:
+    def _is_detail(self, arm: Arm) -> bool:
         return meanings.usual(self.arms[arm])[1] in ("successors", "predecessors")
 
     def pair(self, subject: Arm, value: Arm, *, is_main: bool) -> Relation:
@@ -104,7 +105,7 @@ class Shape:
             return None
         subject = max(self.arms, key=self.holds)
         others = {
-            a: name for a, name in self.arms.items() if a != subject and not self._is_aside(a)
+            a: name for a, name in self.arms.items() if a != subject and not self._is_detail(a)
         }
         is_mutual = meanings.usual(self.arms[subject])[1] == "partnerships" and not subject.inward
         if is_mutual and all(meanings.usual(name)[1] != "partnerships" for name in others.values()):
@@ -124,7 +125,7 @@ class Shape:
     def role_arms(self) -> list[tuple[Arm, Arm, Arm]]:
         """(body, holder, role), where one arm says which role somebody had in something."""
         roles = [a for a, name in {**self.arms, **self.leaves}.items() if meanings.is_role(name)]
-        others = [a for a in self.arms if (a not in roles or a.inward) and not self._is_aside(a)]
+        others = [a for a in self.arms if (a not in roles or a.inward) and not self._is_detail(a)]
 
         def holds(arm: Arm) -> tuple[bool, int]:
             name = self.arms[arm]  # schema:employee leads from the body, and on to the holder
@@ -173,7 +174,7 @@ def distant_date(path: Path, name: str) -> Relation:
 
 
 def merged(relations: Iterable[Relation]) -> tuple[Relation, ...]:
-    """One relation for each IRI, and one for each landmark of which the stages know only one."""
+    """One relation for each IRI, and one for each core term of which the stages know only one."""
     groups: dict[str, list[Relation]] = {}
     for relation in _with_inverses_joined(list(relations)):
         groups.setdefault(relation.iri, []).append(relation)

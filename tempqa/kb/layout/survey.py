@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from tempqa.common.copying import replace
-from tempqa.kb.layout import dates, sampling
 from tempqa.kb import meanings
+from tempqa.kb.layout import dates, sampling
 from tempqa.kb.layout.model import Arm, Layout, Relation, Times, Way, thing_of
 from tempqa.kb.layout.nodes import NodeKinds, Predicates, as_path
 from tempqa.kb.layout.odd_dates import OddDates

@@ -27,8 +27,10 @@ _CACHED_ENTRIES = 100_000
 _CACHED_PHRASES = 2_000
 _LONGEST = 30  # words of a phrase whose beginnings are looked up first
 _RARE = 3  # a word in fewer names than this may itself be a slip
+_MAY_SLIP, _LONG, _TWO_SLIPS = 4, 7, 10  # letters
 _IN = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = "iri, text, rank, popularity"
+_IF_A_WORD = 0.1  # a word that some name has is less likely to be a slip
 
 _NameRow = tuple[str, str, int, float]
 
@@ -118,7 +120,7 @@ class NameIndex:
         return [iri for (iri,) in self._query(sql, keys)]
 
     def _same_words(self, words: tuple[str, ...], name: tuple[str, ...]) -> bool:
-        words, name = (side[side[0] == "the" :] for side in (words, name))
+        words, name = map(matching.without_article, (words, name))
         if len(words) != len(name):
             return False
         changed = [(word, other) for word, other in zip(words, name, strict=True) if word != other]
@@ -167,8 +169,9 @@ class NameIndex:
         sql = f"SELECT word, names FROM words WHERE word {_IN}"
         counts = dict(self._query(sql, json.dumps(list(forms))))
         found = {form: forms[form] for form in counts}
-        if sum(counts.values()) < _RARE and len(word) >= 4 + bool(counts) and word.isalpha():
-            fit = matching.TYPO - (0.1 if counts else 0)
+        shortest = _MAY_SLIP + 1 if counts else _MAY_SLIP
+        if sum(counts.values()) < _RARE and len(word) >= shortest and word.isalpha():
+            fit = matching.TYPO - (_IF_A_WORD if counts else 0)
             found = {near: fit**edits for near, edits in self._near_misses(word)} | found
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
@@ -179,7 +182,7 @@ class NameIndex:
                  UNION SELECT word, names FROM words
                  WHERE tail = ?2 AND size BETWEEN ?4 AND ?5 AND word LIKE '%' || ?3
                  ORDER BY names DESC, word"""
-        edits, kept = 1 + (len(word) >= 10), 2 + (len(word) >= 7)
+        edits, kept = 2 if len(word) >= _TWO_SLIPS else 1, 3 if len(word) >= _LONG else 2
         sizes = len(word) - edits, len(word) + edits
         rows = self._query(sql, word[:kept], word[-2:], word[-kept:], *sizes)
         near = process.extract(
@@ -200,7 +203,8 @@ def _best_hits(
 ) -> list[Hit]:
     best: dict[str, tuple[float, float, str]] = {}
     for iri, text, rank, popularity in dict.fromkeys(rows):
-        quality = matching.quality(words, spellings, fold(text)) - (0.02 if rank >= ALIAS else 0)
+        quality = matching.quality(words, spellings, fold(text))
+        quality -= matching.AS_AN_ALIAS if rank >= ALIAS else 0
         if quality > (best[iri][0] if iri in best else 0):
             best[iri] = quality, popularity, text
     hits = (

@@ -12,7 +12,17 @@ Spellings = Mapping[str, float]
 
 WHOLE = 0.9  # the least quality of a match, in a right spelling, that leaves none of the name out
 TYPO = 0.9
+AS_AN_ALIAS = 0.02  # is taken off
 _ACRONYM = 0.8
+#: The quality of a word in another form.
+_NUMERAL, _SINGULAR, _LISTED, _BY_RULE, _NICKNAME = 0.96, 0.95, 0.94, 0.92, 0.91
+#: Of a whole name: with other stopwords, and in another order.
+_RESHAPED, _REORDERED = 0.97, 0.95
+#: Of a part of a name: the least, and what each of these adds.
+_PART, _FOR_ITS_SHARE, _FOR_THE_LAST, _FOR_THE_FIRST, _FOR_DISORDER = 0.58, 0.22, 0.06, 0.04, -0.03
+#: What an initial or a filler counts for, as a word that is left out.
+_SLIGHT = 0.2
+_CONTRASTED = 0.7
 
 # A name that has one of these words is about something else than the name without it.
 CONTRASTS = word_set(
@@ -77,21 +87,21 @@ def variants(word: str) -> dict[str, float]:
     found: dict[str, float] = {}
     for ending, base in _DEMONYM_ENDINGS:
         if word.endswith(ending) and len(word) >= len(ending) + 4:
-            found[word.removesuffix(ending) + base] = 0.92
+            found[word.removesuffix(ending) + base] = _BY_RULE
     if word in _IRREGULAR_DEMONYMS:
-        found[_IRREGULAR_DEMONYMS[word]] = 0.94
+        found[_IRREGULAR_DEMONYMS[word]] = _LISTED
     if word in _SHORT_FORMS:
-        found[_SHORT_FORMS[word]] = 0.94
+        found[_SHORT_FORMS[word]] = _LISTED
     if word.endswith("s") and len(word) > 3:
-        found[word[:-3] + "y" if word.endswith("ies") else word[:-1]] = 0.95
+        found[word[:-3] + "y" if word.endswith("ies") else word[:-1]] = _SINGULAR
     if word.endswith("men"):
-        found[word[:-3] + "man"] = 0.95
-    found |= dict.fromkeys(_nicknames().get(word, ()), 0.91)
+        found[word[:-3] + "man"] = _SINGULAR
+    found |= dict.fromkeys(_nicknames().get(word, ()), _NICKNAME)
     for pattern, spelling in _RESPELLINGS:
-        found.setdefault(re.sub(pattern, spelling, word), 0.92)
+        found.setdefault(re.sub(pattern, spelling, word), _BY_RULE)
     for numerals in _NUMERALS:
         if word in numerals:
-            found |= dict.fromkeys(numerals, 0.96)
+            found |= dict.fromkeys(numerals, _NUMERAL)
     return found | {word: 1.0}
 
 
@@ -115,16 +125,22 @@ def quality(words: tuple[str, ...], spellings: Sequence[Spellings], name: tuple[
     in_order = places == sorted(places)
     left_out = [word for i, word in enumerate(name_words) if i not in places]
     if not left_out:
-        same_shape = len(words) - (words[0] == "the") == len(name) - (name[0] == "the")
-        return prod(fits) * (1.0 if in_order and same_shape else 0.97 if in_order else 0.95)
-    missing = sum(0.2 if len(word) == 1 or word in _FILLERS else 1.0 for word in left_out)
-    score = 0.58 + 0.22 * len(places) / (len(places) + missing)
+        same_shape = len(without_article(words)) == len(without_article(name))
+        if not in_order:
+            return prod(fits) * _REORDERED
+        return prod(fits) * (1.0 if same_shape else _RESHAPED)
+    missing = sum(_SLIGHT if len(word) == 1 or word in _FILLERS else 1.0 for word in left_out)
+    score = _PART + _FOR_ITS_SHARE * len(places) / (len(places) + missing)
     score += (
-        (0.06 if len(name_words) - 1 in places else 0)
-        + (0.04 if 0 in places else 0)
-        - (0.03 if not in_order else 0)
+        (_FOR_THE_LAST if len(name_words) - 1 in places else 0)
+        + (_FOR_THE_FIRST if 0 in places else 0)
+        + (0 if in_order else _FOR_DISORDER)
     )
-    return prod(fits) * score * (0.7 if CONTRASTS.intersection(left_out) else 1.0)
+    return prod(fits) * score * (_CONTRASTED if CONTRASTS.intersection(left_out) else 1.0)
+
+
+def without_article(words: tuple[str, ...]) -> tuple[str, ...]:
+    return words[1:] if words[0] == "the" else words
 
 
 @lru_cache(maxsize=50_000)

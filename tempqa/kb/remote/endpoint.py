@@ -15,8 +15,8 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from tempqa.common import addresses
 from tempqa.common.budget import Budget
+from tempqa.common.cache import DiskCache
 from tempqa.common.errors import KBError
-from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.credentials import Credentials, secret_parameters
 from tempqa.kb.remote.faults import Advice, Fault, Reply, json_of
 from tempqa.kb.remote.pace import Pace
@@ -35,7 +35,7 @@ class Endpoint:
         self,
         url: str,
         credentials: Credentials,
-        cache: ReplyCache | None = None,
+        cache: DiskCache | None = None,
         pace: Pace | None = None,
         advice_if_refused: Advice | None = None,
     ) -> None:
@@ -139,7 +139,7 @@ class EndpointEngine:
         if rows is None:
             rows, is_capped = self._page(f"{query} LIMIT {size}")
         while True:
-            new = rows[bool(done) :][: None if most is None else most - done]
+            new = (rows[1:] if done else rows)[: None if most is None else most - done]
             yield from new
             done += len(new)
             if done == most or not (is_capped or len(rows) >= size):

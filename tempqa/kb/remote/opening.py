@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from tempqa.common import addresses
 from tempqa.common.addresses import checked_url, shown_url
 from tempqa.common.budget import Budget
+from tempqa.common.cache import DiskCache
 from tempqa.common.environment import number
 from tempqa.common.errors import InputError, KBError
 from tempqa.common.files import cache_folder, checksum
@@ -15,7 +16,6 @@ from tempqa.kb.engine import runner
 from tempqa.kb.layout import PlainSchema
 from tempqa.kb.names.index import NameIndex
 from tempqa.kb.remote.action_api import ActionApi
-from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.credentials import Credentials, secret_parameters, without_blanks
 from tempqa.kb.remote.endpoint import Endpoint, EndpointEngine
 from tempqa.kb.remote.knowledge_base import Remote, RemoteKB
@@ -117,9 +117,9 @@ def _address(service: str, default: str) -> str:
     return os.environ.get(f"TEMPQA_WIKIDATA_{service}", "").strip() or default
 
 
-def _cache(default_hours: float) -> ReplyCache | None:
+def _cache(default_hours: float) -> DiskCache | None:
     hours = number("TEMPQA_CACHE_HOURS", default_hours, may_be_zero=True)
-    return ReplyCache(cache_folder() / "replies", 3600 * hours) if hours else None
+    return DiskCache("replies", seconds=3600 * hours) if hours else None
 
 
 def _pace(*urls: str) -> Pace:

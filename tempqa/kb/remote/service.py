@@ -1,6 +1,7 @@
 """What every request to a server goes through: the cache, the pace, the deadline, the retries."""
 
 import http.client
+import json
 import threading
 import time
 import zlib
@@ -13,8 +14,8 @@ from typing import Any
 import tenacity
 
 from tempqa.common.budget import Budget
+from tempqa.common.cache import DiskCache
 from tempqa.common.errors import KBError
-from tempqa.kb.remote.cache import ReplyCache
 from tempqa.kb.remote.faults import LONGEST_WAIT, WHEN_SLOW, Fault, Reply
 from tempqa.kb.remote.pace import Pace, pause
 
@@ -31,7 +32,7 @@ class Service:
         self,
         name: str,
         *,
-        cache: ReplyCache | None = None,
+        cache: DiskCache | None = None,
         pace: Pace | None = None,
         secrets: Sequence[str] = (),
     ) -> None:
@@ -41,8 +42,8 @@ class Service:
 
     def fetch(self, key: str, send: Send, read: Callable[[Reply], Any], budget: Budget) -> Any:
         """What `read` makes of the reply. It raises Fault for a failure, which is never cached."""
-        if self._cache and (kept := self._cache.get(key)) is not None:
-            return kept
+        if self._cache and (kept := self._cache.get(key)):
+            return json.loads(kept)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(lambda error: _wait_after(error) <= LONGEST_WAIT),
             # Once the retries have been in vain, the next question does not repeat them.
@@ -58,7 +59,7 @@ class Service:
             raise KBError(f"{self.name} {fault}") from None
         self._is_failing = False
         if self._cache:
-            self._cache.put(key, value)
+            self._cache.put(key, json.dumps(value).encode())
         return value
 
     def _try(self, send: Send, read: Callable[[Reply], Any], budget: Budget) -> Any:

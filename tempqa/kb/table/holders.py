@@ -14,6 +14,8 @@ _BODIES = word_set("company firm organization organisation club team country cit
 _EVENTS = word_set("event war battle conflict strike crisis expedition campaign era period")
 _LONGEST_NAME = 60
 _SAMPLE = 2_000
+#: Added to a column's share of distinct names: for its header, and for each text to its left.
+_HEADED, _PER_TEXT_BEFORE = 0.5, -0.1
 
 
 def is_post(name: str) -> bool:
@@ -46,7 +48,8 @@ def key_column(table: Table) -> int | None:
             if len(text) <= _LONGEST_NAME and 2 * sum(map(str.isalpha, text)) > len(text)
         }
         is_holder = is_post(column.name) or _is_called(column, _NAMES)
-        return len(names) / max(1, len(texts)) + (0.5 if is_holder else 0) - 0.1 * texts_before(at)
+        merit = len(names) / max(1, len(texts)) + (_HEADED if is_holder else 0)
+        return merit + _PER_TEXT_BEFORE * texts_before(at)
 
     def texts_before(at: int) -> int:
         return sum(column.kind == "text" for column in table.columns[:at])

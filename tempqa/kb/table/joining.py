@@ -37,8 +37,8 @@ def join(tables: Sequence[Table], base: Schema, run: Run) -> Book:
         if len(best) == 1 and (not is_relation or kinds.get(iri) == (best[0] in dates)):
             joined.setdefault(iri, best[0])
     for relation in book.relations:
-        if isinstance(landmark := getattr(base.core_terms, relation.meaning, None), str):
-            joined[relation.iri] = landmark
+        if isinstance(core := getattr(base.core_terms, relation.meaning, None), str):
+            joined[relation.iri] = core
     joined |= dict(_offices(book, joined, office_names, base, run))
     return Book(book.tables, joined)
 

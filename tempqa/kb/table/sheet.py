@@ -22,6 +22,8 @@ from tempqa.read.tables.model import Cell, Column, Table, Term
 from tempqa.read.tables.ranges import Style, is_open, is_unknown, stretches
 from tempqa.temporal import Precision
 
+_FORWARDS, _BACKWARDS = 0.8, 0.2  # shares of the rows that are later than the one above
+
 
 class Field:
     """A column, by record."""
@@ -174,7 +176,7 @@ class Sheet:
         starts = [t.period.start or t.period.end for t in self.terms if t]
         steps = [a < b for a, b in pairwise(starts) if a and b and a != b]
         share = sum(steps) / len(steps) if steps else 1
-        return 1 if share >= 0.8 else -1 if share <= 0.2 else 0
+        return 1 if share >= _FORWARDS else -1 if share <= _BACKWARDS else 0
 
     @cached_property
     def tied(self) -> set[int]:

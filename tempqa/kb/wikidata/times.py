@@ -44,5 +44,5 @@ def time_triples(node: str, space: str, id_: str, day: Day, precision: int) -> I
 def _from_julian(year: int, month: int, day: int) -> Day:
     day = min(day, _MONTH_LENGTHS[month - 1] + (month == 2 and year % 4 == 0))
     # The calendars part by a day at the end of each February that is a leap month in only one.
-    since = year - (month < 3)
+    since = year - 1 if month < 3 else year
     return Day(year, month, 1).plus_days(day - 1 + since // 100 - since // 400 - 2)

@@ -10,6 +10,8 @@ from tempqa.link.binding.facts import Fact
 from tempqa.logic import Call, Node
 from tempqa.result.records import Link
 
+_LEAST_PROBABILITY = 0.01
+
 #: Most count something against a candidate, on the scale of minus a logarithm of probability.
 Features = Mapping[str, float]
 
@@ -75,7 +77,7 @@ def combined(*parts: Features) -> dict[str, float]:
 
 
 def surprise(probability: float) -> float:
-    return -math.log(max(probability, 0.01))
+    return -math.log(max(probability, _LEAST_PROBABILITY))
 
 
 def merged(*parts: Binding) -> Binding:

@@ -85,7 +85,7 @@ def _of_a_named_event(site: Site) -> Iterator[Binding]:
 
 def _at_the_other_edge(context: Context, side: str) -> set[str | None]:
     lasting = [pair for pair in context.marks.lifetimes if pair[0] != pair[1]]
-    return {pair[side == "start"] for pair in lasting if side in ("start", "end")}
+    return {end if side == "start" else start for start, end in lasting if side in ("start", "end")}
 
 
 def _of_anything(site: Site) -> Iterator[Binding]:

@@ -24,6 +24,7 @@ READ, GLANCED = 12, 40
 NO_FIT = Fit(0.0, 0.5)
 _SHORTLISTED = 6
 _SUPPLIED_FIT = _SURE_FIT = 0.9
+_CHOSEN = Fit(1.0, NO_FIT.forward)
 
 
 class Context:
@@ -102,9 +103,9 @@ class Context:
     def _fit(self, words: str, iri: str) -> Fit:
         """Of a relation, a class or a post."""
         if chosen := links_for(words, self.settled.relations):
-            return Fit(1.0, 0.5) if any(link.iri == iri for link in chosen) else NO_FIT
+            return _CHOSEN if any(link.iri == iri for link in chosen) else NO_FIT
         if any(link.iri == iri for link in links_for(words, self.settled.entities)):
-            return Fit(1.0, 0.5)
+            return _CHOSEN
         if not words or not (entry := self.kb.lexicon.entries([iri]).get(iri)):
             return NO_FIT
         own = fit(words, entry.names)

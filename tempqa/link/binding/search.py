@@ -125,10 +125,10 @@ def _fact(context: Context, parts: Parts, fact: Fact, bound: Bound) -> list[Bind
         found = list(map(_for_each_of_a_choice, found))
     names = [slot.node.value for slot in fact.slots if isinstance(slot.node, Text)]
     is_met = any(_UNMET.isdisjoint(binding.features) for binding in found)
-    is_an_aside = bound.facts and not (site.open or fact.is_read or fact.may_fail)
+    is_a_further_clause = bound.facts and not (site.open or fact.is_read or fact.may_fail)
     has_a_date = any(parts.sorts.get(slot.node) == "date" for slot in fact.slots)
     # A restricting word by itself is never left out.
-    if names and is_an_aside and not (is_met or has_a_date):
+    if names and is_a_further_clause and not (is_met or has_a_date):
         ignored = tuple(filter(None, (fact.words, *names)))
         found.append(Binding(features={"ignored_clause": 1.0}, ignored=ignored))
     return found

@@ -12,8 +12,10 @@ from tempqa.common.text import content, fold, word_set
 _CUSTOMS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _HONORIFICS, _PARTICLES = word_set(_CUSTOMS["honorifics"]), word_set(_CUSTOMS["particles"])
 _STYLE = re.compile(rf"\ (?:{_CUSTOMS['styles']})$", re.VERBOSE)
-_ASIDE = re.compile(r'["“][^"”]*["”]|\([^)]*\)')
+_INSERTED = re.compile(r'["“][^"”]*["”]|\([^)]*\)')
 _MOST_WORDS = 9
+#: What a name loses without its trimmings, its middle names, its first word, or more.
+_TRIMMINGS, _MIDDLE, _FIRST, _MUCH = 0.5, 1.0, 1.5, 2.0
 
 
 class Form(NamedTuple):
@@ -45,17 +47,17 @@ def other_forms(phrase: str) -> list[Form]:
 def _forms(phrase: str) -> Iterator[Form]:
     yield Form(unabbreviated(phrase), 0.0)
     yield Form(" ".join(fold(phrase.replace("-", ""))), 0.0)
-    plain = _ASIDE.sub(" ", phrase).partition(",")[0]
-    yield Form(" ".join(fold(plain)), 0.5)
-    yield Form(unstyled(plain), 0.5)
+    plain = _INSERTED.sub(" ", phrase).partition(",")[0]
+    yield Form(" ".join(fold(plain)), _TRIMMINGS)
+    yield Form(unstyled(plain), _TRIMMINGS)
     if not 3 <= len(words := content(tuple(unstyled(plain).split()))) <= _MOST_WORDS:
         return
     *given, surname = words
     if len(given) > 2 and given[-1] in _PARTICLES:
         surname = f"{given.pop()} {surname}"
-    yield Form(f"{given[0]} {surname}", 1.0, True)
-    yield Form(f"{given[0]} {given[-1]} {surname}", 0.5 + (len(given) > 3), True)
-    yield Form(" ".join(words[1:]), 1.5)
-    yield Form(" ".join(words[:-1]), 2.0, False)
+    yield Form(f"{given[0]} {surname}", _MIDDLE, True)
+    yield Form(f"{given[0]} {given[-1]} {surname}", _FIRST if len(given) > 3 else _TRIMMINGS, True)
+    yield Form(" ".join(words[1:]), _FIRST)
+    yield Form(" ".join(words[:-1]), _MUCH, False)
     for name in given[1:]:
-        yield Form(f"{name} {surname}", 2.0, True)
+        yield Form(f"{name} {surname}", _MUCH, True)

@@ -8,7 +8,7 @@ from tempqa.common.copying import replace
 from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.lexicon import Hit
-from tempqa.kb.names.matching import WHOLE, acronym
+from tempqa.kb.names.matching import AS_AN_ALIAS, WHOLE, acronym
 from tempqa.link.binding.bindings import Mention
 from tempqa.link.binding.settled import links_for
 from tempqa.link.entities.demonyms import recorded_places
@@ -17,10 +17,11 @@ from tempqa.result.records import Link
 
 _KEPT = 5
 _LEAST_QUALITY = 0.55
-BY_ALIAS = WHOLE - 0.02
+BY_ALIAS = WHOLE - AS_AN_ALIAS
 _MISFIT = 6.0  # turns a match's quality into the scale of the other features
 _RESPELLED = 0.85
 _NEARLY = 0.2  # of two namesakes' merits, on that scale
+_LIKE_A_SLIP = 0.89
 
 
 class Names:
@@ -190,7 +191,7 @@ def _is_a_slip(words: Sequence[str], name: Sequence[str]) -> bool:
         len(words) == len(name)
         and len(changed) == 1
         and all(
-            a.isalpha() and a[:3] == b[:3] and JaroWinkler.similarity(a, b) > 0.89
+            a.isalpha() and a[:3] == b[:3] and JaroWinkler.similarity(a, b) > _LIKE_A_SLIP
             for a, b in changed
         )
     )

@@ -194,13 +194,13 @@ class _Dater(Reader):
         )
         lead = [at for at in places if at < first and self._words[at] not in w.ARTICLES]
         is_dated_between = stamp and lead and lead[-1] < stamp.words.start < first
-        if lead and self._words[lead[-1]] in w.ASIDES and not is_dated_between:
+        if lead and self._words[lead[-1]] in w.OBLIQUES and not is_dated_between:
             governors = w.HAPPENS if self._words[lead[-1]] == "by" else w.PARTS
             if len(lead) < 2 or self._keys[lead[-2]] not in governors:
                 return False
         following = self._content([at for at in places if at > last])[:1]
         is_a_noun = following == [last + 1] and not self._is_verb(last + 1)
-        if is_a_noun and self._words[last + 1] not in w.ASIDES:
+        if is_a_noun and self._words[last + 1] not in w.OBLIQUES:
             return False  # "the strike committee"
         verbs = [at for at in places if self._is_verb(at) and at not in mention.places]
         after = [at for at in verbs if at > last and not (stamp and last < stamp.words.start < at)]

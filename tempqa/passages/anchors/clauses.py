@@ -116,7 +116,7 @@ def _yearless(passage: Passage, taken: set[int]) -> Iterator[tuple[range, int, i
             continue
         if not (passage.is_spoken or passage.text[passage.tokens.starts[at]].isupper()):
             continue
-        before = at - 1 - (_word(passage, at - 1) == "of")
+        before = at - 2 if _word(passage, at - 1) == "of" else at - 1
         if day := day_at(before):
             yield range(before, at + 1), _MONTHS[word], day
         elif day := day_at(at + 1):
@@ -143,7 +143,7 @@ def _year_of(
         and later.span.start.precision > Precision.YEAR
     ):
         last = later.span.start.last
-        return last.year - (in_year > last[1:])
+        return last.year - 1 if in_year > last[1:] else last.year
     if earlier:
         first, around = earlier.span.end.first, (words.start - 1, words.stop + 1, words.stop + 2)
         is_next = any(_word(passage, at) in ("following", "next") for at in around)

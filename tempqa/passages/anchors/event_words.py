@@ -52,6 +52,6 @@ DENIALS = word_set(
     "not never no nor would might could should planned scheduled proposed expected cancelled if"
 )
 #: After one of these, an event is only spoken of: "a memorial to the strike".
-ASIDES = word_set("of to about after before since for from until by with against like than on")
+OBLIQUES = word_set("of to about after before since for from until by with against like than on")
 #: But "the outbreak of the strike" is the strike's.
 PARTS = BEGINS | _keys("end time year date period spring summer autumn winter night")

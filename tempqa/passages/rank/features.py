@@ -25,6 +25,9 @@ _COMPARED = (
     *("near pairs", "letters", "window 25", "title", "rest", "time: best fit", "time: sentence"),
     *("time: begun lately", "rare words"),
 )
+#: What a sentence counts for by its date alone, and a run of terms by its length alone.
+_OFF_TOPIC, _ANY_RUN = 0.3, 0.2
+_LENIENT_BM25 = 0.8, 0.3  # k1 and b
 
 
 class Contender(NamedTuple):
@@ -91,7 +94,9 @@ def _of_terms(question: Question, found: Retrieved) -> dict[str, Floats]:
     return {
         "bm25": found.scores / found.weights.sum(),
         "bm25, as a share of the best": found.scores / max(found.scores.max(), 1e-6),
-        "bm25, less by length": saturated(found.counts, found.lengths[:, None], 0.8, 0.3) @ share,
+        "bm25, less by length": (
+            saturated(found.counts, found.lengths[:, None], *_LENIENT_BM25) @ share
+        ),
         "bm25 rank": 1 / np.sqrt(1 + ranks),
         "covered": has @ share,
         "covered words": has.mean(1),
@@ -168,7 +173,7 @@ class _Matcher:
             for period in passage.periods:
                 own = passage.sentence_of(period.at)
                 timely[own] = max(timely[own], fit(period, when))
-            fits = np.asarray(timely * (0.3 + np.array(topic)) + topic, np.float32)
+            fits = np.asarray(timely * (_OFF_TOPIC + np.array(topic)) + topic, np.float32)
             features |= time_features(passage, when)
             features |= {"time": 1, "time: sentence": float((timely * topic).max())}
             features["time: rest of the sentence"] = max(topic)
@@ -205,7 +210,8 @@ class _Matcher:
             runs = {place: runs.get(place - 1, 0) + 1 for place in places.get(term, ())}
             longest = max(longest, own := max(runs.values(), default=0))
             for size in in_runs:
-                in_runs[size] += (own >= size) * (self._shares.get(term, 0) + 0.2 / len(terms))
+                if own >= size:
+                    in_runs[size] += self._shares.get(term, 0) + _ANY_RUN / len(terms)
         near = adjacent = 0.0
         for one, other in pairwise(self._content[:100]):
             if one in places and other in places:

@@ -17,6 +17,11 @@ _MOST_TERMS = 60
 _UNSEEN = 20  # paragraphs. Among a handful, no word would seem rare enough to count.
 _MOST_YEARS = 60
 _WRITTEN_THEN = 0.3
+#: What a term counts for in a paragraph whose title has it too, and in its heading.
+_IF_IN_THE_TITLE, _IN_A_HEADING = 0.2, 0.3
+#: What a year counts for: the first that is asked about, another of them, and one near them.
+_FIRST_YEAR, _OTHER_YEAR, _NEAR_YEAR = 0.7, 0.5, 0.25
+_YEARS_BEFORE = 4
 
 
 class Retrieved(NamedTuple):
@@ -56,8 +61,9 @@ def retrieve(index: Index, question: Question, without: Set[str]) -> Retrieved |
         by_title[titles[at][0]] += weight
         in_documents[:, at] = np.bincount(documents[ids], counts, len(index.documents))
         if term not in question.time_terms:  # what a title says, its paragraphs need not repeat
-            by_context[ids] += own * np.where(np.isin(documents[ids], titles[at][0]), 0.2, 1)
-            by_context[headings[at][0]] += 0.3 * weight
+            is_titled = np.isin(documents[ids], titles[at][0])
+            by_context[ids] += own * np.where(is_titled, _IF_IN_THE_TITLE, 1)
+            by_context[headings[at][0]] += _IN_A_HEADING * weight
     if not (by_text.any() or by_title.any()):
         return None
     whole = np.bincount(documents, index.lengths, len(index.documents))
@@ -109,10 +115,9 @@ def _by_years(index: Index, question: Question) -> Floats:
     found = np.zeros(len(index.lengths), np.float32)
     if question.when:
         first, last = question.when.span.start.first.year, question.when.span.end.last.year
-        near = dict.fromkeys((*range(first - 4, first), last + 1), 0.25)
-        for year, share in (
-            near | dict.fromkeys(range(first, last + 1)[:_MOST_YEARS], 0.5) | {first: 0.7}
-        ).items():
+        near = dict.fromkeys((*range(first - _YEARS_BEFORE, first), last + 1), _NEAR_YEAR)
+        asked = dict.fromkeys(range(first, last + 1)[:_MOST_YEARS], _OTHER_YEAR)
+        for year, share in (near | asked | {first: _FIRST_YEAR}).items():
             ids, _ = index.postings(f"{OF_YEAR}{year}")
             found[ids] = np.maximum(found[ids], share)
         start, end = question.when.span.start.first, question.when.span.end.last

@@ -24,6 +24,10 @@ _BEGINNINGS = frozenset(
 _PREPOSITIONS = {"until", "sinc"}
 _PAST = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed)\b")
 _NO_LIMIT = Day(9999, 12, 31), Day(-9999, 1, 1)
+#: How well a period fits, by where it lies. These only shape a feature, which is then weighed.
+_HOLDS, _ENDS_THEN, _SAME_YEAR, _WITHIN, _AT_THE_END = 0.9, 0.8, 0.6, 0.5, 0.4
+_YEAR_BEFORE, _TOUCHES, _YEAR_AFTER = 0.4, 0.2, 0.1
+_HALVING_YEARS, _PART_OF_A_YEAR = 4, 0.3
 
 
 def bounds(when: When) -> tuple[Day, Day]:
@@ -100,18 +104,19 @@ def fit(period: Mentioned, when: When) -> float:
     start, end = period.years
     if when.relation in ("before", "after"):
         gap = first - end if when.relation == "before" else start - last
-        return 1 / (1 + max(0, gap) / 4) if holds(period, when) else 0.0
+        return 1 / (1 + max(0, gap) / _HALVING_YEARS) if holds(period, when) else 0.0
     if period.role in ("range", "since") and holds(period, when):
         end = end if period.role == "range" else max(last, end)
         shared = min(end, last) - max(start, first)
-        return 0.2 + 0.8 * (shared + 0.3) / (last - first + 0.3)
+        share = (shared + _PART_OF_A_YEAR) / (last - first + _PART_OF_A_YEAR)
+        return _TOUCHES + (1 - _TOUCHES) * share
     if period.role == "until":
-        return 0.8 if end == last else (0.2 if end > first else 0)
+        return _ENDS_THEN if end == last else (_TOUCHES if end > first else 0)
     if start <= first <= end:
-        return 0.9 if holds(period, when) else 0.6
+        return _HOLDS if holds(period, when) else _SAME_YEAR
     if first < start <= last:
-        return 0.5 if start < last else 0.4
-    return 0.4 / (first - end) ** 0.5 if end < first else 0.1 / (start - last)
+        return _WITHIN if start < last else _AT_THE_END
+    return _YEAR_BEFORE / (first - end) ** 0.5 if end < first else _YEAR_AFTER / (start - last)
 
 
 def time_features(passage: Passage, when: When) -> dict[str, float]:

@@ -53,7 +53,7 @@ def _scaled(words: Sequence[str], part: int, at: int) -> tuple[str, int]:
             break
         thousands, part = (part * scale, 0) if scale == 1000 else (thousands, part * scale)
         at += 1
-        after = at + (_word(words, at) == "and")
+        after = at + 1 if _word(words, at) == "and" else at
         if _word(words, after) in _VALUES:
             more, at = _below_100(words, after)
             part += more

@@ -16,6 +16,7 @@ _UNSEEN = re.compile(
     r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f"
     r"\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
+_FEWEST_WORDS, _MOST_WORDS = 0.9 * WORDS, 1.5 * WORDS
 
 
 class Unreadable(Exception):
@@ -53,7 +54,7 @@ def is_full(words: list[str], is_punctuated: bool) -> bool:
     """Whether a paragraph that is being gathered should end: with a sentence, if one ends soon."""
     if not is_punctuated:
         return len(words) >= WORDS
-    return len(words) >= WORDS * 1.5 or (len(words) >= WORDS * 0.9 and ends_sentence(words[-1]))
+    return len(words) >= _MOST_WORDS or (len(words) >= _FEWEST_WORDS and ends_sentence(words[-1]))
 
 
 def cut(text: str) -> list[str]:

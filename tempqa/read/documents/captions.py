@@ -25,6 +25,7 @@ _VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]{1,80})>")
 _TAG = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
 _NAME = re.compile(r"([^\W\d_][\w.'’-]{0,30}(?: [\w.'’()-]{1,30}){0,3}): ")
 _NEW_TURN = re.compile(r">>+ ?|- ")
+_ROLLING_PAUSE, _ROLLING_LINES = 0.5, 3
 
 
 @dataclass
@@ -93,7 +94,8 @@ def _turns(cues: list[_Cue]) -> list[_Turn]:
             continue
         pause = cue.start - last_end
         # Automatic captions roll: a cue starts with the lines that the last one ended with.
-        repeated = max(n for n in range(4) if n == 0 or (pause < 0.5 and lines[:n] == shown[-n:]))
+        sizes = range(1, _ROLLING_LINES + 1) if pause < _ROLLING_PAUSE else ()
+        repeated = max((n for n in sizes if lines[:n] == shown[-n:]), default=0)
         must_break = pause >= _LONG_PAUSE
         for name, said in lines[repeated:]:
             if name is not None and (name != speaker or not name):

@@ -16,6 +16,7 @@ from tempqa.read.tables.shapes import Row, Shape, column_shapes, sample, shape_o
 _MOST_TITLE_ROWS = 3
 _ROWS_COMPARED = 30
 _SAME_TITLE = re.compile(r"(?i)\W*(?:cont(?:inued|\.|'d)|page \d+(?: of \d+)?)\W*")
+_DISTINCT_KEYS = 0.8  # of a column of names
 
 
 def blocks_of(name: str, rows: list[Row]) -> list[list[Row]]:
@@ -84,7 +85,7 @@ def _has_key(body: list[Row]) -> bool:
     """Whether one of its first two columns has a different name in each row."""
     for n, shape in enumerate(column_shapes(body)[:2]):
         texts = [row.cells[n] for row in sample(body, 200)]
-        if shape == "text" and all(texts) and len(set(texts)) >= 0.8 * len(texts):
+        if shape == "text" and all(texts) and len(set(texts)) >= _DISTINCT_KEYS * len(texts):
             return True
     return False
 

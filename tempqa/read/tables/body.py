@@ -29,6 +29,7 @@ _NOTE = re.compile(
 )
 _RULE = re.compile(r":?[-=_`]{3,}:?")
 _MOST_NOTES = 30
+_REPEATED = 0.6  # of a header's cells
 
 
 class Body(NamedTuple):
@@ -104,7 +105,7 @@ def _label(row: Row) -> str:
 
 def repeats(row: Row, header: Row) -> bool:
     same = sum(a == b != "" for a, b in zip(row.cells, header.cells, strict=True))
-    return same > 0.6 * len(header.filled) and not any(
+    return same > _REPEATED * len(header.filled) and not any(
         a != b and shape_of(a) not in ("", "text")
         for a, b in zip(row.cells, header.cells, strict=True)
     )

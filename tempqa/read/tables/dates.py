@@ -23,6 +23,10 @@ _RECENT_YEARS = range(1700, 2060)
 _DAY_NUMBER = re.compile(r"(\d{4,5})(?:[.,]\d+)?")
 _DAY_NUMBERS = range(3_000, 73_000)  # 1908 to 2099
 _DAY_ZERO = Day(1899, 12, 30)
+#: The share of its cells that make a column one of dates, if its header does not say so.
+_UNHEADED = 0.7
+#: If it does: of the cells that have digits, and of them all.
+_HEADED, _HEADED_OF_ALL = 0.5, 0.3
 
 
 @dataclass
@@ -128,7 +132,7 @@ def _has_short_years(column: TextColumn, has_eras: bool) -> bool:
     if meaning in ("span", "opening", "closing") and len(numbers) == len(values):
         return False  # "Years in office"
     long_enough = sum(bool(re.search(r"\d{3}", text)) for text in values)
-    is_ancient = any(_SHORT.search(text) for text in values) and long_enough > 0.7 * len(values)
+    is_ancient = any(map(_SHORT.search, values)) and long_enough > _UNHEADED * len(values)
     return has_eras or is_ancient
 
 
@@ -140,9 +144,9 @@ def _holds_dates(column: TextColumn, style: Style) -> bool:
         # "1.2.10" may be a version and "10-2-11" a record, and "2015.10" is a number.
         dates = [text for text in dates if re.search(r"\d{4}|/|[^\W\d]|\d\d\.\d\d\.", text)]
         dates = [text for text in dates if text.isdigit() or not _NUMBER.fullmatch(text)]
-        return len(dates) > 0.7 * len(values)
+        return len(dates) > _UNHEADED * len(values)
     with_digits = sum(bool(re.search(r"\d", text)) for text in values)
-    return len(dates) > 0.5 * with_digits and len(dates) > 0.3 * len(values)
+    return len(dates) > _HEADED * with_digits and len(dates) > _HEADED_OF_ALL * len(values)
 
 
 def _is_mere_numbers(column: TextColumn, found: list[TextColumn]) -> bool:

@@ -12,6 +12,8 @@ from tempqa.read.tables.styles import months_with_two_digits
 from tempqa.temporal import Date, Precision
 
 _BCE = re.compile(r"\bBCE?\b")
+#: So many dates on 1 January, and so large a share, may be years that were padded.
+_PADDED, _PADDED_SHARE = 3, 0.3
 
 
 def unreadable(column: DateColumn, lines: tuple[int, ...], is_bound: bool) -> Iterator[str]:
@@ -53,7 +55,8 @@ def coarsen_new_years(columns: list[DateColumn]) -> Iterator[str]:
     padded = [
         column
         for column in columns
-        if (count := (found := days[column.name]).count((1, 1))) >= max(3, 0.3 * len(found))
+        if (count := (found := days[column.name]).count((1, 1))) >= _PADDED
+        if count >= _PADDED_SHARE * len(found)
         if count == len(found) or any(day != 1 for _, day in found)
     ]
     for column in padded:

@@ -22,6 +22,8 @@ _GIVEN = re.compile(r"(?:first|given|fore|christian)(?:names?)?|vorname|prenom|n
 _MIDDLE = re.compile(r"middle(?:names?|initial)?|mi")
 _FAMILY = re.compile(r"(?:last|family|sur)(?:name)?|(?:nach)?name|nom|apellidos?")
 _ONE_NAME = re.compile(r"(?:(?i:van|von|de|der|la|di) )*[^\W\d_a-z][^\W\d_A-Z'’][\w'’-]*|O['’]\w+")
+#: Shares of a column's cells.
+_DISTINCT_KEYS, _NAME_LIKE, _DISTINCT_FAMILIES = 0.9, 0.8, 0.7
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ def _block_width(levels: list[tuple[str, ...]], rows: list[Row]) -> int:
     # "Team, Score, Team, Score" is one match: a folded list is led by a key that never repeats.
     shapes = column_shapes(rows)[:width]
     keys = [key for row in rows for key in row.cells[::width] if key]
-    is_keyed = shapes[0] in ("date", "integer") and len(set(keys)) > 0.9 * len(keys)
+    is_keyed = shapes[0] in ("date", "integer") and len(set(keys)) > _DISTINCT_KEYS * len(keys)
     return width if is_keyed and "text" in shapes else 0
 
 
@@ -157,12 +159,13 @@ def _name_parts(columns: list[TextColumn]) -> list[int]:
     first = next((n for n, column in enumerate(columns) if _is_wordy(column)), len(columns))
     shares = [_share_of_names(column) for column in columns[first : first + 3]]
     has_middle = len(shares) == 3 and not all(columns[first + 1].texts)
-    last = first + 1 + has_middle
-    if len(shares) < 2 or min(shares[0], shares[last - first]) < 0.8:
+    last = first + 2 if has_middle else first + 1
+    if len(shares) < 2 or min(shares[0], shares[last - first]) < _NAME_LIKE:
         return []
     # Family names seldom repeat, as a party or a country would.
     family_names = sample(columns[last].texts, 50)
-    return [*range(first, last + 1)] if len(set(family_names)) > 0.7 * len(family_names) else []
+    are_distinct = len(set(family_names)) > _DISTINCT_FAMILIES * len(family_names)
+    return [*range(first, last + 1)] if are_distinct else []
 
 
 def _is_wordy(column: TextColumn) -> bool:

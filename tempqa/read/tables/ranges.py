@@ -161,7 +161,8 @@ def _date(text: str, style: Style) -> Date | None:
     if style.has_month_years and MONTH_AND_TWO_DIGITS.fullmatch(text):
         day = readings(f"1 {text}", style.last_year)[0]
         return day.coarsened(Precision.MONTH) if day else None
-    if date := readings(text, style.last_year)[style.is_month_first]:
+    day_first, month_first = readings(text, style.last_year)
+    if date := month_first if style.is_month_first else day_first:
         return date if date.first.year < 3000 else None
     if not text[-1:].isdigit() and (date := edtf.date(text)):
         return date

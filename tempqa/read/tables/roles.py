@@ -15,6 +15,8 @@ Pair = tuple[DateColumn, DateColumn | None]
 _MONTH_HEADINGS = {("month",), ("monat",), ("mois",), ("mes",)}
 _DAY_HEADINGS = {("day",), ("tag",), ("jour",), ("dia",)}
 _FURTHER = re.compile(r"second|third|2nd|3rd|again|anden|zweite|segund|deuxieme|\b[2-9]\b")
+#: Two columns are a start and an end if these shares of the rows run forwards, and take time.
+_IN_ORDER, _LASTING = 0.8, 0.4
 
 
 def pairs_among(columns: list[DateColumn]) -> list[Pair]:
@@ -123,4 +125,4 @@ def _runs_forwards(earlier: DateColumn, later: DateColumn) -> bool:
     ]
     in_order = sum(end.last >= start.first for start, end in bounds)
     lasting = sum(end != start for start, end in bounds)
-    return in_order > 0.8 * len(bounds) and lasting > 0.4 * len(bounds)
+    return in_order > _IN_ORDER * len(bounds) and lasting > _LASTING * len(bounds)

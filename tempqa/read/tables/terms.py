@@ -10,6 +10,7 @@ from tempqa.temporal import Day, Period
 
 #: The share of terms that may overlap the next, in a post that one holds at a time.
 _CO_RULERS = 0.1
+_ENDED = 0.7  # of the terms in a succession
 
 
 def stretches_between(pairs: list[Pair]) -> list[tuple[Stretch, ...]]:
@@ -58,6 +59,6 @@ def _latest_successor(stretches: list[Stretch]) -> Day | None:
     closed = sorted((start.last, end.first) for start, end, _ in stretches if start and end)
     overlaps = sum(start < end for (_, end), (start, _) in pairwise(closed))
     # Where many have no end, many are there at once, whatever the few who left suggest.
-    if len(closed) < max(2, 0.7 * len(stretches)) or overlaps > _CO_RULERS * len(closed):
+    if len(closed) < max(2, _ENDED * len(stretches)) or overlaps > _CO_RULERS * len(closed):
         return None
     return max(start.first for start, _, _ in stretches if start)

@@ -12,6 +12,7 @@ from tempqa.read.tables.sources import Grid, TableOptions
 #: A column's figures, by the text of their cells.
 _Figures = dict[str, Figure]
 _MARKS = {"point": ".", "comma": ","}
+_MOST_LOSSES = 0.4  # of a column's figures
 
 
 def numbers_and_texts(
@@ -98,6 +99,6 @@ def _column(column: TextColumn, figures: _Figures, mark: str, is_numeric: bool) 
 def _losses(figures: _Figures) -> list[str]:
     """Accountants bracket a loss. Scientists bracket an error, but under every value."""
     bracketed = [text for text, figure in figures.items() if figure.is_bracketed]
-    if len(bracketed) > 0.4 * len(figures) or any(f.is_negative for f in figures.values()):
+    if len(bracketed) > _MOST_LOSSES * len(figures) or any(f.is_negative for f in figures.values()):
         return []
     return [text for text in bracketed if figures[text].value(".")]

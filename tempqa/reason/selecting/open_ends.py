@@ -82,7 +82,7 @@ class OpenEnds:
 
     def _series_of(self, fact: Fact, terms: set[tuple[str, str]], are_hidden: bool) -> Series:
         side = self._marks.posts.get(fact.relation)
-        posts = {term[side == "value"] for term in terms}
+        posts = {value if side == "value" else subject for subject, value in terms}
         post = fact.value if side == "value" else fact.subject
         if are_hidden and isinstance(post, Iri):
             posts.add(post.value)

@@ -45,19 +45,8 @@ def key_of(question: str) -> str:
     return hashlib.sha1(question.encode()).hexdigest()[:_KEY_DIGITS]
 
 
-def standoff(tree: Tree) -> str:
-    """A line of a labels file: the question's key, a tab, and its spans. Heads count from 0."""
-    labels = []
-    for span in tree.spans:
-        link = ""
-        if span.head is not None:
-            link = f">>{span.head}" if span.is_object else f">{span.head}"
-        labels.append(f"{span.words.start}-{span.words.end}:{span.tag}{link}")
-    return f"{key_of(tree.question)}\t{' '.join(labels)}"
-
-
 def read_standoff(line: str, questions: Mapping[str, str]) -> Tree:
-    """The inverse of `standoff`, given the questions by their keys."""
+    """A line is a question's key, a tab, and spans such as `0-2:name>1`. Heads count from 0."""
     key, _, labels = line.partition("\t")
     if key not in questions:
         raise InputError("No question of the plan has this key.")

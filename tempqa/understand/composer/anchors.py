@@ -121,7 +121,7 @@ class Anchors:
             return [NOW]
         if anchor.tag == "date":
             return [self.stated(anchor)]
-        for date in anchor.tagged("date")[: anchor.tag in VERBS]:
+        for date in anchor.tagged("date")[:1] if anchor.tag in VERBS else ():
             if self._draft.choose("dated anchor", anchor, ("clause", "date")) == "date":
                 self._draft.use(*anchor.walk())  # "when it sank on 15 April 1912"
                 return [self.stated(date)]

@@ -64,7 +64,7 @@ class Clause:
         people = list(dict.fromkeys(filter(None, [self.subject, *named])))[:2]
         if len(people) < 2 or isinstance(self.subject, Text):
             return self.subject
-        return people[self.draft.choose("person", at, ("subject", "named")) == "named"]
+        return people[1 if self.draft.choose("person", at, ("subject", "named")) == "named" else 0]
 
     def define(self, operator: str, *args: Node, letter: str = "j") -> Var:
         self.atoms.append(call(operator, var := self.draft.var(letter), *args))

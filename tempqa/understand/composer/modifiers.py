@@ -62,8 +62,8 @@ class Modifiers:
 
         self._dates(clause, branch.tagged("date"))
         is_in_order = branch.tagged(("since", "first", "last", "nth", *NEIGHBOURS))
-        for now in self._draft.take(branch, "now")[: not is_in_order]:
-            if values.is_up_to_now(now.words.text):
+        if (nows := self._draft.take(branch, "now")) and not is_in_order:
+            if values.is_up_to_now(nows[0].words.text):
                 self._atoms.append(call("no_later", clause.time, signals.NOW))
             else:
                 self._atoms.append(call("current", clause.whole))

@@ -1,22 +1,19 @@
 """Asks an OpenAI-compatible chat endpoint, and keeps its replies."""
 
-import hashlib
 import json
 import os
-import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
-from diskcache import Cache, Timeout
 from openai.types.chat import ChatCompletionMessageParam as Message
 from tenacity import RetryCallState, retry, retry_if_exception_type, stop_after_attempt
 
 from tempqa.common.addresses import checked_url, user_agent
+from tempqa.common.cache import DiskCache
 from tempqa.common.errors import InputError, KBError
-from tempqa.common.files import cache_folder
 
 _KEY = "TEMPQA_LLM_KEY"
 _OPENAI = "https://api.openai.com"
@@ -24,8 +21,7 @@ _OPENAI = "https://api.openai.com"
 _SENT_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length")
 _MOST_TOKENS = 2_000  # some models think aloud first
 _ATTEMPTS, _QUOTED, _LONGEST_WAIT = 3, 200, 20
-#: A cache that is damaged, busy or not writable only costs a request.
-_CACHE_FAULTS = (OSError, sqlite3.Error, Timeout)
+_CACHE = DiskCache("llm")
 
 
 def _wait(state: RetryCallState) -> float:
@@ -58,14 +54,11 @@ class Chat:
     def reply(self, messages: Sequence[Message], grammar: str) -> str:
         """Raises KBError if there is none. Only a hash of the question is stored."""
         asked = json.dumps([self._url, self._model, messages, grammar])
-        key, folder = hashlib.sha256(asked.encode()).digest(), cache_folder() / "llm"
-        with suppress(*_CACHE_FAULTS), Cache(folder) as cache:
-            if isinstance(kept := cache.get(key), str):
-                return kept
+        if kept := _CACHE.get(asked):
+            return str(json.loads(kept))
         text = self._without_the_key(self._fetched(messages, grammar))
-        with suppress(*_CACHE_FAULTS), Cache(folder) as cache:
-            if text.strip():
-                cache.set(key, text)
+        if text.strip():
+            _CACHE.put(asked, json.dumps(text).encode())
         return text
 
     def _fetched(self, messages: Sequence[Message], grammar: str) -> str:
