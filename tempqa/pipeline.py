@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from tempqa.answer import Ranked, answer_by_query, notes_on_order, reranked
@@ -17,10 +16,12 @@ from tempqa.common.budget import Budget
 from tempqa.common.copying import replace
 from tempqa.common.text import fold
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.corrections import Corrections, leaves_no_doubt, linked
+from tempqa.link.candidates import Candidate
+from tempqa.link.corrections import Corrections
 from tempqa.link.failures import Unlinked
+from tempqa.link.linker import link
 from tempqa.passages.collection import Collection
-from tempqa.reason import Reasoner
+from tempqa.reason import Outcome, Reasoner
 from tempqa.request import Request
 from tempqa.result.records import Result, Steps
 from tempqa.settings import Settings
@@ -69,7 +70,7 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     if may_explore and (name := subject_of(question, kb)):
         result = explore(question, name, request.entities, kb, settings)
     elif "sparql" not in supplied.given:
-        result = _by_either_parser(request, supplied, kb, settings, equipment)
+        result = _by_either_parser(_Asked(request, supplied, kb, settings, equipment))
         if may_explore:
             result = unless_a_bare_name(result, request.entities, kb, settings)
     if queries := supplied.texts("sparql", result.steps):
@@ -83,95 +84,108 @@ def answer(request: Request, kb: KnowledgeBase, settings: Settings, equipment: E
     return replace(result, warnings=warnings, requests=kb.requests)
 
 
-def _by_either_parser(
-    request: Request,
-    supplied: Supplied,
-    kb: KnowledgeBase,
-    settings: Settings,
-    equipment: Equipment,
-) -> Result:
+def _by_either_parser(asked: "_Asked") -> Result:
     """A language model, if there is one, reads what the tagger cannot."""
-    by = partial(_by_stages, request, supplied, kb, settings, equipment)
-    llm = None if supplied.has_a_reading else equipment.llm
-    if llm and llm.comes_first(request.question):
-        return by(llm)[0]
-    result, was_read = by(None)
-    return by(llm)[0] if llm and not (was_read or result.answers) else result
+    llm = None if asked.supplied.has_a_reading else asked.equipment.llm
+    if llm and llm.comes_first(asked.request.question):
+        return _Stages(asked, llm).result()[0]
+    result, was_read = _Stages(asked, None).result()
+    return _Stages(asked, llm).result()[0] if llm and not (was_read or result.answers) else result
 
 
-def _by_stages(
-    request: Request,
-    supplied: Supplied,
-    kb: KnowledgeBase,
-    settings: Settings,
-    equipment: Equipment,
-    llm: "ModelParser | None",
-) -> tuple[Result, bool]:
-    """With whether the parser was sure of its reading."""
-    question, reasoner = request.question, Reasoner(kb, settings)
-    decisions, docs = equipment.decisions, equipment.docs
-    model = decisions.held_out(question) if settings.cross_validate else decisions.model
-    corrections = Corrections.read(kb, request.entities, request.relations)
-    anchors = TextAnchors(docs, question, settings.today) if docs else None
-    margin = math.inf if supplied.is_swapped("rank") else MARGIN  # a user's ranker sees them all
-    ranked: list[Ranked] = []
-    readings = Readings(())
-    try:
-        readings = _understood(question, supplied, kb, anchors, llm, model)  # KB-neutral λ
-        corrections.check_words(question, readings.parses)
-        candidates = linked(kb, readings, model, corrections, supplied)  # KB-specific λ
-        if llm and llm.has_added(candidates[0].entities, question):
+class _Asked(NamedTuple):
+    request: Request
+    supplied: Supplied
+    kb: KnowledgeBase
+    settings: Settings
+    equipment: Equipment
+
+
+class _Stages:
+    """One question's way through the four stages, which `result` calls in order."""
+
+    def __init__(self, asked: _Asked, llm: "ModelParser | None") -> None:
+        request, self._supplied, self._kb, self._settings, equipment = asked
+        self._question, self._is_explained, self._llm = request.question, request.is_explained, llm
+        decisions, docs = equipment.decisions, equipment.docs
+        is_held_out = self._settings.cross_validate
+        self._weights = decisions.held_out(self._question) if is_held_out else decisions.model
+        self._corrections = Corrections.read(self._kb, request.entities, request.relations)
+        self._anchors = TextAnchors(docs, self._question, self._settings.today) if docs else None
+        self._reasoner = Reasoner(self._kb, self._settings)
+
+    def result(self) -> tuple[Result, bool]:
+        """With whether the parser was sure of its reading."""
+        readings, ranked = Readings(()), list[Ranked]()
+        try:
+            readings = self._understand()  # KB-neutral λ
+            candidates = self._link(readings)  # KB-specific λ
+            ranked = self._reason(candidates)  # SPARQL, and what it finds
+            result = self._decide(ranked)  # answers, or why not
+        except NotUnderstood as fault:
+            result, readings = not_understood(self._question, str(fault), fault.tree), Readings(())
+        except Unlinked as gap:
+            result = not_linked(self._question, gap, readings.parses, self._kb)
+        is_sure = any(parse.features.get("tree_cost", 0) < _UNSURE for parse in readings.parses)
+        return self._shown(result, ranked[0].outcome if ranked else None, readings), is_sure
+
+    def _understand(self) -> Readings:
+        """From the question's words, unless a λ or an AMR is supplied."""
+        try:
+            readings = supplied_readings(self._supplied) or self._from_words()
+        except NotUnderstood:
+            if not (own := kb_specific(self._supplied, Steps())):  # a user's stage may need none
+                raise
+            readings = own
+        if self._anchors:
+            readings = replace(readings, parses=self._anchors.with_written(readings.parses))
+        return readings
+
+    def _from_words(self) -> Readings:
+        question, lexicon = encodable(self._question), self._kb.lexicon
+        if self._llm:
+            with (self._kb.budget or Budget()).paused():  # it has a deadline of its own
+                return self._llm.readings(question, lexicon, self._weights.score)
+        from_text = self._anchors.from_text if self._anchors else None
+        parses = parse_question(question, lexicon.whole_names, from_text)
+        if not fold(self._question):  # the tagger finds a role even for a lone mark
+            raise NotUnderstood(())
+        return Readings(parses)
+
+    def _link(self, readings: Readings) -> list[Candidate]:
+        llm, anchors = self._llm, self._anchors
+        self._corrections.check_words(self._question, readings.parses)
+        candidates = link(self._kb, readings, self._weights, self._corrections, self._supplied)
+        if llm and llm.has_added(candidates[0].entities, self._question):
             raise NotUnderstood(cause=f"The λ that {llm.name} wrote names something of its own.")
-        candidates = anchors.weighed(candidates, model) if anchors else candidates
-        model = replace(model, none=-math.inf) if leaves_no_doubt(candidates) else model
-        with faults_as_misreadings(candidates[0], settings.today):
-            ranked = run_candidates(candidates, reasoner, kb, model, settings.candidates, margin)
-        ranked = anchors.unless_the_kb_dates(ranked, model) if anchors else ranked
-        ranked = reranked(ranked, supplied)
-        result = verdict(question, ranked, kb, settings, model, supplied)  # answers, or why not
-    except NotUnderstood as fault:
-        result, readings = not_understood(question, str(fault), fault.tree), Readings(())
-    except Unlinked as gap:
-        result = not_linked(question, gap, readings.parses, kb)
-    if anchors:
-        result = anchors.annotated(result, settings.threshold_or(model.threshold), kb.lexicon)
+        return anchors.weighed(candidates, self._weights) if anchors else candidates
 
-    outcome = ranked[0].outcome if ranked else None
-    steps = explained(result, outcome, reasoner, kb, settings.today, in_full=request.is_explained)
-    notes = notes_on_order(outcome, kb) if outcome else []
-    antiquity = kb.warnings_of_antiquity() if reasoner.met_antiquity else ()
-    steps = replace(steps, read_by=llm.name if llm else None)
-    result = replace(result, steps=steps, warnings=(*antiquity, *result.warnings, *notes))
-    if readings.language != "en":
-        result = in_language(result, readings.language, kb)
-    return result, any(x.features.get("tree_cost", 0) < _UNSURE for x in readings.parses)
+    def _reason(self, candidates: list[Candidate]) -> list[Ranked]:
+        weights, most = self._weighing(candidates), self._settings.candidates
+        margin = math.inf if self._supplied.is_swapped("rank") else MARGIN  # that sees them all
+        with faults_as_misreadings(candidates[0], self._settings.today):
+            ranked = run_candidates(candidates, self._reasoner, self._kb, weights, most, margin)
+        ranked = self._anchors.unless_the_kb_dates(ranked, weights) if self._anchors else ranked
+        return reranked(ranked, self._supplied)
 
+    def _decide(self, ranked: list[Ranked]) -> Result:
+        weights = self._weighing([one.candidate for one in ranked])
+        return verdict(self._question, ranked, self._kb, self._settings, weights, self._supplied)
 
-def _understood(
-    question: str,
-    supplied: Supplied,
-    kb: KnowledgeBase,
-    anchors: TextAnchors | None,
-    llm: "ModelParser | None",
-    model: Decision,
-) -> Readings:
-    """From the question's words, unless a λ or an AMR is supplied."""
-    try:
-        readings = supplied_readings(supplied)
-        if llm and not readings:
-            with (kb.budget or Budget()).paused():  # the model has a deadline of its own
-                readings = llm.readings(encodable(question), kb.lexicon, model.score)
-        readings = readings or _from_words(question, kb, anchors)
-    except NotUnderstood:
-        if not (own := kb_specific(supplied, Steps())):  # a user's class may need no reading
-            raise
-        readings = own
-    return replace(readings, parses=anchors.with_written(readings.parses)) if anchors else readings
+    def _weighing(self, candidates: list[Candidate]) -> Decision:
+        """A λ that was written in the KB's own terms guesses nothing, and so is never declined."""
+        is_guessed = any(one.tree or one.entities or one.relations for one in candidates)
+        return self._weights if is_guessed else replace(self._weights, none=-math.inf)
 
-
-def _from_words(question: str, kb: KnowledgeBase, anchors: TextAnchors | None) -> Readings:
-    from_text = anchors.from_text if anchors else None
-    parses = parse_question(encodable(question), kb.lexicon.whole_names, from_text)
-    if not fold(question):  # the tagger finds a role even for a lone mark
-        raise NotUnderstood(())
-    return Readings(parses)
+    def _shown(self, result: Result, outcome: Outcome | None, readings: Readings) -> Result:
+        """With its timeline, its warnings and the labels of its language."""
+        kb, settings, reasoner = self._kb, self._settings, self._reasoner
+        if self._anchors:
+            threshold = settings.threshold_or(self._weights.threshold)
+            result = self._anchors.annotated(result, threshold, kb.lexicon)
+        steps = explained(result, outcome, reasoner, kb, settings.today, in_full=self._is_explained)
+        notes = notes_on_order(outcome, kb) if outcome else []
+        antiquity = kb.warnings_of_antiquity() if reasoner.met_antiquity else ()
+        steps = replace(steps, read_by=self._llm.name if self._llm else None)
+        result = replace(result, steps=steps, warnings=(*antiquity, *result.warnings, *notes))
+        return result if readings.language == "en" else in_language(result, readings.language, kb)

@@ -21,6 +21,7 @@ LABELS = {
     "P39": "position held",
     "P54": "member of sports team",
     "P26": "spouse",
+    "P22": "father",
     "P38": "currency",
     "P57": "director",
     "P31": "instance of",

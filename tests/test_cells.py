@@ -12,8 +12,8 @@ from tempqa.answer.decision import run_candidates
 from tempqa.api.opening import open_source
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
+from tempqa.link.binding.readings import bind_readings
 from tempqa.link.binding.settled import Settled
-from tempqa.link.linker import link
 from tempqa.reason import Reasoner
 from tempqa.result.records import Link
 from tempqa.settings import load_settings
@@ -117,7 +117,7 @@ def tables(tmp_path_factory):
 def ranked(kb: KnowledgeBase, tree: str, **settled: tuple[Link, ...]) -> list[Ranked]:
     model, settings = shipped_decisions().model, load_settings(as_of="2021-03-01")
     kb = kb.for_question(tree, settings.budget())
-    found = link(kb, parses_of([read_tree(tree)]), model, Settled(**settled))
+    found = bind_readings(kb, parses_of([read_tree(tree)]), model, Settled(**settled))
     return run_candidates(found, Reasoner(kb, settings), kb, model, 12)
 
 

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+from tempqa.common.text import STOPWORDS, fold
+from tempqa.link.binding.context import PLAUSIBLE
 from tempqa.link.candidates import Candidate
 from tempqa.reason import Outcome
 from tempqa.result.records import Answer
@@ -42,6 +44,8 @@ def flaws_of(
     return {
         "says_no": first.value == "false",
         "claim_with_a_verb_unsaid": is_a_claim and "row_unsaid_verb" in candidate.features,
+        "claim_of_another_verb": first.value == "true" and _misreads_its_verb(candidate),
+        "noun_retagged_to_nothing": _loses_a_noun(candidate),
         "says_zero": first.value == "0",
         "says_one": first.value == "1",
         "only_undated": first.undated and not first.certain,
@@ -66,6 +70,21 @@ def flaws_of(
         "series_gap": outcome.gaps.hole,
         "series_undated": outcome.gaps.undated,
     }
+
+
+def _misreads_its_verb(candidate: Candidate) -> bool:
+    """That something joins two names is no "yes" to whatever is claimed of them."""
+    verbs = candidate.tree.root.tagged("verb") if candidate.tree else []
+    said = {one.words.text for one in verbs if not STOPWORDS.issuperset(fold(one.words.text))}
+    fits = [link.score for link in candidate.relations if link.words in said]
+    return bool(fits) and max(fits) < PLAUSIBLE and "way=relation" in candidate.features
+
+
+def _loses_a_noun(candidate: Candidate) -> bool:
+    """The "centenary" of a death would be lost as the order of one date, or as an ignored verb."""
+    ways = {name for name in candidate.features if name.startswith("way=")}
+    is_idle = ways == {"way=date"} and "retagged noun as order" in candidate.features
+    return is_idle or ("retagged noun as verb" in candidate.features and bool(candidate.ignored))
 
 
 def _number_asked(tree: Tree | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tempqa.common.copying import replace
 from tempqa.logic import And, Call, Lambda, Node, Var, Words, walk
 from tempqa.logic.nodes import is_query
-from tempqa.logic.operators import CONNECTIVES
+from tempqa.logic.operators import CONNECTIVES, DEFINING_A_TIME
 from tempqa.logic.stated import is_stated
 from tempqa.result.records import LambdaPart, Steps, TaggedSpan
 from tempqa.understand.spans.tree import BOUNDS, ORDERS, Tree
@@ -38,18 +38,7 @@ _TAGS = {
     "date_part": ("when", "same"),
 }
 #: Their first argument is the variable that they define.
-_DEFINING = (
-    "fact",
-    "interval",
-    "start",
-    "end",
-    "year",
-    "month",
-    "shift",
-    "around",
-    "teenager",
-    "child",
-)
+_DEFINING = {"fact", *DEFINING_A_TIME}
 
 
 def with_spans(steps: Steps, tree: Tree | None, neutral: Node | None = None) -> Steps:

@@ -17,7 +17,7 @@ from tempqa.kb.log import Log
 from tempqa.kb.schema import Edge, Schema, Selective
 from tempqa.read.tables.model import Cell
 from tempqa.sparql.printer import abbreviate, to_text
-from tempqa.sparql.terms import Row, Select
+from tempqa.sparql.terms import Bind, Row, Select, Var, function, one_of
 
 if TYPE_CHECKING:
     from tempqa.kb.row_arrays import RowArrays
@@ -203,6 +203,14 @@ class KnowledgeBase:
                 yield (edge.entity, None), edge
 
         return self._incoming.get(targets, fetch)
+
+    def has_many_members(self, classes: Collection[str], relation: str) -> bool:
+        """Whether a query could not go through all their members' dates in time."""
+        member, kind, node, count = map(Var, ("member", "class", "node", "count"))
+        where = (one_of(kind, classes), *self.schema.fact(relation, member, kind, node))
+        some = Select((member,), where, limit=self.most_unnamed + 1)
+        rows = self.run(Select((Bind(function("COUNT", member), count),), (some,)))
+        return any(int(row[count.name].value) > self.most_unnamed for row in rows)
 
     def is_hub(self, entity: str, sample: Sequence[Edge]) -> bool:
         """Whether the sample of the facts that point at the entity may miss some relations."""

@@ -1,90 +1,156 @@
-"""The stage: binds each reading, and ranks the whole candidates."""
+"""The stage. It heeds the links that come from outside, and `binding/` finds the rest."""
 
-import math
 from collections.abc import Sequence
 
 from tempqa.common.copying import replace
+from tempqa.common.text import content, fold
 from tempqa.kb.knowledge_base import KnowledgeBase
-from tempqa.link.binding.bindings import combined
-from tempqa.link.binding.context import Context
 from tempqa.link.binding.facts import Parts, parts_of
-from tempqa.link.binding.refusals import refusal
-from tempqa.link.binding.search import Stuck, bind
-from tempqa.link.binding.settled import Settled
+from tempqa.link.binding.readings import bind_readings
+from tempqa.link.binding.settled import Settled, links_for, names_in, placed, titles_in
 from tempqa.link.candidates import Candidate
-from tempqa.link.cells.binder import bind_rows
-from tempqa.link.events.parties import Parties
-from tempqa.link.events.readings import as_of_a_log
-from tempqa.logic import Node, Text
+from tempqa.link.corrections import Corrections
+from tempqa.link.failures import Unlinked
+from tempqa.result.records import Link, Steps
 from tempqa.understand.parser import Parse
+from tempqa.understand.supplied import Supplied
+from tempqa.understand.written import Readings, kb_specific
 from tempqa.weights.decision import Decision
 
-#: What falls this far behind the best candidate is given up.
-_MARGIN = 4.0
-#: And so is what falls this far below no answer.
-_BELOW_NONE = 2.0
-_HOPELESS = 1.5
-_READINGS = 10
-_BY_TEXT = "dated by=text"
-_NOTHING = Settled()
+_DOUBT_LEFT = 0.25
 
 
 def link(
     kb: KnowledgeBase,
-    parses: Sequence[Parse],
+    readings: Readings,
     model: Decision,
-    settled: Settled = _NOTHING,
+    corrections: Corrections,
+    supplied: Supplied,
 ) -> list[Candidate]:
-    """Best first. Raises Unlinked if there are none."""
-    score = model.score
-    if kb.log:
-        parses = as_of_a_log(parses, kb.log, Parties(kb, settled.entities, ""))
-    ranked = sorted(parses, key=lambda parse: -score(parse.features))
-    # Each anchor that documents date doubles the readings, so those have places of their own.
-    by_text = [parse for parse in ranked[_READINGS:] if _BY_TEXT in parse.features]
-    tried = [*ranked[:_READINGS], *by_text[:_READINGS]]
-    readings = [(parse, parts_of(parse.expression, parse.sorts)) for parse in tried]
-
-    def afresh() -> list[Candidate]:
-        context = Context(kb, model, settled, ranked[0].tree.question if ranked[0].tree else "")
-        names = [name for _, parts in readings[:3] for name in _names(parts)]
-        context.names.look_up(names)
-        found: dict[Node, tuple[float, Candidate]] = {}
-        stuck: list[tuple[Parse, Stuck]] = []
-        for parse, parts in readings:
-            heeding = (own for own, one in found.values() if not settled.unheeded_by(one))
-            best = max(heeding, default=-math.inf)
-            least = max(best - _MARGIN, model.none - _BELOW_NONE)
-            if (floor := least - score(parse.features)) > 0 and parse is not ranked[0]:
-                break
-            options = _on_a_graph(parse)
-            if isinstance(bound := bind(context, parts, floor - score(options)), Stuck):
-                stuck.append((parse, bound))
-                bound = []
-            bound = [replace(one, features={**one.features, **options}) for one in bound]
-            for candidate in bound + (bind_rows(context, parse, parts, floor) if kb.sheets else []):
-                features = combined(candidate.features, parse.features)
-                if (own := score(features)) > found.get(candidate.expression, (-math.inf,))[0]:
-                    whole = replace(candidate, features=features, tree=parse.tree)
-                    found[candidate.expression] = own, whole
-            kb.settle()  # a reading that failed for want of a fetch is no reason for the next
-        # What is hopeless would only hide why the likeliest reading failed.
-        is_hopeless = all(own < model.none - _HOPELESS for own, _ in found.values())
-        if not found or (is_hopeless and stuck and stuck[0][0] is ranked[0]):
-            stuck.sort(key=lambda pair: -score(pair[0].features) - score(_on_a_graph(pair[0])))
-            # An anchor that documents date is not what the KB lacks.
-            stuck.sort(key=lambda pair: _BY_TEXT not in pair[0].features)
-            raise refusal(context, *stuck[0] if stuck else (ranked[0], None))
-        return [one for _, one in sorted(found.values(), key=lambda pair: -pair[0])]
-
-    return kb.in_rounds(afresh)
+    """Best first, with their λ as it was written. Raises Unlinked if there are none."""
+    linker = _GuidedLinker(kb, model, corrections, readings.parses)
+    if not readings.are_kb_specific:
+        shown = readings.shown(readings.parses[0].expression)
+        steps = linker.consult(supplied, Steps(str(shown)))
+        if own := kb_specific(supplied, steps, shown):
+            return link(kb, own, model, corrections, supplied)
+    try:
+        return [replace(one, neutral=readings.shown(one.neutral)) for one in linker.candidates()]
+    except Unlinked as gap:
+        raise replace(gap, neutral=gap.neutral and readings.shown(gap.neutral)) from None
 
 
-def _on_a_graph(parse: Parse) -> dict[str, float]:
-    """An option that suits a table's rows may be far-fetched on a graph."""
-    return {f"graph {name}": 1.0 for name in parse.features if "=" in name}
+class _GuidedLinker:
+    def __init__(
+        self, kb: KnowledgeBase, model: Decision, corrections: Corrections, parses: Sequence[Parse]
+    ) -> None:
+        self._kb, self._model, self._corrections, self._parses = kb, model, corrections, parses
+        #: The supplied stages. None leaves one to the linker.
+        self._entities: tuple[Link, ...] | None = None
+        self._relations: tuple[Link, ...] | None = None
 
+    def consult(self, supplied: Supplied, steps: Steps) -> Steps:
+        """Take the stages `entities` and `relations`. Gives the steps that `kb-lambda` sees."""
+        self._entities = supplied.links("entities", steps)
+        steps = self._so_far(steps) if supplied.is_swapped("relations") else steps
+        self._relations = supplied.links("relations", replace(steps, relations=()))
+        return self._so_far(steps) if supplied.is_swapped("kb-lambda") else steps
 
-def _names(parts: Parts) -> list[str]:
-    in_facts = (slot.node for fact in parts.facts for slot in fact.slots)
-    return [name.value for name in (*in_facts, *parts.names) if isinstance(name, Text)]
+    def candidates(self) -> list[Candidate]:
+        """Best first. Raises Unlinked if none agrees with what came from outside."""
+        parts = [parts_of(one.expression, one.sorts) for one in self._parses]
+        settled, found, to_bind = self._settled(parts), [], []
+        for parse, own in zip(self._parses, parts, strict=True):
+            if parse.tree is None and not (own.facts or own.names):  # it is KB-specific already
+                found.append(Candidate(parse.expression, parse.expression, parse.features))
+            elif not self._names_not_given(own, settled):
+                to_bind.append(self._vouched_for(parse, own, parts[0]))
+        if not (found or to_bind):
+            name = self._names_not_given(parts[0], settled)[0]
+            raise Unlinked(
+                f'None of the given entities is for "{name}".', parts[0].expression, step="entities"
+            )
+        try:
+            found += bind_readings(self._kb, to_bind, self._model, settled) if to_bind else []
+        except Unlinked:
+            if not found:
+                raise
+        found.sort(key=lambda one: -self._model.score(one.features))
+        if agreeing := [one for one in found if not self._objection(one, settled)]:
+            return agreeing
+        why = (
+            f"The KB has no facts that fit the question with {self._objection(found[0], settled)}."
+        )
+        raise Unlinked(why, found[0].neutral)
+
+    def _vouched_for(self, parse: Parse, own: Parts, first: Parts) -> Parse:
+        """Where some words are given as one thing, the tagger's doubt of that counts for little."""
+
+        def phrases(parts: Parts) -> set[tuple[str, ...]]:
+            return {content(fold(one)) for one in (*names_in(parts), *titles_in(parts))}
+
+        said = {
+            content(fold(x.words)) for x in (*self._corrections.entities, *(self._entities or ()))
+        }
+        if "tree_gap" not in parse.features or said.isdisjoint(phrases(own) - phrases(first)):
+            return parse
+        gap = _DOUBT_LEFT * parse.features["tree_gap"]
+        return replace(parse, features={**parse.features, "tree_gap": gap})
+
+    def _so_far(self, steps: Steps) -> Steps:
+        """With the supplied links, and tempqa's own likeliest for the stages that are left."""
+        try:
+            best = self.candidates()[0]
+            entities, relations = best.entities, best.relations
+        except Unlinked as gap:
+            entities, relations = gap.entities, ()
+        return replace(
+            steps,
+            entities=entities if self._entities is None else self._entities,
+            relations=relations if self._relations is None else self._relations,
+        )
+
+    def _settled(self, readings: Sequence[Parts]) -> Settled:
+        own, given = self._corrections, self._entities or ()
+        only = None if self._relations is None else frozenset(x.iri for x in self._relations)
+        if not (own.entities or own.relations or given):
+            return Settled(only_relations=only)
+        facts = [fact for parts in readings for fact in parts.facts]
+        named = [one for parts in readings for one in (*names_in(parts), *titles_in(parts))]
+        phrases = [*named, *(fact.words for fact in facts if fact.is_a_noun)]
+        # One that takes no phrase keeps its words: in a table, a part of a phrase may be a cell.
+        entities = [x for one in own.entities for x in placed(one, phrases) or [one]]
+        words = [fact.words for fact in facts]
+        relations = [x for one in own.relations for x in placed(one, words) or [one]]
+        entries = self._kb.lexicon.entries({one.iri for one in given})
+        entities += [
+            taken
+            for one in given
+            for taken in placed(one, phrases, entries[one.iri].names if one.iri in entries else ())
+            if not links_for(taken.words, entities)
+        ]
+        return Settled(tuple(entities), tuple(relations), only, (*own.entities, *own.relations))
+
+    def _names_not_given(self, parts: Parts, settled: Settled) -> list[str]:
+        if self._entities is None:
+            return []
+        titles = titles_in(parts).items()
+        owners = {name for title, name in titles if links_for(title, settled.entities)}
+        names = (name for name in names_in(parts) if name not in owners)
+        return [name for name in names if not links_for(name, settled.entities)]
+
+    def _objection(self, candidate: Candidate, settled: Settled) -> str | None:
+        """What from outside it goes against."""
+        if unheeded := settled.unheeded_by(candidate):
+            return f'"{unheeded[0].words}" as {unheeded[0].label}'
+        if self._entities is not None and candidate.entities:
+            given = {one.iri for one in (*self._entities, *settled.entities)}
+            if given.isdisjoint(one.iri for one in candidate.entities):
+                return "the given entities"
+        if self._relations is not None:
+            # What only says of which kind a thing is needs no listing.
+            iris = {*(one.iri for one in self._relations), *self._kb.schema.core_terms.traits}
+            labels = {one.label for one in self._relations}
+            if any(one.iri not in iris and one.label not in labels for one in candidate.relations):
+                return "the given relations"
+        return None

@@ -195,3 +195,4 @@ FORMULAS = frozenset(one.name for one in _FIGURES) - {"count"} | {"exceeds"}
 STATED = frozenset(one.name for one in _STATED)
 #: Those whose arguments are conjunctions, which see the variables around them.
 CONNECTIVES = frozenset(one.name for one in _LOGIC if _P in one.forms[0])
+DEFINING_A_TIME = frozenset(one.name for one in _TIMES if one.forms[0][0] == _T)

@@ -24,6 +24,8 @@ from tempqa.sparql.terms import Iri
 from tempqa.temporal import Precision, Span
 
 _SPANS_NAMED = 6
+#: The operators that leave a time as it is, or give something else.
+_NO_NEW_TIME = ("equal", "interval", "date_part", "duration", "old")
 
 
 def describe(plan: Plan, kb: KnowledgeBase) -> str:
@@ -74,7 +76,7 @@ def name_of_time(query: Query, kb: KnowledgeBase) -> str:
                 name = f"{count:+} {unit}s from {name}"
             case Derive("around", constants=(count, unit)):
                 name = f"{count} {unit}s around {name}"
-            case Derive("start" | "end" | "year" | "month" as part):
+            case Derive(part) if part not in _NO_NEW_TIME:
                 name = f"the {part} of {name}"
     return name
 

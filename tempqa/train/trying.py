@@ -15,7 +15,7 @@ from tempqa.evaluation.questions.formats import Example
 from tempqa.evaluation.scores.matching import DateRule, Guess, overlap
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.link import Unlinked
-from tempqa.link.linker import link
+from tempqa.link.binding.readings import bind_readings
 from tempqa.read.tables.sources import Grid
 from tempqa.reason import Reasoner
 from tempqa.settings import load_settings
@@ -69,7 +69,7 @@ class Examiner:
         model = model or self._model
         settings = load_settings(self._settings, None if self._is_dated else example.as_of)
         kb = self._opened(example.table).for_question(example.question, settings.budget())
-        found = link(kb, self._parser(example.question, kb), model)
+        found = bind_readings(kb, self._parser(example.question, kb), model)
         return run_candidates(found, Reasoner(kb, settings), kb, model, _CANDIDATES, _MARGIN)
 
     def marked(self, example: Example, ranked: Sequence[Ranked]) -> Trial:

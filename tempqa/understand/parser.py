@@ -64,17 +64,17 @@ def parse_question(
     if opening_language(question):
         raise NotUnderstood(cause="It is not in English. With --llm, a language model reads it.")
     trees = tagger.trees(question, whole_names, allows)
-    of_its_end: list[Parse] = []
+    of_the_rest: list[Parse] = []
     if trees and (kept := without_preamble(tokens(question), trees[0])):
         with suppress(NotUnderstood):
             found = parses_of(tagger.trees(question, whole_names, allows, kept), from_text)
-            of_its_end = [replace(x, features={**x.features, "preamble": 1.0}) for x in found]
+            of_the_rest = [replace(x, features={**x.features, "preamble": 1.0}) for x in found]
     try:
-        return parses_of(trees, from_text) + of_its_end
+        return parses_of(trees, from_text) + of_the_rest
     except NotUnderstood:
-        if not of_its_end:
+        if not of_the_rest:
             raise
-        return of_its_end
+        return of_the_rest
 
 
 def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[Parse]:

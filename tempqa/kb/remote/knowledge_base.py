@@ -135,6 +135,9 @@ class RemoteKB(KnowledgeBase):
             e: sorted((x for r in relations for x in found[e, r]), key=Edge.place) for e in entities
         }
 
+    def has_many_members(self, classes: Collection[str], relation: str) -> bool:
+        return self.is_crowded(classes, relation)
+
     def is_crowded(self, entities: Collection[str], relation: str) -> bool:
         """It takes a request, unless linking has counted all that points at them."""
         entities = sorted(set(entities))

@@ -113,18 +113,28 @@ def fitting_dates(
     dates = context.kb.date_relations
     having: dict[str, set[str]] = {}
     glanced = (edge[:2] for edge in context.glance(things))
-    for thing, relation in (*glanced, *context.kb.relations(things[:_READ_FOR_DATES])):
+    relations = context.kb.relations(things[:_READ_FOR_DATES])
+    for thing, relation in (*glanced, *relations):
         if relation in dates and context.allows(relation):
             having.setdefault(relation, set()).add(thing)
     context.kb.lexicon.entries(having)
     fits = {relation: context.fit(words, relation).same for relation in having}
     if (founding := context.marks.founding) in fits:  # a work is painted or composed as it begins
-        fits[founding] = max(fits[founding], _AS_A_MAKING * fit_of(words, ("creator",)).same)
+        as_a_making = _AS_A_MAKING * fit_of(words, ("creator",)).same
+        if as_a_making > fits[founding] and _may_be_made(context, words, {r for _, r in relations}):
+            fits[founding] = as_a_making
         ending = context.marks.dissolution
         if ending and context.fit(words, ending).same > fits[founding]:  # "went bust"
             fits[founding] = 0.0
     best = sorted((r for r in having if fits[r] >= PLAUSIBLE), key=lambda r: (-fits[r], r))[:3]
     return [(r, fits[r], min(1.0, len(having[r]) / len(things[:GLANCED]))) for r in best]
+
+
+def _may_be_made(context: Context, words: str, relations: set[str]) -> bool:
+    """A club is not painted: of all that the KB says about it, nothing is like the words."""
+    others = relations - context.kb.date_relations - {context.marks.instance_of}
+    context.kb.lexicon.entries(others)
+    return not others or any(context.fit(words, one).same >= GOOD_FIT for one in others)
 
 
 def own_time(context: Context, things: Sequence[str], use: str) -> dict[str, float]:

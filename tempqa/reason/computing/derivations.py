@@ -48,6 +48,8 @@ def derive(step: Derive, arguments: Sequence[Datum], as_of: Day) -> list[Datum]:
             return list(_gap(one, other, next(map(str, unit), None), as_of))
         case "old", [When() as life, When() as time], unit:
             return list(_ages(life, time, next(map(str, unit), "year"), as_of))
+    if all(isinstance(time, When) for time in times):
+        raise NotImplementedError(f"`derive` has no case for the operator {step.operator}.")
     raise InputError(f"{step.operator} needs a time, and the KB gives it something else.")
 
 

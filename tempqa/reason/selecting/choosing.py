@@ -14,7 +14,12 @@ _Timed = tuple[Span, Match]
 
 
 def choose(
-    plan: Plan, matches: Sequence[Match], anchors: Sequence[Span], as_of: Day
+    plan: Plan,
+    matches: Sequence[Match],
+    anchors: Sequence[Span],
+    as_of: Day,
+    *,
+    is_a_post: bool = False,
 ) -> list[Match]:
     """`anchors` are the spans of the condition `plan.nearest`."""
     order, nearest = plan.order, plan.nearest
@@ -41,6 +46,8 @@ def choose(
         if nearest and not nearest.rival and (order.offset, order.limit) == (0, 1):
             chosen += _adjacent(group, anchors[term - 1], before=order.descending)
         else:
+            if is_a_post and nearest and order.descending:
+                group = _without_interludes(group, anchors[term - 1])
             chosen += [match for match in _ranked(plan, order, group) if match.ordinal is None]
     return chosen
 
@@ -71,6 +78,16 @@ def _adjacent(timed: list[_Timed], anchor: Span, *, before: bool) -> list[Match]
     holding = [m for span, m in timed if span.start.first <= morrow and not span.is_point]
     nearest = min(span.start.first for span, _ in timed)
     return _certain_first(holding or [m for span, m in timed if span.start.first == nearest])
+
+
+def _without_interludes(timed: list[_Timed], anchor: Span) -> list[_Timed]:
+    """Who only stood in during another's term came before nobody but that one."""
+
+    def is_within(inner: Span, outer: Span) -> bool:
+        return outer.start.last < inner.start.first and inner.end.last < outer.end.first
+
+    ended = [span for span, _ in timed if span.end.first <= anchor.start.last]
+    return [pair for pair in timed if not any(is_within(pair[0], outer) for outer in ended)]
 
 
 def _ranked(plan: Plan, order: Order, timed: list[_Timed]) -> list[Match]:

@@ -79,9 +79,17 @@ class Enclosures:
     def _start(self, plan: Plan) -> dict[Enclosure, list[str]]:
         for most in _BOUNDS:
             for one in sorted(plan.enclosures, key=lambda one: one.is_class):
-                if things := self._chains.down(one, most):
+                things = self._chains.down(one, most)
+                if things and not self._is_crowded(plan, one, things):
                     return {one: things}
         raise self._too_many(plan)
+
+    def _is_crowded(self, plan: Plan, one: Enclosure, classes: Sequence[str]) -> bool:
+        """A few classes may have a great many members."""
+        fact = next((fact for fact in plan.facts if fact.value == one.var), None)
+        if not (one.is_class and fact):
+            return False
+        return self._kb.has_many_members(classes, fact.relation)
 
     def _too_many(self, plan: Plan) -> TooMany:
         return TooMany(f"Too many things would have to be read for {describe(plan, self._kb)}.")

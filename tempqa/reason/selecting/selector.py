@@ -20,6 +20,7 @@ from tempqa.reason.selecting.crowds import read_rows, starting_rows, things_date
 from tempqa.reason.selecting.enclosures import Enclosures, with_chains
 from tempqa.reason.selecting.finer_dates import with_finer_dates
 from tempqa.reason.selecting.gaps import find_gaps
+from tempqa.reason.selecting.lifetimes import within_lifetimes
 from tempqa.reason.selecting.limits import FEW_ROWS, MAX_ROWS, TooMany, first_rows_suffice
 from tempqa.reason.selecting.open_ends import OpenEnds, allowing_for_unknown_ends
 from tempqa.reason.selecting.present import (
@@ -177,7 +178,8 @@ class Selector:
             return self._without_matches(plan, known, found.sparql)
         matches = self._open_ends.allowing_for_rivals(plan, known, matches)
         anchors = known.anchors[plan.nearest].spans if plan.nearest else ()
-        chosen = choose(plan, matches, anchors, self._today)
+        is_a_post = any(fact.relation in self._kb.schema.core_terms.posts for fact in plan.facts)
+        chosen = choose(plan, matches, anchors, self._today, is_a_post=is_a_post)
         gaps = find_gaps(plan, matches, chosen, anchors, self._kb, self._today)
         by_end = plan.order.time if plan.order and plan.order.time.part == "end" else None
         # The first of the few that are dated is no sure first, nor is one beside an unknown end.
@@ -236,7 +238,10 @@ class Selector:
         if is_undated and (dated := self._dated_otherwise(plan, known, rivals)):
             return replace(dated, sparql=sparql)
         if is_undated:
-            undated = (replace(match, certain=False, undated=True) for match in rivals)
+            if not (possible := within_lifetimes(plan, known, rivals, self._kb, self.select)):
+                failure = f"The KB has undated facts for {about}, but none that can have held then."
+                return Selected(plan, (), sparql, failure, is_blocked=True)
+            undated = (replace(match, certain=False, undated=True) for match in possible)
             return Selected(plan, tuple(undated), everything.sparql)
         times = " and ".join(
             f"{_PARTS[c.time.part]}{c.word} {with_its_dates(known.anchors[c])}"

@@ -115,7 +115,9 @@ def _network(options: Options) -> Network:
         if not options.start_from.is_file():
             raise InputError(f"There is no tagger {options.start_from}.")
         weights = exported_weights(options.start_from)
-        network.load_state_dict({name: weights[name] for name in network.state_dict()})
+        own = network.state_dict()  # with a new tag, the layer that scores tags starts afresh
+        fitting = {name: weights[name] for name in own if weights[name].shape == own[name].shape}
+        network.load_state_dict(own | fitting)
     return network
 
 

@@ -9,6 +9,7 @@ from tempqa.understand.composer.ask_things import ask_of_a_verb, ask_things
 from tempqa.understand.composer.ask_when import ask_when
 from tempqa.understand.composer.ask_whether import ask_whether
 from tempqa.understand.composer.draft import Composed, Draft, FromText, Unsayable, every_reading
+from tempqa.understand.composer.implied import with_deaths, with_owners
 from tempqa.understand.composer.links import NEIGHBOURS
 from tempqa.understand.composer.phrases import Conjunction
 from tempqa.understand.composer.reshaping import with_measures
@@ -18,7 +19,7 @@ from tempqa.understand.spans.tree import FIGURES, VERBS, Branch, Tree
 
 def compose(tree: Tree, from_text: FromText | None = None) -> list[Composed]:
     """The readings of a tree, the plainest first. Raises Unsayable if it has none."""
-    root = with_stranded_words(tree)
+    root = with_deaths(with_owners(with_stranded_words(tree), tree))
     if unknown := [branch for branch in root.walk() if branch.tag == "other"]:
         raise Unsayable(*unknown)
     return every_reading(root, _question, from_text)

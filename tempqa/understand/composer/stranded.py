@@ -122,7 +122,8 @@ def _as_a_claim(root: Branch, tree: Tree, filler: list[Words]) -> Branch:
 def _with_same_years(branch: Branch) -> Branch:
     """ "In the year of" an event is all that year, and not only while it lasted."""
     is_a_year = branch.tag == "during" and _THE_YEAR_OF.search(branch.words.text)
-    children = tuple(map(_with_same_years, branch.children))
+    is_an_age = branch.tag == "age"  # which is told for the very day
+    children = branch.children if is_an_age else tuple(map(_with_same_years, branch.children))
     return replace(branch, tag="same" if is_a_year else branch.tag, children=children)
 
 

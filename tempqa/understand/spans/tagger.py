@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec import Struct
 
+from tempqa.common.errors import InputError
 from tempqa.encoder.pieces import pieces
 from tempqa.encoder.session import session
 from tempqa.logic import Words
@@ -14,7 +15,7 @@ from tempqa.understand.spans.decoding import Scores, WholeNames, decode
 from tempqa.understand.spans.decoding_links import Allows
 from tempqa.understand.spans.slips import as_meant
 from tempqa.understand.spans.tokens import tokens
-from tempqa.understand.spans.tree import Tree
+from tempqa.understand.spans.tree import TAGS, Tree
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -76,7 +77,10 @@ def score(network: "InferenceSession", encoded: Encoded) -> Scores:
         np.array([encoded.firsts], dtype=np.int64),
     )
     outputs = network.run(OUTPUTS, dict(zip(INPUTS, inputs, strict=True)))
-    return Scores(*(output[0] for output in outputs))
+    scores = Scores(*(output[0] for output in outputs))
+    if scores.tags.shape[-1] != len(TAGS) + 1:  # and filler
+        raise InputError("The tagger was trained on other tags than tree.py has. Train it again.")
+    return scores
 
 
 def _shape(text: str) -> Shape:

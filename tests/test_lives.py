@@ -1,0 +1,69 @@
+"""Relatives, outliving, and what cannot have held outside a life."""
+
+import pytest
+from support import AS_OF, World, shown
+
+import tempqa
+from tempqa.common.errors import KBError
+from tempqa.kb.knowledge_base import KnowledgeBase
+
+
+@pytest.fixture(scope="module")
+def family(tmp_path_factory):
+    world = World()
+    lives = {
+        "Ada Quillon": ("1900-03-01", "1990-06-01"),
+        "Bram Toller": ("1895-01-01", "1950-02-01"),
+        "Cato Quillon": ("1870-01-01", "1925-06-01"),
+    }
+    for name, (born, died) in lives.items():
+        world.add(name, "P569", born).add(name, "P570", died)
+    world.add("Ada Quillon", "P26", "Bram Toller").add("Bram Toller", "P26", "Ada Quillon")
+    world.add("Ada Quillon", "P22", "Cato Quillon")
+    world.add("Ada Quillon", "P166", "Lumen Prize", point="1960-12-10")
+    world.add("Bram Toller", "P39", "Warden of Oru")
+    world.add("Ivo Wren", "P39", "Mayor of Hale", "1990-01-01", "1999-12-31")
+    world.add("Gil Stone", "P39", "Mayor of Hale", "1996-11-05", "1996-11-06")
+    world.add("Tove Lind", "P39", "Mayor of Hale", "1999-12-31", "2008-05-07")
+    world.add("Hale Rovers", "P571", "1970").add("Ivo Wren", "P54", "Hale Rovers")
+    world.add("Hale Rovers", "P17", "Norland")
+    return tempqa.Pipeline(world.save(tmp_path_factory.mktemp("kb") / "world.ttl"), as_of=AS_OF)
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("How old was Ada Quillon when her father died?", ["25"]),
+        ("How old was Ada Quillon when her husband died?", ["49"]),
+        ("How old was Bram Toller when his father died?", []),
+        ("How old was Ada Quillon in the year she won the Lumen Prize?", ["60"]),
+        ("Did Ada Quillon outlive Bram Toller?", ["true"]),
+        ("Did Bram Toller outlive Ada Quillon?", ["false"]),
+        ("By how many years did Ada Quillon outlive Bram Toller?", ["40"]),
+        ("By how many years did Bram Toller outlive Ada Quillon?", []),
+        ("Did Ada Quillon insult Bram Toller?", []),
+        ("In what year was the centenary of Ada Quillon's death?", []),
+        ("When was Hale Rovers painted?", []),
+        ("Who was mayor of Hale before Tove Lind?", ["Ivo Wren"]),
+    ],
+)
+def test_the_answer(family, question, answers):
+    assert shown(family.ask(question)) == answers
+
+
+@pytest.mark.parametrize(("year", "names"), [(1880, []), (1930, ["Bram Toller"]), (1960, [])])
+def test_an_undated_post_was_held_within_its_holders_life(family, year, names):
+    result = family.ask(f"Who was Warden of Oru in {year}?")
+    assert [answer.label for answer in result.answers or result.withheld] == names
+
+
+def test_a_class_with_too_many_members_is_no_start(tmp_path, monkeypatch):
+    world = World().add("mill", "P279", "building")
+    for number in range(4):
+        world.add(f"Mill {number}", "P31", "mill").add(f"Mill {number}", "P571", "1800")
+    asked = tempqa.Pipeline(world.save(tmp_path / "world.ttl"), as_of=AS_OF)
+    query = f"count(lambda a. wdt:P31(e, a, k) ^ subclass(k, {world.id('building')}))"
+    assert shown(asked.execute(query)) == ["4"]
+    monkeypatch.setattr(KnowledgeBase, "most_unnamed", 3)
+    with pytest.raises(KBError, match="Too many things"):
+        asked.execute(query)
