@@ -12,12 +12,13 @@ from tempqa.kb.names.matching import variants
 from tempqa.link.binding import timing
 from tempqa.link.binding.bindings import Binding, Mention, Sample, merged, surprise
 from tempqa.link.binding.classes import class_fit, is_a_type, look_above
-from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, Context
+from tempqa.link.binding.context import GLANCED, GOOD_FIT, PLAUSIBLE, READ, Context
 from tempqa.link.binding.facts import Fact
 from tempqa.link.binding.further import further_slots
 from tempqa.link.binding.hosts import Hosts
 from tempqa.link.binding.places import by_place, enclosing, expected_hosts, lies_in
 from tempqa.link.binding.site import Site
+from tempqa.link.binding.titles import Titles
 from tempqa.link.entities.names import BY_ALIAS, misfit
 from tempqa.logic import Call, Node, Var, call
 from tempqa.result.records import Link
@@ -198,7 +199,10 @@ def _described(
     """For each trait, the values that the words fit; and those of them that have the very words."""
     key = " ".join(fold(words))
     hits = context.kb.lexicon.find([key], {value for _, value in holders})[key]
+    labels = context.kb.labels({value for own, value in holders if not is_a_type(context, own)})
     spelled = {hit.entity for hit in hits}
+    # A "Democrat" is of the "Democratic" party, and not of all that are near it in meaning.
+    spelled |= {value for value, label in labels.items() if stems(words) == stems(label)}
     commonest = sorted(holders, key=lambda pair: (-len(holders[pair]), pair))[:_COMMONEST]
     tried = [pair for pair in holders if pair in commonest or pair[1] in spelled]
     look_above(context, [value for relation, value in tried if is_a_type(context, relation)])
@@ -245,6 +249,10 @@ def _by_their_class(
         relation = max(traits, key=lambda one: len(uses[hit.entity, one]), default=None)
         if relation and context.allows(relation) and (edges := uses[hit.entity, relation]):
             things = tuple(dict.fromkeys(edge.subject for edge in edges))
+            # "The president" is someone, and not one of the offices that are of that class.
+            are_posts = not known and _are_posts(context, things)
+            if are_posts and Titles(context, fact.words).is_a_title():
+                continue
             own = Binding(
                 _membership(context, fact, thing, hit, relation, is_alone=known is None),
                 {
@@ -258,6 +266,13 @@ def _by_their_class(
                 relations=(Link("", relation, "", 1.0),),
             )
             yield own if known else _timed(context, fact, own, thing, things)
+
+
+def _are_posts(context: Context, things: Sequence[str]) -> bool:
+    holds = context.marks.holds_office
+    if not holds or context.are_people(things):
+        return False
+    return any(context.kb.incoming((thing, holds) for thing in things[:READ]).values())
 
 
 def _inflections(noun: str) -> list[str]:

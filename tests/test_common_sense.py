@@ -1,4 +1,4 @@
-"""Relatives, outliving, and what cannot have held outside a life."""
+"""What a question implies, and what cannot be: relatives, outliving, facts outside a life."""
 
 import pytest
 from support import AS_OF, World, shown
@@ -67,3 +67,13 @@ def test_a_class_with_too_many_members_is_no_start(tmp_path, monkeypatch):
     monkeypatch.setattr(KnowledgeBase, "most_unnamed", 3)
     with pytest.raises(KBError, match="Too many things"):
         asked.execute(query)
+
+
+def test_a_title_is_its_holder_and_not_an_office_of_that_class(tmp_path):
+    world = World().add("President of Norland", "P31", "president")
+    world.add("President of Norland", "P571", "1920").add("Harbour Raid", "P585", "1941-12-07")
+    world.add("Ivo Wren", "P39", "President of Norland", "1933", "1945")
+    asked = tempqa.Pipeline(world.save(tmp_path / "world.ttl"), as_of=AS_OF)
+    candidates = asked.ask("who was president during the Harbour Raid?").steps.candidates
+    assert candidates
+    assert "President of Norland" not in [one.outcome for one in candidates]
