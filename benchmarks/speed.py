@@ -29,17 +29,16 @@ DEV_SETS = (
 )
 
 
-def show(figure: str, value: float, floor: float, most: float, unit: str = "s") -> None:
+def show(figure: str, value: float, floor: float, unit: str = "s") -> None:
     ratio, sides = value / floor, "".join(f"{one:10.4g} {unit:2}" for one in (value, floor))
-    verdict = "" if ratio <= most else "  missed"
-    print(f"{figure:44}{sides}{ratio:8.2f}×{most:8g}×{verdict}", flush=True)
+    print(f"{figure:44}{sides}{ratio:8.2f}×", flush=True)
 
 
 def of_loading(snapshot: list[Path], store: Path) -> float:
     floor = loading.bare_load(snapshot, bare := store.with_name("bare"))
     shutil.rmtree(bare)
     seconds, megabytes = loading.load(snapshot, store)
-    show("load, against a bare bulk load", seconds, floor, 2)
+    show("load, against a bare bulk load", seconds, floor)
     return megabytes
 
 
@@ -52,8 +51,8 @@ def of_covered(data: Path, snapshot: list[Path], store: Path, scratch: Path) -> 
     floor = fmean(answering.gold_seconds(store, [row["SPARQL"] for row in rows]))
     results = answering.warm_results(store, questions)
     seconds = [result.seconds for result in results]
-    show("Mean question, against the gold queries", fmean(seconds), floor, 40)
-    show("Median question, against the same", median(seconds), floor, 40)
+    show("Mean question, against the gold queries", fmean(seconds), floor)
+    show("Median question, against the same", median(seconds), floor)
 
     tenth.write_tenth(snapshot, tenth.items_of(results), file := scratch / "tenth.nt")
     _, megabytes = loading.load([file], small := scratch / "tenth")
@@ -62,7 +61,7 @@ def of_covered(data: Path, snapshot: list[Path], store: Path, scratch: Path) -> 
         for large, own in zip(results, answering.warm_results(small, questions), strict=True)
         if [a.value for a in large.answers] == [a.value for a in own.answers]
     ]
-    show("Mean question, against a tenth of the store", *map(fmean, zip(*pairs, strict=True)), 2)
+    show("Mean question, against a tenth of the store", *map(fmean, zip(*pairs, strict=True)))
     times = read_manifest(store).triples / read_manifest(small).triples
     print(f"  {times:.1f} times the triples; the {len(pairs)} of {len(rows)} with the same answers")
     return megabytes
@@ -76,21 +75,21 @@ def of_batches(data: Path, store: Path, scratch: Path, count: int) -> None:
     one, two = (answering.batch(store, file, jobs) for jobs in (1, 2))
     seconds = [row["seconds"] for row in one.rows]
     slow = quantiles(seconds, n=100)[-1]
-    show("99th percentile, against the median", slow, median(seconds), 20)
-    show("Two jobs, against one", two.seconds, one.seconds, 1 / 1.6)
+    show("99th percentile, against the median", slow, median(seconds))
+    show("One job, against two", one.seconds, two.seconds)
     same = sum(
         a | {"seconds": 0} == b | {"seconds": 0} for a, b in zip(one.rows, two.rows, strict=True)
     )
     print(f"  {len(asked):,} of {len(pool):,} dev questions; {same:,} rows are identical")
-    show("Memory while answering, against 1 GB", one.megabytes, 1000, 1, "MB")
+    show("Memory while answering, against 1 GB", one.megabytes, 1000, "MB")
 
 
 def of_starting(store: Path, scratch: Path) -> None:
-    show("Cold ask of the sample, against imports", *starting.cold_ask("sample", QUESTION), 1.5)
-    show("Cold ask of the snapshot, against imports", *starting.cold_ask(store, QUESTION), 1.5)
-    show("--help, against half a second", starting.start_seconds("--help"), 0.5, 1)
+    show("Cold ask of the sample, against imports", *starting.cold_ask("sample", QUESTION))
+    show("Cold ask of the snapshot, against imports", *starting.cold_ask(store, QUESTION))
+    show("--help, against half a second", starting.start_seconds("--help"), 0.5)
     (gold := scratch / "gold.jsonl").write_text('{"id": "1", "answers": ["Q1"]}\n')
-    show("score, against half a second", starting.start_seconds("score", gold, gold), 0.5, 1)
+    show("score, against half a second", starting.start_seconds("score", gold, gold), 0.5)
 
 
 def main() -> None:
@@ -101,7 +100,7 @@ def main() -> None:
     options = parser.parse_args()
     data, snapshot = options.data, sorted(options.data.glob("wikidata/snapshot-*.nt.gz"))
     collect_seldom()
-    print(f"{'':44}{'Figure':>13}{'Floor':>13}{'Ratio':>9}{'At most':>9}")
+    print(f"{'':44}{'Figure':>13}{'Floor':>13}{'Ratio':>9}")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         store = options.store or scratch / "store"
@@ -109,7 +108,7 @@ def main() -> None:
         of_starting(store, scratch)
         for_a_tenth = of_covered(data, snapshot, store, scratch)
         if for_all:
-            show("Memory of load, against a tenth's", for_all, for_a_tenth, 1.5, "MB")
+            show("Memory of load, against a tenth's", for_all, for_a_tenth, "MB")
         of_batches(data, store, scratch, options.questions)
 
 

@@ -77,3 +77,14 @@ def test_a_title_is_its_holder_and_not_an_office_of_that_class(tmp_path):
     candidates = asked.ask("who was president during the Harbour Raid?").steps.candidates
     assert candidates
     assert "President of Norland" not in [one.outcome for one in candidates]
+
+
+def test_a_member_of_one_party_is_not_of_its_rival(tmp_path):
+    (table := tmp_path / "presidents.csv").write_text(
+        "President,Took office,Left office,Party\n"
+        "Ada Quill,20/01/1977,20/01/1981,Democratic\n"
+        "Bo Marsh,20/01/1981,20/01/1993,Republican\n"
+        "Cy Dunn,20/01/1993,20/01/2001,Democratic\n"
+    )
+    result = tempqa.ask("Last Democrat to be president before Cy Dunn?", table, as_of=AS_OF)
+    assert [answer.label for answer in result.answers or result.withheld] == ["Ada Quill"]
