@@ -1,8 +1,16 @@
-"""Every figure of docs/performance.md, each beside its floor, in one run.
+"""The figures for graphs in docs/performance.md, each beside its floor, in one run.
 
     python benchmarks/speed.py DATA [--store STORE] [--questions N]
 
 DATA has wikidata/ and questions/. With --store, the snapshot is not loaded again, nor timed.
+
+A warm question is one of the 46 of TempQA-WD dev that the snapshot covers. Of three passes the best
+counts, for the gold queries too, and each pass opens the store anew, with nothing looked up.
+The tenth keeps one item in 14, the items that the results name, and all properties and dates. It is
+compared on the questions that it answers alike.
+The batch is a seeded sample of six dev sets. The snapshot cannot answer most of it, and those
+questions are the slow ones, since every reading is tried.
+A cold `ask` is the best of nine processes. Its floor imports the same modules outside tempqa.
 """
 
 import argparse

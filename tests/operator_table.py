@@ -7,16 +7,17 @@ from support import ROOT
 from tempqa.logic.operators import GROUPS
 
 PAGE = ROOT / "docs/lambda.md"
-_TABLE = re.compile(r"(?<=\| Operator \| Gives \| Meaning \|\n\|---\|---\|---\|\n)(?:\|.*\n)*")
+_TABLE = re.compile(r"(?<=\| Operator \| Meaning \|\n\|---\|---\|\n)(?:\|.*\n)*")
 
 
 def with_the_table(page):
     lines = []
     for title, operators in GROUPS.items():
-        lines.append(f"| **{title}** | | |\n")
+        (gives,) = {one.gives for one in operators}
+        lines.append(f"| **{title}** | Type: {gives} |\n")
         for one in operators:
             forms = "<br>".join(f"`{signature}`" for signature in one.signatures)
-            lines.append(f"| {forms} | {one.gives} | {one.meaning} |\n")
+            lines.append(f"| {forms} | {one.meaning} |\n")
     rewritten, found = _TABLE.subn(lambda _: "".join(lines), page)
     assert found == 1
     return rewritten

@@ -1,4 +1,11 @@
-"""Whether Blazegraph would scan for a query, or QLever refuse it. Neither can run here."""
+"""Whether Blazegraph would scan for a query, or QLever refuse it. Neither can run here.
+
+Blazegraph runs a group's triples before its subqueries and unions, so a triple that only they
+narrow goes in an OPTIONAL, or inside them. It plans a lone subquery without its VALUES.
+QLever has no `sameTerm`, and its FILTER within OPTIONAL or EXISTS sees no outer variable. It
+narrows an OPTIONAL only if that is one triple, so the cost of the nested ones for dates is unknown.
+For both, every prefix is declared once, and there is no label service, hint or date arithmetic.
+"""
 
 import re
 import runpy

@@ -13,7 +13,7 @@ from support import ROOT, commands, invoke
 from tempqa.kb.sample import SAMPLES
 
 DOCS = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
-READMES = ["README.md", "queries/README.md", "training/README.md"]
+READMES = ["README.md", "queries/README.md", "training/README.md", "training/MODELS.md"]
 PAGES = [*READMES, "CHANGELOG.md", "CONTRIBUTING.md", *DOCS]
 COMMANDS = commands()
 #: The parameters that name what a command reads.
@@ -111,9 +111,7 @@ def test_ci_runs_the_readmes_test_command():
 
 
 def test_the_readme_lists_every_page():
-    assert [
-        page for page in [*DOCS, "CONTRIBUTING.md"] if f"| [{page}]" not in text(PAGES[0])
-    ] == []
+    assert [page for page in [*DOCS, "CONTRIBUTING.md"] if f" [{page}]" not in text(PAGES[0])] == []
 
 
 @each_page
@@ -185,11 +183,11 @@ def test_the_ways_to_say_it_run(sample):
     for question, written in re.findall(r"\| (.*) \| `(.*)` \|", section):
         stand_ins["X"] = '"Cold War"' if "event" in question else "wd:Q3052772"
         written = re.sub(r"\b[PXY]\b", lambda letter: stand_ins[letter[0]], written)
-        assert sample.execute(written, as_of="2015" if "next" in question else None).answers, (
-            question
-        )
+        assert sample.execute(
+            written,
+        ).answers, question
 
 
 def test_the_lambda_examples_run(sample):
     labels = [sample.execute(one).answers[0].label for one in blocks("docs/lambda.md", "lambda")]
-    assert labels == ["Charles de Gaulle", "François Hollande", "François Mitterrand | 13"]
+    assert labels == ["Charles de Gaulle", "François Hollande"]

@@ -1,4 +1,8 @@
-"""Odd input may be refused with InputError, and may raise nothing else. See docs/faults.md."""
+"""Odd input may be refused with InputError, and may raise nothing else.
+
+By default it is seeded and short. With TEMPQA_FUZZ_SECONDS, each test tries new input for that much
+processor time, and an input that takes over 3 s fails too.
+"""
 
 import csv
 import io

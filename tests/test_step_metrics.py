@@ -8,7 +8,7 @@ from support import shared
 from tempqa.evaluation.questions.formats import Example
 from tempqa.evaluation.running.runs import Prediction
 from tempqa.evaluation.scores.blame import blame
-from tempqa.evaluation.scores.lambdas import are_equivalent
+from tempqa.evaluation.scores.lambdas import are_equivalent, time_skeleton
 from tempqa.evaluation.scores.matching import Guess
 from tempqa.evaluation.scores.parts import sparql_triples
 from tempqa.evaluation.scores.steps import step_metrics
@@ -107,3 +107,9 @@ def test_the_first_stage_that_differs_gets_the_blame(old, new, stage):
 def test_a_right_answer_that_is_withheld_is_lost_to_the_confidence():
     own = Prediction((), (Guess("a"),), "declined")
     assert blame(Example("1", "", ("a",), {}, {}), own, None, "timestamp").stage == "confidence"
+
+
+def test_current_is_not_blamed_for_lacking_an_overlap_with_now():
+    fact = "lambda a. wdt:P39(e, a, wd:Q1) ^ interval(i, e) ^ "
+    gold, own = (time_skeleton(parse(fact + time)) for time in ("overlap(i, now())", "current(i)"))
+    assert gold == own == {"overlap", "now"}

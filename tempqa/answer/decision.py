@@ -1,4 +1,8 @@
-"""Runs the candidates that could matter, and gives each answer its share of the probability."""
+"""Runs the candidates that could matter, and gives each answer its share of the probability.
+
+Having an answer is worth little: otherwise a question with no answer would be answered as some
+other question.
+"""
 
 import math
 from collections.abc import Sequence

@@ -3,6 +3,9 @@
 Without them damage can pass for an answer: SQLite and JSON have no checksums, and RocksDB takes
 a list of files that was cut short for an earlier state of the store. It does find a changed block,
 but Oxigraph may then gather that error over and over, until memory runs out.
+
+Opening a store checks every size, and the checksums of its smallest files. Larger ones are read
+once after they have been written to or copied, after an unexpected error, and by `tempqa info`.
 """
 
 import hashlib

@@ -1,6 +1,9 @@
 """Plain BM25, as the bm25s library has it: what answers from documents are measured against.
 
 bm25s takes 0.4 s to import, and loads Numba and JAX if they are there. Import this module late.
+
+It has one index of the paragraphs' own text, in lower case, with the Snowball stemmer and bm25s's
+stop words (none for Romanian) of the commonest language. A tie goes to the earlier paragraph.
 """
 
 from collections.abc import Sequence

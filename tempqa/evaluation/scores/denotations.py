@@ -1,4 +1,10 @@
-"""What an answer from a table stands for, after the rules of WikiTableQuestions' authors."""
+"""What an answer from a table stands for, after the rules of WikiTableQuestions' authors.
+
+Texts match apart from accents, case, spacing, the forms of quotes and dashes, enclosing quotes, and
+at their end citations, details in parentheses and a period. A number matches an equal one, or a
+duration of that many of one unit, unless the gold names another unit. A date matches the same date
+at the same precision; `06/05/91` matches only as text.
+"""
 
 import re
 import unicodedata

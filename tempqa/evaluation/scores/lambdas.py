@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _TIME_WORDS = ("argmin", "argmax", "min", "max", "overlap", "before", "after", "teenager", "now")
+#: How TempQA-WD writes the operators that it lacks.
+_IN_THE_GOLD = {"current": ("overlap", "now"), "no_later": ("before",), "no_earlier": ("after",)}
 
 
 def are_equivalent(one: Node, other: Node) -> bool:
@@ -30,7 +32,8 @@ def time_skeleton(query: Node) -> set[str]:
     """Its order, its comparisons and its dates: what it says of time, whatever its wording."""
     calls = [node for node in walk(query) if isinstance(node, Call)]
     dates = {_label(call) for call in calls if call.name == "date"}
-    return dates | {call.name.removeprefix("arg") for call in calls if call.name in _TIME_WORDS}
+    names = (name for call in calls for name in _IN_THE_GOLD.get(call.name, (call.name,)))
+    return dates | {name.removeprefix("arg") for name in names if name in _TIME_WORDS}
 
 
 def _graph(query: Node) -> "nx.DiGraph[object]":

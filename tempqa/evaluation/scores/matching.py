@@ -11,7 +11,7 @@ from tempqa.evaluation.scores.denotations import distinct, of_gold, of_guess
 from tempqa.kb.wikidata.vocabulary import WD
 from tempqa.temporal import Date, Precision
 
-#: How a data set's dates are read. docs/evaluation.md has examples.
+#: How a data set's dates are read. docs/evaluation.md has the rules.
 DateRule = Literal["timestamp", "year-if-1-january", "year", "exact", "cells", "paragraphs"]
 DATE_RULES: dict[DateRule, str] = {
     "timestamp": "a predicted date is right if the gold timestamp falls within it",

@@ -1,4 +1,9 @@
-"""Freebase is a layout like any other. These are its differences."""
+"""Freebase is a layout like any other. These are its differences.
+
+Its mediators, reverse properties and dates are taken from its own schema triples, or surveyed in an
+extract that has none. A property and its reverse are one relation, and so are those that mean the
+same, such as `any:release`. Wikipedia keys are aliases.
+"""
 
 import re
 from collections.abc import Iterator

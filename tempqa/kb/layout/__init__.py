@@ -1,6 +1,10 @@
 """The schema of any RDF that keeps its facts in plain triples, or in nodes with several arms.
 
 A `Layout` says which is which. It is surveyed from the KB, and a mapping file can correct it.
+
+Annotations, dated graphs and ranges are first rewritten as plain triples (`mending.py`), so no
+query needs more than SPARQL 1.1. Such a KB mixes date types, which no engine compares, so its
+queries take each date apart into an integer, `yyyymmdd`.
 """
 
 from tempqa.kb.layout.exploring import LayoutExplorer

@@ -1,4 +1,8 @@
-"""How near a few paragraphs are to a question in meaning, whatever their words."""
+"""How near a few paragraphs are to a question in meaning, whatever their words.
+
+Each piece of the question finds its nearest in the paragraph, as in ColBERT. Paragraphs are not
+embedded as they are indexed: at 7,000 pieces a second on a core, that would take 30 times as long.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""Takes the cells out of one sheet of an XLSX file, as the text that a spreadsheet shows."""
+"""Takes the cells out of one sheet of an XLSX file, as the text that a spreadsheet shows.
+
+python-calamine would bring XLS and ODS, but version 0.11 gives neither hidden rows nor number
+formats, so 39% would be 0.39, and a cell that shows only a year would be its 1 January.
+"""
 
 import datetime
 import re
