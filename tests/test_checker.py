@@ -20,6 +20,7 @@ POST = "lambda a. wdt:P39(h, a, wd:Q1) ^ interval(i, h)"
             "overlaps(",
             "no operator overlaps. Did you mean overlap?",
         ),
+        ('exists(fact(e, owner("US")), 0, 1)', "exists", "exists takes 1 argument"),
         (f"argmx({POST}, lambda a. lambda k. start(k, i), 0, 1)", "argmx", "mean argmax?"),
         (f'{POST} ^ overlap(i, dat("1962"))', "dat(", "mean date?"),
         ("lambda a. wdt:P39(h, wd:Q1, x) ^ interval(i, h) ^ length(a, i)", "length", "no operator"),

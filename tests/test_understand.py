@@ -53,3 +53,9 @@ def test_any_text_gets_a_result_or_an_input_error(valdoria, question):
 )
 def test_what_would_be_misread_is_refused(sample, question):
     assert not sample.ask(question).answers
+
+
+def test_a_new_tag_asks_for_a_new_tagger(sample, monkeypatch):
+    monkeypatch.setattr("tempqa.understand.spans.tagger.TAGS", ("midway",))
+    with pytest.raises(InputError, match="Train it again"):
+        sample.ask("who directed Jaws?")

@@ -18,6 +18,7 @@ from tempqa.result.records import (
     Steps,
     TaggedSpan,
 )
+from tempqa.result.rows import its_row
 
 _FACTS_SHOWN = 6
 _ALTERNATIVES_SHOWN = 3
@@ -87,6 +88,7 @@ def _facts(facts: list[Evidence]) -> Iterator[str]:
             yield from _indented(_paragraph(fact))
         else:
             said = f"{fact.subject} | {fact.relation} | {fact.object}{_period(fact)}"
+            said += its_row(fact.subject, fact.source)
             yield _INDENT + said + (" (hidden row)" if fact.hidden else "")
     if len(facts) > _FACTS_SHOWN:
         yield f"{_INDENT}and {len(facts) - _FACTS_SHOWN} more; --json lists them"

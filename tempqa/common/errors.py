@@ -9,6 +9,10 @@ class InputError(TempQAError, ValueError):
     """A question, λ, file or option is at fault. The command line exits with 2."""
 
 
+class NotAnIri(InputError):
+    """It may be the user's, or come from a store that is damaged."""
+
+
 class KBError(TempQAError):
     """The knowledge base could not be read, written or queried. The command line exits with 3."""
 

@@ -82,6 +82,8 @@ def _term(node: Node, scope: _Scope) -> Type:
         case Call("exists", (body,)):
             _abstraction((), conjuncts(body), body, scope)
             return Type.TRUTH
+        case Call("exists"):
+            _form(node, OPERATORS[node.name])  # which says what it takes
         case Call("among"):
             _abstraction((), (node,), node, scope)
             return Type.TRUTH

@@ -41,10 +41,21 @@ _FACTS_SHOWN = 3
 _FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 
 
+def its_row(subject: str, source: str | None) -> str:
+    """Where a reader finds a fact of a table or a log, unless its subject says so."""
+    file, is_a_row, number = (source or "").rpartition("#row=")
+    is_said = subject.startswith(f"row {number}")
+    return f" ({file}, row {number})" if is_a_row and not is_said else ""
+
+
 def row_of_result(result: Row) -> dict[str, Any]:
     answers, steps = result.get("answers") or [], result.get("steps") or {}
     facts = [fact for answer in answers for fact in answer["evidence"]][:_FACTS_SHOWN]
-    said = (" | ".join(filter(None, (fact[name] for name in _OF_A_FACT[:-1]))) for fact in facts)
+    said = (
+        " | ".join(filter(None, (fact[name] for name in _OF_A_FACT[:-1])))
+        + its_row(fact["subject"], fact["source"])
+        for fact in facts
+    )
     own = {
         "answers": [answer["label"] for answer in answers],
         "values": [answer["value"] for answer in answers],

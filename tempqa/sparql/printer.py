@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache, partial
 
-from tempqa.common.errors import InputError
+from tempqa.common.errors import NotAnIri
 from tempqa.common.text import printable
 from tempqa.sparql import terms as t
 
@@ -25,7 +25,7 @@ def abbreviate(iri: str, prefixes: Mapping[str, str], *, any_dots: bool = False)
         if iri.startswith(namespace) and local.fullmatch(iri, len(namespace)):
             return f"{prefix}:{iri[len(namespace) :]}"
     if _NOT_IN_IRI.search(iri):
-        raise InputError(f"{iri!r} is not an IRI.")
+        raise NotAnIri(f"{iri!r} is not an IRI.")
     return f"<{iri}>"
 
 

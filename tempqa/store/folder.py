@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import get_type_hints
 
-from tempqa.common.errors import InputError, KBError
+from tempqa.common.errors import InputError, KBError, NotAnIri
 from tempqa.common.files import sync
 from tempqa.store.checksums import CHECKSUMS, damage, write_checksums
 from tempqa.store.sources import Source, check_sources, record_sources
@@ -126,7 +126,8 @@ def suspecting_damage(*kbs: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        for kb in () if isinstance(error, (InputError, KBError)) else kbs:
+        is_explained = isinstance(error, (InputError, KBError)) and not isinstance(error, NotAnIri)
+        for kb in () if is_explained else kbs:
             check_in_full(kb)
         raise
 
