@@ -95,7 +95,7 @@ def test_no_query_starts_at_a_class_with_too_many_members(wikidata, monkeypatch,
     monkeypatch.setattr(knowledge_base, "MOST_INCOMING", 3)
     monkeypatch.setenv("TEMPQA_CACHE_HOURS", "0")
     before = len(service.requests)
-    with pytest.raises(tempqa.KBError, match="Too many facts"):
+    with pytest.raises(tempqa.KBError, match="Too many things"):
         tempqa.Pipeline("wikidata").execute(asked)
     assert not any("?founded" in query for query in sent(service, before))
 
