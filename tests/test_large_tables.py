@@ -3,12 +3,14 @@
 import gc
 import random
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 
 import tempqa
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.kb.table import building, knowledge_base
+from tempqa.kb.table.book import Book
 
 AS_OF, FIRST = "2021-03-01", date(2010, 1, 1)
 ROW = "tab:in(e, row, tab:table)"
@@ -155,3 +157,19 @@ def test_a_total_is_not_the_largest_row(tmp_path, question, answers):
     rows = "Lamp,90\nLamp,1\nDesk,50\nDesk,40\nDesk,30\nRug,80"
     (path := tmp_path / "sales.csv").write_text("Product,Amount\n" + rows)
     assert [one.label for one in tempqa.ask(question, path).answers] == answers
+
+
+@pytest.mark.parametrize("is_old", [False, True], ids=["hashed", "as 0.1.0 stored it"])
+def test_a_long_cell_is_found_by_its_words_and_given_whole(tmp_path, monkeypatch, is_old):
+    note = " ".join(f"word{number}" for number in range(200)) + " flood"
+    (file := tmp_path / "t.csv").write_text(f"Year,Note\n1990,{note}\n1991,dry\n")
+    if is_old:
+        monkeypatch.setattr(building, "Book", partial(Book, spelled=10**6))
+        saved = Book.to_json
+        keys = ("tables", "joined")
+        monkeypatch.setattr(Book, "to_json", lambda book: {key: saved(book)[key] for key in keys})
+    tempqa.load(file, tmp_path / "store")
+    asked = "lambda a. col:note(e, row, a) ^ tab:word(w, a, word:flood)"
+    (answer,) = tempqa.Pipeline(tmp_path / "store").execute(asked).answers
+    assert answer.label == note
+    assert (len(answer.value) > len(note)) == is_old

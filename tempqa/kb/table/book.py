@@ -13,6 +13,7 @@ from tempqa.kb.table.relations import office_of, pair_relations
 from tempqa.kb.table.sheet import Sheet
 from tempqa.kb.table.unfolding import unfolded
 from tempqa.read.tables import saving
+from tempqa.read.tables.limits import MAX_CELL_LETTERS
 from tempqa.read.tables.model import Table
 
 _LONGEST_NAME = 120
@@ -23,14 +24,16 @@ class Book:
     tables: tuple[Table, ...]
     #: From a table's own IRI for a thing or a relation to that of the RDF which has it too.
     joined: Mapping[str, str] = field(default_factory=dict)
+    #: A longer cell's IRI is a hash.
+    spelled: int = 500
 
     @cached_property
     def sheets(self) -> tuple[Sheet, ...]:
         found = []
         for number, table in enumerate(self.tables, 1):
-            found.append(Sheet(table, number, self.joined))
+            found.append(Sheet(table, number, self.joined, self.spelled))
             if figures := unfolded(table):
-                found.append(Sheet(figures, number, self.joined, is_unfolded=True))
+                found.append(Sheet(figures, number, self.joined, self.spelled, is_unfolded=True))
         return tuple(found)
 
     @cached_property
@@ -65,8 +68,10 @@ class Book:
                         yield Naming(thing, text, 0, False)
 
     def to_json(self) -> dict[str, Any]:
-        return {"tables": list(map(saving.to_json, self.tables)), "joined": dict(self.joined)}
+        tables = list(map(saving.to_json, self.tables))
+        return {"tables": tables, "joined": dict(self.joined), "spelled": self.spelled}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Book":
-        return cls(tuple(map(saving.from_json, fields["tables"])), fields["joined"])
+        spelled = fields.get("spelled", MAX_CELL_LETTERS)  # 0.1.0 spelled every cell out
+        return cls(tuple(map(saving.from_json, fields["tables"])), fields["joined"], spelled)

@@ -44,6 +44,7 @@ class Field:
         is_name, joined = self.kind == "text", self._sheet.joined
         texts = {cell.text for cell in self.column.cells} - {""}
         iris = {text: tab.cell_iri(text, is_name=is_name) for text in texts}
+        iris |= {text: tab.hashed(iris[text]) for text in texts if len(text) > self._sheet.spelled}
         return [joined.get(iri := iris.get(cell.text, ""), iri) for cell in self.cells]
 
     @property
@@ -117,9 +118,17 @@ class Sheet:
     view: object = None
 
     def __init__(
-        self, table: Table, number: int, joined: Mapping[str, str], *, is_unfolded: bool = False
+        self,
+        table: Table,
+        number: int,
+        joined: Mapping[str, str],
+        spelled: int,
+        *,
+        is_unfolded: bool = False,
     ) -> None:
         """`joined` has the IRIs that other files gave to the things in its cells."""
+        #: The most characters of a cell whose IRI spells it out.
+        self.spelled = spelled
         self.table, self.joined, self.is_unfolded = table, joined, is_unfolded
         self.iri = f"{tab.TAB}{'cells' if is_unfolded else 'table'}{number if number > 1 else ''}"
         self.row_space = (

@@ -66,7 +66,7 @@ def _cells(sheet: Sheet, rows: list[str], day: DayWriter) -> Iterator[_Fact]:
             if cell.date:
                 yield from _date(row, field.dates, cell.date, day)
         for thing, words in field.words.items():
-            yield from ((thing, tab.HAS_WORD, tab.word_iri(word)) for word in words)
+            yield from ((thing, tab.HAS_WORD, tab.word_iri(word)) for word in dict.fromkeys(words))
 
 
 def _date(row: str, link: str, date: Date | None, day: DayWriter) -> Iterator[_Fact]:

@@ -1,5 +1,6 @@
 """The IRIs of a table's triples. They are part of a store's format."""
 
+import hashlib
 import re
 from urllib.parse import quote
 
@@ -51,6 +52,12 @@ def cell_iri(text: str, *, is_name: bool) -> str:
     if is_name and _PLAIN_NAME.fullmatch(text) and not re.search(r"\d[.,]\d", text):
         return CELL + quote(slug(text))
     return (CELL if is_name else VALUE) + quote(text.replace("_", "__").replace(" ", "_"), safe="")
+
+
+def hashed(iri: str) -> str:
+    """For a long cell. Its IRI is written again with each of its words."""
+    space = CELL if iri.startswith(CELL) else VALUE
+    return f"{space}long-{hashlib.sha256(iri.encode()).hexdigest()[:32]}"
 
 
 def word_iri(word: str) -> str:
