@@ -5,6 +5,7 @@
 from pathlib import Path
 
 import pytest
+from support import AS_OF, ROOT
 
 import tempqa
 from tempqa.answer import Ranked
@@ -175,3 +176,10 @@ def test_the_rdf_beside_a_table_dates_an_anchor(tmp_path):
     tempqa.load([games, events], into=tmp_path / "store")
     tree = "the [opponent|noun] [during|during>opponent] the [Great Flood|name>>during]"
     assert labels(ranked(open_source(tmp_path / "store"), tree)[0]) == ["Oakford"]
+
+
+def test_a_choice_of_identifiers_may_stand_beside_words():
+    table = tempqa.Pipeline(ROOT / "tests/reasoning/terms.csv", as_of=AS_OF)
+    choice = "any(cell:tomas_edevane, cell:bertram_sollis)"
+    key = 'lambda a. lambda i. of:office(e, a, cell:mayor) ^ interval(i, "")'
+    assert table.execute(f"argmin({choice}, {key}, 0, 1)").status == "no_answer"

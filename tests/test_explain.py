@@ -179,3 +179,11 @@ def test_calibration_and_risk():
         (0.8, 3, 2 / 3),
     ]
     assert risk_coverage(guesses, 8) == [(1 / 8, 0), (3 / 8, 1 / 3), (4 / 8, 2 / 4)]
+
+
+def test_a_branch_that_says_nothing_is_drawn_as_nothing(sample):
+    post = "lambda a. wdt:P39(e, a, wd:Q191954) ^ interval(i, e)"
+    either = f'{post} ^ or(interval(i, e), overlap(i, date("2012")))'
+    result = sample.execute(either, explain=True)
+    assert {one.value for one in result.answers} == {x.value for x in sample.execute(post).answers}
+    assert ("or", "time") in result.steps.graph.nodes

@@ -110,7 +110,8 @@ class _Builder:
                     if name not in nodes:
                         nodes[name] = self.node("?", "variable")
                 shared = (replace(one, free=(*one.free, *one.head)) for one in branches)
-                return self._operator("or", [self._body(one, nodes, None)[""] for one in shared])
+                each = (self._body(one, nodes, None) for one in shared)  # a branch may say nothing
+                return self._operator("or", [own[""] for own in each if "" in own])
             case q.Derive(operator, variable, arguments, constants):
                 said = " ".join(map(str, (operator, *constants)))
             case q.Gather(operator, variable, of):

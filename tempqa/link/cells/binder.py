@@ -16,7 +16,7 @@ from tempqa.link.cells.index import index_of
 from tempqa.link.cells.layout import TESTS, Layout
 from tempqa.link.cells.variants import variants
 from tempqa.link.cells.writing import DIRECTION, Writer
-from tempqa.logic import Node, Text
+from tempqa.logic import Call, Node, Text, walk
 from tempqa.result.records import Link
 from tempqa.understand.parser import Parse
 
@@ -39,6 +39,9 @@ class _Draft(Struct, frozen=True):
 
 def bind_rows(context: Context, parse: Parse, parts: Parts, floor: float) -> list[Candidate]:
     """What falls below `floor` is given up."""
+    choices = (x for x in walk(parse.expression) if isinstance(x, Call) and x.name == "any")
+    if any(not isinstance(one, Text) for choice in choices for one in choice.args):
+        return []  # cells are chosen by words, and these are identifiers already
     kb, cues, found = context.kb, Cues(parse.tree), list[tuple[_Draft, Site, Candidate]]()
     readings = [(variant, _NO_ANCHOR) for variant in variants(parse, cues)]
     for expression, anchor in with_anchors_bound(context, parse, floor) if kb.has_rdf else ():
