@@ -88,3 +88,21 @@ def test_a_member_of_one_party_is_not_of_its_rival(tmp_path):
     )
     result = tempqa.ask("Last Democrat to be president before Cy Dunn?", table, as_of=AS_OF)
     assert [answer.label for answer in result.answers or result.withheld] == ["Ada Quill"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("Was Brill ranked higher in 2020 than in 2019?", ["true"]),
+        ("Did Acme rank higher in 2020 than in 2019?", ["false"]),
+        ("Which company had the highest rank in 2019?", ["Acme"]),
+        ("Which companies had a rank greater than 2 in 2019?", ["Brill"]),
+        ("Which companies had a rank less than 2 in 2019?", ["Acme"]),
+    ],
+)
+def test_a_high_rank_is_a_small_number(tmp_path, question, answers):
+    (table := tmp_path / "firms.csv").write_text(
+        "Year,Rank,Company\n2019,1,Acme\n2019,2,Cole\n2019,3,Brill\n"
+        "2020,1,Brill\n2020,2,Acme\n2020,3,Cole\n"
+    )
+    assert shown(tempqa.ask(question, table, as_of=AS_OF)) == answers

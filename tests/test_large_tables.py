@@ -173,3 +173,12 @@ def test_a_long_cell_is_found_by_its_words_and_given_whole(tmp_path, monkeypatch
     (answer,) = tempqa.Pipeline(tmp_path / "store").execute(asked).answers
     assert answer.label == note
     assert (len(answer.value) > len(note)) == is_old
+
+
+def test_a_no_across_two_columns_is_checked_without_a_clash(tmp_path):
+    rows = "".join(f"Firm {n},Page {n},{2018 + n % 3},{n}\n" for n in range(300))
+    (file := tmp_path / "t.csv").write_text(f"Company,Page,Year,Rank\n{rows}")
+    either = "or(col:company(e, row, cell:firm_3), col:page(e2, row, cell:page_3))"
+    dated = 'tab:in(e3, row, tab:table) ^ interval(i, e3) ^ overlap(i, date("2019"))'
+    result = tempqa.Pipeline(file, as_of=AS_OF).execute(f"exists({either} ^ {dated})")
+    assert [answer.value for answer in result.answers] == ["false"]

@@ -200,3 +200,8 @@ def test_each_snapshot_is_scored_against_its_own_gold(snapshot, freebase_snapsho
     assert (wikidata["gold"], freebase["gold"]) == ("answers", "Freebase answers")
     assert freebase["by_category"]["simple"]["f1"] >= 0.6
     assert {one["cause"] for one in report["causes"]} >= {"fact missing", "date differs"}
+
+
+def test_a_feast_is_no_place_to_die_in(snapshot):
+    result = tempqa.ask("Did Charlie Chaplin die on Christmas Day?", snapshot)
+    assert [answer.value for answer in result.answers] != ["false"]

@@ -23,6 +23,7 @@ MAX_CHARACTERS = 2_000
 _MOST_READINGS = 40
 _BOTH = re.compile(r"\b(both|each)\b", re.IGNORECASE)
 _EXCEPTION = re.compile(r"(?i)\b(?:outside|except|excluding|other than|apart from)\b")
+_WITH_A_FIGURE = re.compile(r"(?i)\bthan (?:\w+ )?\d+")
 DENIAL = re.compile(r"\b(not|never|neither)\b|n['’]t\b", re.IGNORECASE)
 
 
@@ -85,6 +86,7 @@ def parses_of(trees: Sequence[Tree], from_text: FromText | None = None) -> list[
             continue
         try:
             _check_for_an_exception(tree)
+            _check_for_a_comparison(tree)
             readings = compose(tree, from_text)
         except Unsayable as fault:
             if tree is trees[0] and any(span.tag == "other" for span in tree.spans):
@@ -117,6 +119,12 @@ def _check_for_an_exception(tree: Tree) -> None:
     for one, other in pairwise(tree.spans):
         if found := _EXCEPTION.search(tree.question, one.words.end, other.words.start):
             raise Unsayable(Branch(Words(found[0], *found.span()), "except"))
+
+
+def _check_for_a_comparison(tree: Tree) -> None:
+    """Without its "than in 2019", "higher in 2020" would be read as "highest in 2020"."""
+    if found := _WITH_A_FIGURE.search(tree.question, tree.spans[-1].words.end):
+        raise Unsayable(Branch(Words(found[0], *found.span()), "more"))
 
 
 def _leaves_out_a_denial(tree: Tree) -> bool:

@@ -138,7 +138,10 @@ class FarEnds:
         return FarEnd(place, tuple(route.ends), own)
 
     def _unmet(self, route: Route, name: Text, mention: Mention) -> FarEnd:
-        if leads_to_a_place(self._context, route):
+        things = mention.entities
+        if leads_to_a_place(self._context, route) and (
+            is_a_place(self._context.kb, things[0]) or self._is_alike(route, things)
+        ):
             return self._inside(route, name, mention, is_met=self._lies_in(route, mention))
         features = {self._lack: 1.0, "unlike_ends": not self._is_alike(route, mention.entities)}
         return FarEnd(name, mention.entities, Binding(features=features, names={name: mention}))

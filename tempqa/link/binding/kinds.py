@@ -220,6 +220,8 @@ def _described(
             continue
         wide = tuple(sorted(value for value, fit in fits.items() if fit >= min(best, GOOD_FIT)))
         narrow = tuple(value for value in wide if value in spelled)
+        if narrow and not is_a_type(context, relation):  # near in meaning is the rival party
+            wide = narrow
         for values in dict.fromkeys(filter(None, (narrow, wide))):
             yield (
                 relation,

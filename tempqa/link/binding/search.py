@@ -168,7 +168,9 @@ def _with_its_years(parts: Parts, binding: Binding) -> Iterator[Binding]:
     """A date may be part of a name. It is likely to be if the KB has just that name."""
     for name, mention in binding.names.items():
         if (sort := parts.sorts.get(name)) in ("date", "edition"):
-            if mention.features.get("name_shortened"):
+            # Nobody fails to die in a place that is called "Christmas Day".
+            is_no_such_thing = sort == "date" and binding.features.get("unlike_ends")
+            if mention.features.get("name_shortened") or is_no_such_thing:
                 return
             is_whole = not mention.features.get("name_partial")
             if is_whole and _UNMET.isdisjoint(binding.features):

@@ -11,6 +11,7 @@ from tempqa.link.cells.layout import TIMES
 from tempqa.link.cells.spelling import keywords
 from tempqa.logic import Call, Var
 from tempqa.understand.spans import values
+from tempqa.understand.spans.patterns import CLASSES
 from tempqa.understand.spans.tree import ORDERS
 
 _HEADER_WORDS = 3
@@ -299,6 +300,8 @@ def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
         headings = (cells.said for one in chosen.values() for cells in one.cells)
         header = column.header or [word for said in headings for word in said]
         for word in site.cues.words(*ORDERS)[:1]:
+            is_of_rank = word in CLASSES["HEIGHT"] and not CLASSES["RANK"].isdisjoint(header)
+            are_places = column.has_ordinals or is_of_rank
             lexical = (f"row reversed {word}={own}" for own in header[:_HEADER_WORDS])
             general = (f"row reversed header={own}" for own in header[:_HEADER_WORDS])
             nouns = (f"row reversed {word}={own}" for own in site.cues.words("noun"))
@@ -307,8 +310,8 @@ def for_direction(site: Site, chosen: Chosen) -> Iterator[Choice]:
                 "row_reversed",
                 f"row reversed says={word}",
                 f"row reversed kind={column.kind}",
-                f"row reversed ordinals={column.has_ordinals}",
-                f"row reversed {word} ordinals={column.has_ordinals}",
+                f"row reversed ordinals={are_places}",
+                f"row reversed {word} ordinals={are_places}",
                 *(*lexical, *general, *nouns, *tags),
             )
             # A caption may say that lower is better.

@@ -26,6 +26,8 @@ def shortlist(
     if not plan.facts or not kb.row_arrays:
         return None
     node = plan.facts[0].node
+    if kb.is_of_a_row(plan.facts[0].relation) and plan.facts[0].subject != node:
+        return None  # its query binds the node itself, which a list of rows would clash with
     relations = [fact.relation for fact in plan.facts if fact.node == node]
     homes = (arrays for arrays in kb.row_arrays if all(map(arrays.arms, relations)))
     lists = [Shortlist(plan, known, arrays, settings) for arrays in homes]
