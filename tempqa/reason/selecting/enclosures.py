@@ -5,6 +5,7 @@ are read only if nothing else can start the query, and then only up to a bound.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from tempqa.common.copying import replace
 from tempqa.kb.knowledge_base import KnowledgeBase
@@ -28,6 +29,7 @@ Reasons = list[tuple[tuple[Var, ...], Mapping[tuple[str, ...], Chain]]]
 class Enclosures:
     def __init__(self, kb: KnowledgeBase, settings: Settings) -> None:
         self._kb, self._settings, self._chains = kb, settings, Chains(kb)
+        self._has_many_members = cache(kb.has_many_members)
 
     def narrow(self, plan: Plan, known: Known) -> tuple[Known, Reasons]:
         """`known` with the values that the plan's places and classes allow."""
@@ -89,7 +91,7 @@ class Enclosures:
         fact = next((fact for fact in plan.facts if fact.value == one.var), None)
         if not (one.is_class and fact):
             return False
-        return self._kb.has_many_members(classes, fact.relation)
+        return self._has_many_members(tuple(classes), fact.relation)
 
     def _too_many(self, plan: Plan) -> TooMany:
         return TooMany(f"Too many things would have to be read for {describe(plan, self._kb)}.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from tempqa.kb.knowledge_base import KnowledgeBase
 from tempqa.reason.outcome import Match
-from tempqa.reason.plan import Condition, Fact, OwnTime, Plan
+from tempqa.reason.plan import Fact, OwnTime, Plan
 from tempqa.reason.selecting.compiler import Known
 from tempqa.reason.selecting.present import Select
 from tempqa.reason.selecting.rows import value_of
@@ -22,9 +22,9 @@ def within_lifetimes(
 
     def dates(things: Collection[str], *relations: str | None) -> list[tuple[str, Date]]:
         wanted = [relation for relation in relations if relation]
+        edges = [edge for own in kb.glance(things, wanted).values() for edge in own]
         found = []
         for relation in wanted:
-            edges = (edge for own in kb.glance(things, wanted).values() for edge in own)
             if having := tuple(sorted({e.subject for e in edges if e.relation == relation})):
                 clock = OwnTime(_THING, relation)
                 dated = select(Plan(_THING, dates=(clock,), looks_ahead=True), ((_THING, having),))
@@ -37,23 +37,18 @@ def within_lifetimes(
             continue
         things = sorted({thing for match in kept for thing in _parties(fact, match)})
         spans, impossible = known.anchors[condition].spans, set[str]()
-        if _needs(condition, "before", "no_later"):
+        if condition.relation in ("overlap", "before", "no_later"):
             latest = max(span.end.last for span in spans)
             starts = dates(things, marks.birth, marks.founding)
             impossible |= {thing for thing, start in starts if start.first > latest}
         ends_with_death = fact.relation in marks.posts or fact.relation in marks.partnerships
-        if ends_with_death and _needs(condition, "after", "no_earlier"):
+        if ends_with_death and condition.relation in ("overlap", "after", "no_earlier"):
             earliest = min(span.start.first for span in spans)
             impossible |= {
                 thing for thing, end in dates(things, marks.death) if end.last < earliest
             }
         kept = [match for match in kept if impossible.isdisjoint(_parties(fact, match))]
     return kept
-
-
-def _needs(condition: Condition, *sides: str) -> bool:
-    """Whether the fact has to reach to that side of the anchor."""
-    return condition.relation in ("overlap", *sides)
 
 
 def _parties(fact: Fact, match: Match) -> list[str]:
